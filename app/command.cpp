@@ -1,0 +1,114 @@
+#include "app/command.h"
+
+#include "core/files/trial_file.h"
+
+#include <iostream>
+
+namespace midcourse {
+namespace {
+
+std::string flag(const char* option) {
+    return (std::string_view(option).size() == 1 ? "-" : "--") + std::string(option);
+}
+
+double numberIn(const QString& text, const char* option) {
+    bool valid = false;
+    const double value = text.toDouble(&valid);
+    if (!valid || !std::isfinite(value))
+        throw Refusal(flag(option), text.toStdString(), "must be a number, with a point for decimals");
+    return value;
+}
+
+} // namespace
+
+QString Invocation::text(const char* option) const {
+    if (parser_.values(option).size() != 1)
+        throw Refusal(flag(option), "", has(option) ? "may be given only once" : "is needed");
+    return parser_.value(option);
+}
+
+double Invocation::number(const char* option) const {
+    return numberIn(text(option), option);
+}
+
+int Invocation::count(const char* option) const {
+    bool valid = false;
+    const int value = text(option).toInt(&valid);
+    if (!valid)
+        throw Refusal(flag(option), text(option).toStdString(), "must be a whole number");
+    return value;
+}
+
+std::vector<Truth> Invocation::truths(const char* option, const Model& model) const {
+    std::vector<Truth> truths;
+    std::vector<Problem> problems;
+    for (const QString& text : parser_.values(option)) {
+        const QStringList parts = text.split(',');
+        if (parts.size() > 2)
+            throw Refusal(flag(option), text.toStdString(), "must be one true value; repeat the option for more");
+        Truth& truth = truths.emplace_back();
+        for (const QString& part : parts)
+            truth.push_back(numberIn(part, option));
+        model.checkTruth(truth, Checker(problems, FieldPath(flag(option))));
+    }
+    if (!problems.empty())
+        throw Refusal(std::move(problems));
+    return truths;
+}
+
+Trial Invocation::loadTrial() {
+    Trial trial = midcourse::loadTrial(argument(0));
+    start_ = std::chrono::steady_clock::now();
+    return trial;
+}
+
+std::size_t Invocation::endpoint(const Trial& trial) const {
+    if (!has("endpoint"))
+        return 0;
+    const std::string name = text("endpoint").toStdString();
+    const auto found = std::ranges::find(trial.endpoints, name, &Endpoint::name);
+    if (found == trial.endpoints.end())
+        throw Refusal("--endpoint", name, "the trial has no endpoint of that name");
+    return found - trial.endpoints.begin();
+}
+
+std::optional<std::size_t> Invocation::look(const Trial& trial) const {
+    if (!has("look"))
+        return std::nullopt;
+    const int look = count("look");
+    if (look < 1 || look > std::ssize(trial.looks))
+        throw Refusal("--look", std::to_string(look),
+                      trial.looks.empty() ? "the trial has no looks"
+                                          : "must be from 1 to " + std::to_string(trial.looks.size()));
+    return look - 1;
+}
+
+void Invocation::print(const std::function<Json()>& json, const std::function<std::string()>& text) const {
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (has("json")) {
+        Json output = json();
+        if (has("timing"))
+            output["seconds"] = seconds;
+        std::cout << jsonText(output);
+    } else {
+        std::cout << text() << (has("timing") ? "\nSeconds: " + exactText(seconds) + "\n" : "");
+    }
+}
+
+QCommandLineOption endpointOption() {
+    return {"endpoint", "The endpoint to work on, in place of the primary one.", "NAME"};
+}
+
+QCommandLineOption lookOption() {
+    return {"look", "The look to use, from 1, in place of the last.", "K"};
+}
+
+QCommandLineOption actualOption() {
+    return {"actual", "Take the looks so far at the sizes that they really had."};
+}
+
+Timetable timetableOf(const Invocation& call, const Model& model) {
+    return call.has("actual") ? actualTimetable(model, stagesOf(model)) : defaultTimetable(model);
+}
+
+} // namespace midcourse

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/analysis/protocol.h"
+#include "core/files/json_value.h"
+
+#include <QCommandLineParser>
+
+#include <chrono>
+#include <functional>
+
+namespace midcourse {
+
+/// One run of a command. Whatever is wrong with its arguments is thrown as a Refusal that names the option.
+class Invocation {
+public:
+    explicit Invocation(const QCommandLineParser& parser) : parser_(parser) {}
+
+    /// From 0: for most commands, the trial file.
+    QString argument(int index) const { return parser_.positionalArguments().at(index); }
+    bool has(const char* option) const { return parser_.isSet(option); }
+    QString text(const char* option) const;
+    double number(const char* option) const;
+    int count(const char* option) const;
+    /// Every use of an option that gives a true value.
+    std::vector<Truth> truths(const char* option, const Model& model) const;
+    QStringList all(const char* option) const { return parser_.values(option); }
+
+    /// Loads the trial file and starts the clock of --timing.
+    Trial loadTrial();
+    /// That of --endpoint, or else the primary one.
+    std::size_t endpoint(const Trial& trial) const;
+    /// That of --look, from 0.
+    std::optional<std::size_t> look(const Trial& trial) const;
+
+    /// Stops the clock, and prints one of the two.
+    void print(const std::function<Json()>& json, const std::function<std::string()>& text) const;
+
+private:
+    const QCommandLineParser& parser_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+struct Command {
+    const char* name;
+    const char* summary;
+    QStringList arguments;
+    QList<QCommandLineOption> options; ///< besides --json, --timing and --help
+    int (*run)(Invocation&);           ///< gives the exit status
+    bool draws = false;                ///< needs fonts and painting, though no display
+};
+
+QCommandLineOption endpointOption();
+QCommandLineOption lookOption();
+QCommandLineOption actualOption();
+Timetable timetableOf(const Invocation& call, const Model& model);
+
+std::vector<Command> monitorCommands();
+std::vector<Command> designCommands();
+std::vector<Command> importCommands();
+
+} // namespace midcourse

@@ -1,0 +1,105 @@
+#include "app/command.h"
+#include "core/math/job.h"
+#include "core/report/plain_text.h"
+
+#include <QCoreApplication>
+
+#include <iostream>
+#include <sstream>
+
+namespace midcourse {
+namespace {
+
+constexpr int badInput = 2;
+
+std::vector<Command> allCommands() {
+    std::vector<Command> all;
+    for (const auto& group : {monitorCommands(), designCommands(), importCommands()})
+        all.insert(all.end(), group.begin(), group.end());
+    return all;
+}
+
+std::string usage() {
+    std::string text = "Midcourse: Bayesian interim monitoring of clinical trials\n\n"
+                       "Usage: midcourse [FILE]           open the window\n"
+                       "       midcourse COMMAND ...      run a command; none needs a display\n"
+                       "       midcourse COMMAND --help   list its options\n"
+                       "       midcourse --version\n\nCommands:\n";
+    for (const Command& command : allCommands())
+        text += QString("  %1%2\n")
+                    .arg(QString(command.name) + " " + command.arguments.join(' '), -24)
+                    .arg(command.summary)
+                    .toStdString();
+    return text;
+}
+
+int complain(const std::string& message) {
+    std::istringstream lines(message);
+    for (std::string line; std::getline(lines, line);)
+        std::cerr << "midcourse: " << printable(line) << "\n";
+    return badInput;
+}
+
+/// Says how far a computation has come, once it has taken long enough for someone to wonder.
+std::function<void(double)> progressReporter() {
+    using Clock = std::chrono::steady_clock;
+    return [due = std::make_shared<std::atomic<Clock::time_point>>(Clock::now() + std::chrono::seconds(3))](
+               double fraction) {
+        if (auto expected = due->load();
+            Clock::now() > expected && due->compare_exchange_strong(expected, Clock::now() + std::chrono::seconds(3)))
+            std::cerr << "midcourse: " + std::to_string(static_cast<int>(100 * fraction)) + "% done; Ctrl+C cancels\n";
+    };
+}
+
+int runCommand(const Command& command) {
+    QCommandLineParser parser;
+    parser.setApplicationDescription(command.summary);
+    parser.addOptions(command.options);
+    parser.addOptions({{"json", "Print JSON with unrounded numbers."},
+                       {"timing", "Add the seconds that the computation took."},
+                       {{"h", "help"}, "Show this help."}});
+    parser.addPositionalArgument(command.name, command.summary,
+                                 QString(command.name) + " " + command.arguments.join(' '));
+    QStringList arguments = QCoreApplication::arguments();
+    arguments.removeAt(1);
+    if (!parser.parse(arguments))
+        return complain(parser.errorText().toStdString());
+    if (parser.isSet("help")) {
+        std::cout << parser.helpText().section("\nArguments:", 0, 0).toStdString();
+        return 0;
+    }
+    if (parser.positionalArguments().size() != command.arguments.size())
+        return complain(std::string("usage: midcourse ") + command.name + " " +
+                        command.arguments.join(' ').toStdString() + " [options]");
+    Job job{false, progressReporter()};
+    const JobScope scope(&job);
+    Invocation call(parser);
+    try {
+        const int status = command.run(call);
+        return std::cout.flush() ? status : complain("the output could not be written");
+    } catch (const Refusal& refusal) {
+        return complain(refusal.what());
+    } catch (const NoResult& reason) {
+        return complain(reason.what());
+    } catch (const std::bad_alloc&) {
+        return complain("there is not enough memory for this computation");
+    }
+}
+
+} // namespace
+} // namespace midcourse
+
+int main(int argc, char** argv) {
+    using namespace midcourse;
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    if (first == "--help" || first == "-h" || first == "--version") {
+        std::cout << (first == "--version" ? "midcourse " MIDCOURSE_VERSION "\n" : usage());
+        return 0;
+    }
+    for (const Command& command : allCommands())
+        if (first == command.name) {
+            const QCoreApplication application(argc, argv);
+            return runCommand(command);
+        }
+    return complain(usage());
+}

@@ -1,0 +1,102 @@
+#include "app/command.h"
+#include "core/files/results_json.h"
+#include "core/models/family.h"
+#include "core/report/catalogue.h"
+#include "core/report/plain_text.h"
+#include "core/report/rule_sections.h"
+
+namespace midcourse {
+namespace {
+
+AnalysisOptions optionsOf(const Invocation& call, const Trial& trial) {
+    AnalysisOptions options{call.look(trial), call.has("level") ? call.number("level") : 0.95};
+    if (!(options.level >= 0.01 && options.level <= 0.999999))
+        throw Refusal("--level", exactText(options.level), "must be from 0.01 to 0.999999");
+    return options;
+}
+
+Section conditionalTable(const EndpointResults& results, const std::vector<Truth>& truths,
+                         const ConditionalPowers& powers) {
+    Table table{{"Conclusion"}};
+    for (const Truth& truth : truths)
+        table.header.push_back("At " + Wording(results.model()).truth(truth));
+    for (std::size_t i = 0; i < powers.byConclusion.size(); ++i) {
+        auto& row = table.rows.emplace_back(1, results.endpoint().conclusions[i].name);
+        for (const auto& chance : powers.byConclusion[i])
+            row.emplace_back(chanceText(chance));
+    }
+    return {.title = "Conditional power", .table = table};
+}
+
+std::string analysisText(const Results& results) {
+    const Trial& trial = *results.trial;
+    std::string text = printable(trial.title + (trial.title.empty() ? "" : " · ") +
+                                 (results.look ? lookTitle(trial, *results.look) : "No look yet")) +
+                       "\n\n" + verdictText(verdictOf(results));
+    for (const EndpointResults& endpoint : results.endpoints) {
+        text += "\n== " + printable(endpoint.endpoint().name + ": " + describeData(endpoint.model(), endpoint.data())) +
+                " (" + progressText(endpoint.model(), endpoint.stage()) + ")\n";
+        const Study study(endpoint);
+        for (const char* id : {"estimates", "regions", "conclusions", "rules", "priors", "prior-check", "bayes-factors",
+                               "tests", "intervals"})
+            if (const auto section = compose(study, id))
+                text += "\n" + sectionText(*section);
+    }
+    return text;
+}
+
+int analyze(Invocation& call) {
+    const Trial trial = call.loadTrial();
+    AnalysisOptions options = optionsOf(call, trial);
+    options.highestDensity = call.has("hpd");
+    ConditionalPowers powers{call.endpoint(trial), {}};
+    const Results results(trial, options);
+    for (const EndpointResults& endpoint : results.endpoints)
+        for (std::size_t prior = 0; prior < endpoint.endpoint().priors.size(); ++prior)
+            endpoint.prior(prior);
+    const EndpointResults& chosen = results.endpoints[powers.endpoint];
+    const std::vector<Truth> truths = call.truths("at", chosen.model());
+    for (const Claim& claim : truths.empty() ? std::vector<Claim>{} : chosen.protocol().claims) {
+        auto& chances = powers.byConclusion.emplace_back();
+        for (const Truth& truth : truths)
+            chances.push_back(chosen.chanceAtEnd(claim, {nullptr, truth}));
+    }
+    call.print([&] { return resultsJson(results, powers); },
+               [&] {
+                   return analysisText(results) +
+                          (truths.empty() ? "" : "\n" + sectionText(conditionalTable(chosen, truths, powers)));
+               });
+    return 0;
+}
+
+int boundaries(Invocation& call) {
+    const Trial trial = call.loadTrial();
+    const auto model = makeModel(trial, trial.endpoints[call.endpoint(trial)]);
+    const Protocol protocol(*model, timetableOf(call, *model));
+    const Boundaries found(protocol);
+    call.print([&] { return boundariesJson(protocol, found); },
+               [&] { return sectionText(boundaryTable(protocol, found)); });
+    return 0;
+}
+
+} // namespace
+
+std::vector<Command> monitorCommands() {
+    const QCommandLineOption level{"level", "The probability of the credible intervals (0.95).", "P"};
+    return {{"analyze",
+             "The results and the advice at a look",
+             {"FILE"},
+             {lookOption(),
+              level,
+              {"hpd", "Add highest-density intervals to the JSON."},
+              {"at", "Add conditional power at this true value; may be repeated.", "X"},
+              endpointOption()},
+             analyze},
+            {"boundaries",
+             "The results that meet each rule and conclusion",
+             {"FILE"},
+             {endpointOption(), actualOption()},
+             boundaries}};
+}
+
+} // namespace midcourse

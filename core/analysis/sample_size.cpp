@@ -1,0 +1,93 @@
+#include "core/analysis/sample_size.h"
+
+#include "core/math/job.h"
+#include "core/models/family.h"
+#include "core/trial/limits.h"
+
+namespace midcourse {
+namespace {
+
+Size scaled(const Size& like, double factor) {
+    Size size;
+    for (const int count : like)
+        size.push_back(static_cast<int>(std::lround(count * factor)));
+    return size;
+}
+
+void checkGoal(const Model& model, const SizeGoal& goal) {
+    std::vector<Problem> problems;
+    const Checker check(problems);
+    (check / "conclusions").that(!model.endpoint().conclusions.empty(), "needs an aim to find a size for");
+    (check / "target").probability(goal.target);
+    if (goal.prior.empty())
+        model.checkTruth(goal.truth, check / "at");
+    else
+        (check / "prior").that(model.endpoint().findPrior(goal.prior), "no prior has that name", goal.prior);
+    const int limit =
+        model.trial().allocation == Allocation::PlayTheWinner ? limits::playTheWinnerPatients : limits::patients;
+    if (goal.greatest)
+        (check / "max")
+            .that(*goal.greatest >= 1 && *goal.greatest <= limit, "must be from 1 to " + groupedText(limit),
+                  std::to_string(*goal.greatest));
+    if (!problems.empty())
+        throw Refusal(std::move(problems));
+}
+
+} // namespace
+
+SizeCurve sampleSize(const Trial& trial, std::size_t index, const SizeGoal& goal) {
+    const Endpoint& endpoint = trial.endpoints[index];
+    const auto model = makeModel(trial, endpoint);
+    checkGoal(*model, goal);
+    const bool planned = !endpoint.plan.empty() && endpoint.plan.back()[0] > 0;
+    const Size like = planned ? endpoint.plan.back() : Size::filled(model->traits().planWidth, 100);
+    const int limit = trial.allocation == Allocation::PlayTheWinner ? limits::playTheWinnerPatients : limits::patients;
+    const int greatest = goal.greatest.value_or(std::min(std::max(2 * like[0], 200), limit));
+
+    SizeCurve curve{.chances = std::vector<double>(greatest)};
+    for (int n = 1; n <= greatest; ++n)
+        curve.sizes.push_back(scaled(like, static_cast<double>(n) / like[0]));
+    const Claim claim = claimOf(endpoint, endpoint.conclusions.front());
+    const Belief belief{goal.prior.empty() ? nullptr : endpoint.findPrior(goal.prior), goal.truth};
+    const int batch = model->rows(like) == 1 ? 512 : 16;
+    const std::size_t batches = (greatest + batch - 1) / batch;
+    std::atomic<std::size_t> done = 0;
+    parallelFor(batches, [&](std::size_t part) {
+        const auto own = makeModel(trial, endpoint);
+        const Data none = own->noData();
+        for (int i = static_cast<int>(part) * batch; i < std::min((static_cast<int>(part) + 1) * batch, greatest);
+             ++i) {
+            try {
+                curve.chances[i] = own->predict(claim, none, belief, curve.sizes[i]).value;
+            } catch (const NoResult&) {
+                // The smallest sizes may be too small to analyse; if the greatest has no result, none has.
+                if (i + 1 == greatest)
+                    throw;
+            }
+        }
+        reportProgress(static_cast<double>(++done) / batches);
+    });
+
+    for (std::size_t i = 0; i < curve.chances.size(); ++i) {
+        if (curve.chances[i] < goal.target * (1 - 1e-12)) {
+            curve.stays.reset();
+            continue;
+        }
+        curve.first = curve.first.value_or(i);
+        curve.stays = curve.stays.value_or(i);
+    }
+    return curve;
+}
+
+std::vector<Size> rescaledPlan(const std::vector<Size>& plan, const Size& final) {
+    std::vector<Size> rescaled;
+    for (std::size_t look = 0; look + 1 < plan.size(); ++look) {
+        const Size size = scaled(final, static_cast<double>(plan[look].total()) / plan.back().total());
+        if (size.total() > (rescaled.empty() ? 0 : rescaled.back().total()) && size.total() < final.total())
+            rescaled.push_back(size);
+    }
+    rescaled.push_back(final);
+    return rescaled;
+}
+
+} // namespace midcourse

@@ -1,0 +1,161 @@
+#include "core/files/json_keys.h"
+
+namespace midcourse {
+namespace {
+
+template <class Shape>
+constexpr const char* shapeKey = std::is_same_v<Shape, Beta> ? "beta" : "normal";
+
+/// A distribution as the file has it: one shape, or a list of weighted ones.
+template <class Shape>
+struct Written {
+    struct Part {
+        double weight = 0;
+        std::vector<double> numbers;
+
+        static void keys(auto& self, auto& key) {
+            key("weight", self.weight, required);
+            key(shapeKey<Shape>, self.numbers, required);
+        }
+        bool operator==(const Part&) const = default;
+    };
+    std::vector<double> numbers;
+    std::vector<Part> parts;
+
+    static void keys(auto& self, auto& key) {
+        key(shapeKey<Shape>, self.numbers);
+        key("mixture", self.parts);
+    }
+};
+
+template <class Shape>
+void readMixture(const Json& json, Mixture<Shape>& mixture, const Checker& check) {
+    const std::size_t before = check.count();
+    Written<Shape> written;
+    readJson(json, written, check);
+    if (check.count() > before || !check.that(written.numbers.empty() != written.parts.empty(),
+                                              std::string("needs either ") + shapeKey<Shape> + " or mixture"))
+        return;
+    const auto add = [&](double weight, const std::vector<double>& numbers, const Checker& at) {
+        if ((at / shapeKey<Shape>).that(numbers.size() == 2, "must be two numbers"))
+            mixture.push_back({weight, {numbers[0], numbers[1]}});
+    };
+    if (written.parts.empty())
+        add(1, written.numbers, check);
+    for (std::size_t i = 0; i < written.parts.size(); ++i)
+        add(written.parts[i].weight, written.parts[i].numbers, (check / "mixture")[i]);
+}
+
+template <class Shape>
+Json writeMixture(const Mixture<Shape>& mixture) {
+    Written<Shape> written;
+    for (const auto& [weight, shape] : mixture) {
+        const auto [first, second] = shape;
+        if (mixture.size() == 1 && weight == 1)
+            written.numbers = {first, second};
+        else
+            written.parts.push_back({weight, {first, second}});
+    }
+    return toJson(written);
+}
+
+} // namespace
+
+const Json& unwrapped(const Json& json) {
+    return json.is_array() && json.size() == 1 ? unwrapped(json.front()) : json;
+}
+
+void reportMismatch(const Json& json, const std::string& constraint, const Checker& check) {
+    const std::string text = json.is_array() ? "a list" : json.is_object() ? "an object" : json.dump();
+    check.that(false, constraint, text.size() <= 80 ? text : "a long text");
+}
+
+void JsonForm<bool>::read(const Json& json, bool& value, const Checker& check) {
+    if (!unwrapped(json).is_boolean())
+        return reportMismatch(unwrapped(json), "must be true or false", check);
+    value = unwrapped(json).get<bool>();
+}
+
+Json JsonForm<bool>::write(const bool& value) {
+    return value;
+}
+
+void JsonForm<int>::read(const Json& given, int& value, const Checker& check) {
+    const Json& json = unwrapped(given);
+    const double number = json.is_number() ? json.get<double>() : 0.5;
+    if (number != std::floor(number))
+        return reportMismatch(json, "must be a whole number", check);
+    if (std::abs(number) > std::numeric_limits<int>::max())
+        return reportMismatch(json, "that is past the limit for a count", check);
+    value = static_cast<int>(number);
+}
+
+Json JsonForm<int>::write(const int& value) {
+    return value;
+}
+
+void JsonForm<double>::read(const Json& json, double& value, const Checker& check) {
+    if (!unwrapped(json).is_number())
+        return reportMismatch(unwrapped(json), "must be a number", check);
+    value = unwrapped(json).get<double>();
+}
+
+Json JsonForm<double>::write(const double& value) {
+    return value;
+}
+
+void JsonForm<std::string>::read(const Json& json, std::string& value, const Checker& check) {
+    if (!unwrapped(json).is_string())
+        return reportMismatch(unwrapped(json), "must be text, in quotes", check);
+    value = unwrapped(json).get<std::string>();
+}
+
+Json JsonForm<std::string>::write(const std::string& value) {
+    return value;
+}
+
+void JsonForm<BetaMixture>::read(const Json& json, BetaMixture& value, const Checker& check) {
+    readMixture(json, value, check);
+}
+
+Json JsonForm<BetaMixture>::write(const BetaMixture& value) {
+    return writeMixture(value);
+}
+
+void JsonForm<NormalMixture>::read(const Json& json, NormalMixture& value, const Checker& check) {
+    readMixture(json, value, check);
+}
+
+Json JsonForm<NormalMixture>::write(const NormalMixture& value) {
+    return writeMixture(value);
+}
+
+void JsonForm<Thresholds>::read(const Json& given, Thresholds& value, const Checker& check) {
+    const Json& json = unwrapped(given);
+    if (json.is_array())
+        return readJson(json, value.byLook, check);
+    readJson(json, value.byLook.emplace_back(), check);
+}
+
+Json JsonForm<Thresholds>::write(const Thresholds& value) {
+    return value.byLook.size() == 1 && value.byLook.front() ? toJson(value.byLook.front()) : toJson(value.byLook);
+}
+
+void JsonForm<Assumption>::read(const Json& given, Assumption& value, const Checker& check) {
+    const Json& json = unwrapped(given);
+    if (json == "estimate")
+        return;
+    if (json.is_string() || json.empty())
+        return reportMismatch(json, "must be a true value, or \"estimate\"", check);
+    readJson(json, value.truth, check);
+}
+
+Json JsonForm<Assumption>::write(const Assumption& value) {
+    return value.truth.empty() ? Json("estimate") : toJson(value.truth);
+}
+
+template struct JsonForm<Data>;
+template struct JsonForm<Endpoint>;
+template struct JsonForm<Trial>;
+
+} // namespace midcourse

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "core/files/json_value.h"
+#include "core/trial/problem.h"
+#include "core/trial/trial.h"
+
+// Reads and writes any value that is made of the types below, following the `keys` lists of core/trial. A type with a
+// form of its own specialises `JsonForm`.
+namespace midcourse {
+
+template <class Value>
+struct JsonForm;
+
+template <class Value>
+void readJson(const Json& json, Value& value, const Checker& check) {
+    JsonForm<Value>::read(json, value, check);
+}
+
+template <class Value>
+Json toJson(const Value& value) {
+    return JsonForm<Value>::write(value);
+}
+
+/// R writes a single value as a list of one.
+const Json& unwrapped(const Json& json);
+/// Reports that `json` is not what the field takes.
+void reportMismatch(const Json& json, const std::string& constraint, const Checker& check);
+
+#define MIDCOURSE_JSON_FORM(Value)                                                                                     \
+    template <>                                                                                                        \
+    struct JsonForm<Value> {                                                                                           \
+        using Type = Value; /* NOLINT(bugprone-macro-parentheses) */                                                   \
+        static void read(const Json& json, Type& value, const Checker& check);                                         \
+        static Json write(const Type& value);                                                                          \
+    }
+MIDCOURSE_JSON_FORM(bool);
+MIDCOURSE_JSON_FORM(int);
+MIDCOURSE_JSON_FORM(double);
+MIDCOURSE_JSON_FORM(std::string);
+MIDCOURSE_JSON_FORM(BetaMixture);
+MIDCOURSE_JSON_FORM(NormalMixture);
+MIDCOURSE_JSON_FORM(Thresholds);
+MIDCOURSE_JSON_FORM(Assumption);
+
+template <class Value>
+struct JsonForm<std::optional<Value>> {
+    static void read(const Json& json, std::optional<Value>& value, const Checker& check) {
+        if (!unwrapped(json).is_null())
+            readJson(json, value.emplace(), check);
+    }
+    static Json write(const std::optional<Value>& value) { return value ? toJson(*value) : Json(); }
+};
+
+template <class Item>
+struct JsonForm<std::vector<Item>> {
+    static void read(const Json& given, std::vector<Item>& items, const Checker& check) {
+        constexpr bool plain = std::is_arithmetic_v<Item> || std::is_same_v<Item, std::string>;
+        const Json& json = plain ? unwrapped(given) : given;
+        items.resize(json.is_array() ? json.size() : 1);
+        for (std::size_t i = 0; i < items.size() && check.count() < 100; ++i) {
+            if constexpr (std::is_same_v<Item, int> || std::is_same_v<Item, double>) {
+                // Lists of patients are long, and naming each entry's place would take most of the time.
+                if (json.is_array() && (std::is_same_v<Item, double> ? json[i].is_number()
+                                                                     : json[i].is_number_unsigned() && json[i] < 1e9)) {
+                    items[i] = json[i].get<Item>();
+                    continue;
+                }
+            }
+            readJson(json.is_array() ? json[i] : json, items[i], check[i]);
+        }
+    }
+    static Json write(const std::vector<Item>& items) {
+        Json json = Json::array();
+        for (const Item& item : items)
+            json.push_back(toJson(item));
+        return json;
+    }
+};
+
+template <class Item>
+struct JsonForm<PerArm<Item>> {
+    static void read(const Json& given, PerArm<Item>& items, const Checker& check) {
+        const Json& json = unwrapped(given);
+        if (json.is_array() && json.size() > PerArm<Item>::capacity)
+            return reportMismatch(json, "must have one number for each arm", check);
+        items = PerArm<Item>::filled(json.is_array() ? json.size() : 1);
+        for (std::size_t i = 0; i < items.size(); ++i)
+            readJson(json.is_array() ? json[i] : json, items[i], check);
+    }
+    static Json write(const PerArm<Item>& items) {
+        return items.size() == 1 ? Json(items[0]) : Json(std::vector(items.begin(), items.end()));
+    }
+};
+
+template <class Item>
+struct JsonForm<std::map<std::string, Item>> {
+    static void read(const Json& given, std::map<std::string, Item>& items, const Checker& check) {
+        const Json& json = unwrapped(given);
+        if (!json.is_object() && json != Json::array())
+            return reportMismatch(json, "must be an object, in braces", check);
+        for (const auto& entry : json.items())
+            readJson(entry.value(), items[entry.key()], check / entry.key());
+    }
+    static Json write(const std::map<std::string, Item>& items) {
+        Json json = Json::object();
+        for (const auto& [name, item] : items)
+            json[name] = toJson(item);
+        return json;
+    }
+};
+
+/// Enums, and parts with a `keys` list.
+template <class Value>
+struct JsonForm {
+    static void read(const Json& given, Value& value, const Checker& check) {
+        const Json& json = unwrapped(given);
+        if constexpr (std::is_enum_v<Value>) {
+            if (const auto known = fromSpelling<Value>(json.is_string() ? json.get<std::string>() : "")) {
+                value = *known;
+                return;
+            }
+            std::string names;
+            for (const char* name : spellings(value))
+                names += (names.empty() ? "" : ", ") + std::string(name);
+            reportMismatch(json, "must be one of: " + names, check);
+        } else {
+            if (!json.is_object())
+                return reportMismatch(json, "must be an object, in braces", check);
+            std::vector<std::string_view> known;
+            const auto key = [&](const char* name, auto& member, Presence presence = {}) {
+                known.emplace_back(name);
+                if (const auto found = json.find(name); found != json.end() && !found->is_null())
+                    readJson(*found, member, check / name);
+                else if (presence == required)
+                    (check / name).that(false, "is needed");
+            };
+            Value::keys(value, key);
+            for (const auto& entry : json.items())
+                if (std::ranges::count(known, entry.key()) == 0)
+                    (check / entry.key()).that(false, "is not a key that belongs here");
+        }
+    }
+
+    static Json write(const Value& value) {
+        if constexpr (std::is_enum_v<Value>) {
+            return spell(value);
+        } else {
+            Json json = Json::object();
+            const auto key = [&]<class Member>(const char* name, const Member& member, Presence presence = {}) {
+                if (presence == required || !(member == Member{}))
+                    json[name] = toJson(member);
+            };
+            Value::keys(value, key);
+            return json;
+        }
+    }
+};
+
+// Compiled once, in json_keys.cpp.
+extern template struct JsonForm<Data>;
+extern template struct JsonForm<Endpoint>;
+extern template struct JsonForm<Trial>;
+
+} // namespace midcourse

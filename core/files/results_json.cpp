@@ -1,0 +1,163 @@
+#include "core/files/results_json.h"
+
+#include "core/files/json_keys.h"
+
+namespace midcourse {
+namespace {
+
+Json rangeJson(Range range) {
+    return {range.low, range.high};
+}
+
+void addChance(Json& json, const std::string& key, const std::optional<Chance>& chance) {
+    json[key] = chance ? Json(chance->value) : Json();
+    if (chance && chance->standardError > 0)
+        json[key + "_se"] = chance->standardError;
+}
+
+Json priorJson(const Endpoint& endpoint, const PriorResult& result) {
+    Json json{{"name", result.prior->name}};
+    if (!result.noResult.empty())
+        json["no_result"] = result.noResult;
+    if (result.posterior && !result.posterior->proper())
+        json["improper"] = true;
+    json["mean"] = toJson(result.mean);
+    json["median"] = toJson(result.median);
+    json["mode"] = toJson(result.mode);
+    json["interval"] = result.interval ? rangeJson(*result.interval) : Json();
+    for (const Range piece : result.highestDensity)
+        json["hpd"].push_back(rangeJson(piece));
+    if (result.posterior && !result.posterior->weights().empty())
+        json["weights"] = result.posterior->weights();
+    json["regions"] = result.regions;
+    json["conclusions"] = Json::array();
+    for (std::size_t i = 0; i < result.conclusions.size(); ++i) {
+        const ConclusionResult& conclusion = result.conclusions[i];
+        Json entry{{"name", endpoint.conclusions[i].name}, {"posterior", toJson(conclusion.posterior)}};
+        addChance(entry, "predictive", conclusion.predictive);
+        addChance(entry, "predictive_enrolled", conclusion.predictiveEnrolled);
+        entry["bayes_factor"] = toJson(conclusion.bayesFactor);
+        entry["bayes_factor_point"] = toJson(conclusion.bayesFactorPoint);
+        json["conclusions"].push_back(std::move(entry));
+    }
+    return json;
+}
+
+Json endpointJson(const EndpointResults& results) {
+    const Endpoint& endpoint = results.endpoint();
+    const Advice& advice = results.advice();
+    Json json{{"name", endpoint.name},
+              {"guidance", toJson(advice.guidance)},
+              {"conflict", advice.conflict},
+              {"data", toJson(results.model().summary(results.data()))},
+              {"rules", Json::array()}};
+    if (results.carried())
+        json["data_from_look"] = results.stage().look + 1;
+    for (std::size_t i = 0; i < advice.rules.size(); ++i) {
+        const Reading& reading = advice.rules[i];
+        Json rule{{"stop", toJson(endpoint.rules[i].stop)}};
+        addChance(rule, "value", reading.value);
+        rule["threshold"] = reading.hasThreshold ? Json(reading.criterion.threshold) : Json();
+        rule["applies"] = reading.applies && reading.hasThreshold;
+        rule["met"] = reading.met;
+        json["rules"].push_back(std::move(rule));
+    }
+    for (std::size_t i = 0; i < endpoint.priors.size(); ++i)
+        json["priors"].push_back(priorJson(endpoint, results.prior(i)));
+    return json;
+}
+
+Json boundaryJson(const Model& model, const Size& size, const Boundary& boundary, bool upward) {
+    const bool discrete = model.traits().discrete;
+    const auto number = [&](double value) { return discrete ? Json(static_cast<int>(value)) : Json(value); };
+    const int rows = model.rows(size);
+    const bool byRow = rows > 1 || (discrete && size.size() == 2);
+    const bool halfLines = std::ranges::all_of(boundary, [&](const Span& span) {
+        return upward ? span.high == model.extent(size, span.row).high : span.low == model.extent(size, span.row).low;
+    });
+    Json entries(rows, halfLines ? Json() : Json::array());
+    for (const Span& span : boundary) {
+        if (halfLines)
+            entries[span.row] = number(upward ? span.low : span.high);
+        else
+            entries[span.row].push_back({number(span.low), number(span.high)});
+    }
+    Json json = Json::object();
+    json[!halfLines ? "within" : upward ? "at_least" : "at_most"] = byRow ? entries : entries[0];
+    return json;
+}
+
+} // namespace
+
+Json resultsJson(const Results& results, const ConditionalPowers& conditional) {
+    Json json{{"guidance", toJson(results.guidance)}, {"look", results.look ? Json(*results.look + 1) : Json()}};
+    for (const EndpointResults& endpoint : results.endpoints)
+        json["endpoints"].push_back(endpointJson(endpoint));
+    for (std::size_t i = 0; i < conditional.byConclusion.size(); ++i) {
+        Json entry{{"name", results.trial->endpoints[conditional.endpoint].conclusions[i].name}};
+        for (const auto& chance : conditional.byConclusion[i])
+            entry["conditional"].push_back(chance ? Json(chance->value) : Json());
+        json["endpoints"][conditional.endpoint]["conclusions"].push_back(std::move(entry));
+    }
+    return json;
+}
+
+Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries) {
+    const Model& model = *protocol.model;
+    Json json{{"looks", Json::array()},
+              {"final", {{"size", toJson(boundaries.final.size)}, {"conclusions", Json::array()}}}};
+    for (std::size_t look = 0; look < protocol.interims(); ++look) {
+        Json entry{{"size", toJson(protocol.size(look))}, {"rules", Json::array()}};
+        for (std::size_t i = 0; i < protocol.rules.size(); ++i)
+            entry["rules"].push_back(boundaryJson(model, protocol.size(look), boundaries.rules[i][look],
+                                                  protocol.criterion(protocol.rules[i], {}, {}).upward()));
+        json["looks"].push_back(std::move(entry));
+    }
+    for (std::size_t i = 0; i < protocol.claims.size(); ++i)
+        json["final"]["conclusions"].push_back(boundaryJson(
+            model, boundaries.final.size, boundaries.final.conclusions[i], protocol.claims[i].side == Side::Above));
+    return json;
+}
+
+Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
+                   const std::vector<Performance>& performances) {
+    Json scenarios = Json::array();
+    for (std::size_t i = 0; i < beliefs.size(); ++i) {
+        const Performance& performance = performances[i];
+        Json entry =
+            beliefs[i].prior ? Json{{"prior", beliefs[i].prior->name}} : Json{{"at", toJson(beliefs[i].truth)}};
+        for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm, Stop::Enrolment}) {
+            std::vector<double> byLook = performance.stops[static_cast<std::size_t>(reason)];
+            byLook.resize(protocol.interims());
+            entry["stop"][std::string(spell(reason))] = byLook;
+        }
+        entry["final"] = performance.final;
+        entry["harm_at_end"] = performance.harmAtClosing;
+        entry["success"] = performance.success;
+        entry["success_if_futility_ignored"] = performance.successIfFutilityIgnored;
+        entry["expected_size"] = performance.expectedSize;
+        scenarios.push_back(std::move(entry));
+    }
+    return {{"scenarios", scenarios}};
+}
+
+Json calibrationJson(const Calibration& calibration, const DesignGoal& goal, const std::optional<WorstError>& worst) {
+    Json json{{"conclusion", toJson(calibration.endpoint)["conclusions"][0]},
+              {"rules", toJson(calibration.endpoint).value("rules", Json::array())},
+              {"error", calibration.score.error},
+              {"power", goal.alternative ? Json(calibration.score.power) : Json()},
+              {"expected_size", calibration.score.expectedSize}};
+    if (worst)
+        json["worst_error"] = {{"at", toJson(worst->at)}, {"error", worst->error}};
+    return json;
+}
+
+Json sizeJson(const SizeCurve& curve) {
+    const auto size = [&](std::optional<std::size_t> index) { return index ? toJson(curve.sizes[*index]) : Json(); };
+    return {{"first", size(curve.first)},
+            {"stays", size(curve.stays)},
+            {"max", toJson(curve.sizes.back())},
+            {"probabilities", curve.chances}};
+}
+
+} // namespace midcourse

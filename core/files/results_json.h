@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/analysis/calibration.h"
+#include "core/analysis/results.h"
+#include "core/analysis/sample_size.h"
+#include "core/analysis/scenarios.h"
+#include "core/files/json_value.h"
+
+// What the commands print with --json. docs/commands.md describes each key.
+namespace midcourse {
+
+/// `conditional` holds, for each conclusion of one endpoint, its chance at each true value that was asked for.
+struct ConditionalPowers {
+    std::size_t endpoint = 0;
+    std::vector<std::vector<std::optional<Chance>>> byConclusion;
+};
+
+Json resultsJson(const Results& results, const ConditionalPowers& conditional = {});
+Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries);
+Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
+                   const std::vector<Performance>& performances);
+Json calibrationJson(const Calibration& calibration, const DesignGoal& goal, const std::optional<WorstError>& worst);
+Json sizeJson(const SizeCurve& curve);
+
+} // namespace midcourse

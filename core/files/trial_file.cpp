@@ -1,0 +1,75 @@
+#include "core/files/trial_file.h"
+
+#include "core/files/disk.h"
+#include "core/files/json_keys.h"
+#include "core/models/family.h"
+#include "core/models/validation.h"
+#include "core/trial/limits.h"
+
+namespace midcourse {
+namespace {
+
+/// A plan of one look may leave out its outer list. Increasing numbers could also mean several looks, so they stay
+/// as they are, for validation to ask about.
+void wrapSingleLook(const Trial& trial, Endpoint& endpoint) {
+    if (!familyOf(trial, endpoint) || endpoint.plan.size() < 2 ||
+        endpoint.plan.size() != makeModel(trial, endpoint)->traits().planWidth)
+        return;
+    Size size;
+    for (const Size& entry : endpoint.plan) {
+        if (entry.size() != 1)
+            return;
+        size.push_back(entry[0]);
+    }
+    if (std::ranges::adjacent_find(size, std::greater_equal()) != size.end())
+        endpoint.plan = {size};
+}
+
+} // namespace
+
+Trial parseDraft(std::string_view text) {
+    const Json whole = parseJson(text);
+    const Json& json = unwrapped(whole);
+    if (!json.is_object())
+        throw Refusal("the file", "", "must hold a trial: an object, in braces, with format, arms and endpoints");
+    // A newer file's unknown keys are not its fault, so its format is the only thing to report.
+    const Json& format = unwrapped(json.contains("format") ? json["format"] : json);
+    if (format.is_number() && format != currentFormat)
+        throw Refusal("format", format.dump(),
+                      "this version of Midcourse reads format " + std::to_string(currentFormat) +
+                          (format > currentFormat ? "; the file needs a newer one" : ""));
+    std::vector<Problem> problems;
+    Trial trial;
+    readJson(json, trial, Checker(problems));
+    if (!problems.empty())
+        throw Refusal(std::move(problems));
+    for (Endpoint& endpoint : trial.endpoints)
+        wrapSingleLook(trial, endpoint);
+    return trial;
+}
+
+Trial parseTrial(std::string_view text) {
+    Trial trial = parseDraft(text);
+    requireValid(trial);
+    return trial;
+}
+
+std::string trialText(const Trial& trial) {
+    return jsonText(toJson(trial));
+}
+
+Trial loadTrial(const QString& path) {
+    const QByteArray bytes = readFile(path, limits::fileBytes);
+    return parseTrial({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+}
+
+void saveTrial(const Trial& trial, const QString& path) {
+    requireValid(trial);
+    const std::string text = trialText(trial);
+    if (std::ssize(text) > limits::fileBytes)
+        throw Refusal(path.toStdString(), "",
+                      "would be larger than the limit of " + groupedText(limits::fileBytes >> 20) + " MB");
+    writeFile(path, text);
+}
+
+} // namespace midcourse

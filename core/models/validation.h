@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/trial/problem.h"
+#include "core/trial/trial.h"
+
+namespace midcourse {
+
+/// Every problem of the trial. Only a trial without any may be analysed or saved.
+std::vector<Problem> validate(const Trial& trial);
+/// Throws a Refusal with those problems, if there are any.
+void requireValid(const Trial& trial);
+
+/// Whether this is a real date, written year-month-day.
+bool isDate(std::string_view text);
+
+} // namespace midcourse

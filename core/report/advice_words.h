@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/analysis/results.h"
+#include "core/report/section.h"
+
+namespace midcourse {
+
+/// Advice as a committee reads it.
+struct Verdict {
+    std::string headline; ///< "Stop for futility"
+    Tone tone = Tone::Neutral;
+    std::string reason;
+    bool operator==(const Verdict&) const = default;
+};
+
+struct TrialVerdict {
+    Verdict overall;
+    std::optional<Guidance> guidance;
+    std::vector<std::pair<std::string, Verdict>> endpoints; ///< by name; empty if there is only one
+    std::vector<std::string> conflicts;                     ///< what the committee must not miss
+    std::vector<std::string> cautions;
+    bool operator==(const TrialVerdict&) const = default;
+};
+
+std::string headlineOf(const Endpoint& endpoint, std::optional<Guidance> guidance);
+Tone toneOf(const Endpoint& endpoint, std::optional<Guidance> guidance);
+Verdict verdictOf(const EndpointResults& results);
+TrialVerdict verdictOf(const Results& results);
+/// "20 of 59 patients · planned look 1 of 2"
+std::string progressText(const Model& model, const Stage& stage);
+/// A sentence for each conclusion or efficacy rule that its prior meets with no data at all.
+std::vector<std::string> priorWarnings(const Model& model);
+
+} // namespace midcourse

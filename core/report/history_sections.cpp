@@ -1,0 +1,161 @@
+#include "core/report/history_sections.h"
+
+#include "core/math/job.h"
+#include "core/report/advice_words.h"
+#include "core/report/catalogue.h"
+#include "core/report/curves.h"
+
+namespace midcourse {
+namespace {
+
+/// The stages at which the endpoint had new data.
+std::vector<Stage> looksWithData(const Study& study) {
+    std::vector<Stage> stages;
+    for (const Stage& stage : study.results().stages())
+        if (stage.data && (stages.empty() || stages.back().look != stage.look))
+            stages.push_back(stage);
+    return stages;
+}
+
+struct AimAtLook {
+    std::optional<double> posterior;
+    std::optional<Chance> predictive;
+};
+
+AimAtLook aimAt(const Study& study, const Data& data) {
+    checkpoint();
+    const Model& model = study.model();
+    const Claim& aim = study.results().protocol().claims.front();
+    const Prior& prior = study.endpoint().priors.front();
+    AimAtLook result{ifDefined([&] { return onSide(model.statement(prior, data, aim.cut), aim.side); })};
+    if (!study.endpoint().plan.empty())
+        result.predictive = ifDefined([&] { return model.chanceOf(aim, data, {&prior}, model.finalSize(data)); });
+    return result;
+}
+
+} // namespace
+
+std::optional<Section> historySection(const Study& study) {
+    const auto stages = looksWithData(study);
+    if (study.endpoint().conclusions.empty() || stages.empty())
+        return std::nullopt;
+    const Model& model = study.model();
+    const Conclusion& aim = study.endpoint().conclusions.front();
+    const Tone tone = study.words().toneOf(aim);
+    Series posterior{.name = "Probability that " + study.words().statement(aim.side(), aim.cut()), .inLegend = true};
+    Series predictive{
+        .tone = tone, .name = "Chance of ending " + inQuotes(aim.name), .stroke = Stroke::Dashed, .inLegend = true};
+    double end = study.endpoint().plan.empty() ? 1 : study.endpoint().plan.back().total();
+    const auto add = [&](const Data& data) {
+        const double size = model.evaluated(data).total();
+        end = std::max(end, size);
+        const AimAtLook at = aimAt(study, data);
+        if (at.posterior)
+            posterior.points.push_back({size, 100 * *at.posterior});
+        if (at.predictive)
+            predictive.points.push_back({size, 100 * at.predictive->value});
+    };
+    if (study.results().prior(0).before)
+        add(model.noData());
+    for (const Stage& stage : stages)
+        add(*stage.data);
+    Figure figure{{.title = capitalised(study.words().unit()) + "s", .range = {0, 1.03 * end}, .whole = true},
+                  {"Probability (%)", {-3, 103}}};
+    for (const Series& line : {posterior, predictive}) {
+        if (line.points.empty())
+            continue;
+        figure.series.push_back(line);
+        figure.series.push_back({.kind = Series::Kind::Markers,
+                                 .tone = line.tone,
+                                 .points = line.points,
+                                 .name = line.name,
+                                 .width = stages.size() > 30 ? 0.4 : 0.9});
+    }
+    return Section{.title = "How the evidence has grown", .figure = figure};
+}
+
+std::optional<Section> forestSection(const Study& study) {
+    auto stages = looksWithData(study);
+    if (stages.empty())
+        return std::nullopt;
+    const auto priors = study.shownPriors();
+    const std::size_t room = std::max<std::size_t>(15 / priors.size(), 1);
+    const bool cut = stages.size() > room;
+    stages.erase(stages.begin(), stages.end() - std::min(stages.size(), room));
+    const Wording& words = study.words();
+    const Scale& scale = words.scale();
+    Figure figure;
+    Series medians{.kind = Series::Kind::Markers};
+    std::vector<Range> parts;
+    double y = 0;
+    for (const Stage& stage : stages) {
+        for (const std::size_t i : priors) {
+            checkpoint();
+            const Prior& prior = study.endpoint().priors[i];
+            const auto summary = ifDefined([&] {
+                const auto posterior = study.model().posterior(prior, *stage.data);
+                return std::pair(posterior->quantile(0.5), posterior->equalTails(study.results().options().level));
+            });
+            if (!summary)
+                continue;
+            const auto [median, interval] = *summary;
+            parts.push_back(interval);
+            figure.y.ticks.emplace_back(--y, lookTitle(study.model().trial(), stage.look, false) +
+                                                 (priors.size() > 1 ? " · " + prior.name : ""));
+            figure.series.push_back(
+                {.points = {{scale.shown(interval.low), y}, {scale.shown(interval.high), y}}, .stroke = strokeOf(i)});
+            medians.points.push_back({scale.shown(median), y});
+            medians.tips.push_back(words.value(median, interval.width()) + " (" + words.interval(interval) + ")");
+        }
+        y -= priors.size() > 1 ? 0.5 : 0;
+    }
+    if (parts.empty())
+        return std::nullopt;
+    if (!study.endpoint().conclusions.empty()) {
+        const double aim = study.endpoint().conclusions.front().cut();
+        parts.push_back({aim, aim});
+        figure.guidelines.push_back({scale.shown(aim)});
+    }
+    figure.x = measureAxis(words, rangeAround(parts, study.model().traits().support, scale));
+    figure.y.range = {medians.points.back().y - 0.7, -0.3};
+    figure.series.push_back(std::move(medians));
+    return Section{.title = cut ? "The estimate at the latest looks" : "The estimate at each look",
+                   .subtitle = "median and " + thresholdText(study.results().options().level) + " interval",
+                   .figure = figure};
+}
+
+std::optional<Section> looksSection(const Study& study) {
+    const auto stages = looksWithData(study);
+    if (stages.empty())
+        return std::nullopt;
+    const Endpoint& endpoint = study.endpoint();
+    const Model& model = study.model();
+    const bool hasAim = !endpoint.conclusions.empty();
+    Table table{{"Look", "Data"}, {}, {0, 1}};
+    if (hasAim)
+        table.header.push_back(
+            "P(" + study.words().inequality(endpoint.conclusions.front().side(), endpoint.conclusions.front().cut()) +
+            ")");
+    if (study.hasDesign())
+        table.header.push_back("Ends " + inQuotes(endpoint.conclusions.front().name));
+    table.header.emplace_back("Advice");
+    for (const Stage& stage : stages) {
+        std::vector<Cell> row{lookTitle(model.trial(), stage.look), describeData(model, *stage.data)};
+        const AimAtLook at = hasAim ? aimAt(study, *stage.data) : AimAtLook{};
+        if (hasAim)
+            row.emplace_back(at.posterior ? percentText(*at.posterior) : noValue);
+        if (study.hasDesign())
+            row.emplace_back(chanceText(at.predictive));
+        // Spending at a look knew only the sizes up to it.
+        const Protocol then =
+            spendsError(endpoint)
+                ? Protocol(model, actualTimetable(model, study.results().stages().first(stage.look + 1)))
+                : study.results().protocol();
+        const auto guidance = advise(then, stage, *stage.data).guidance;
+        row.emplace_back(guidance ? headlineOf(endpoint, guidance) : noValue, toneOf(endpoint, guidance));
+        table.rows.push_back(std::move(row));
+    }
+    return Section{.title = "Look by look", .table = table};
+}
+
+} // namespace midcourse

@@ -1,0 +1,9 @@
+#include "core/report/catalogue.h"
+
+namespace midcourse {
+
+FamilySections importSections() {
+    return {};
+}
+
+} // namespace midcourse

@@ -1,0 +1,217 @@
+#include "core/report/prediction_sections.h"
+
+#include "core/math/job.h"
+#include "core/report/advice_words.h"
+#include "core/report/curves.h"
+
+namespace midcourse {
+namespace {
+
+/// The threshold of a rule that reads this quantity of this claim.
+std::optional<double> thresholdOn(const Study& study, Quantity quantity, const Claim& claim) {
+    for (const Reading& reading : study.results().advice().rules)
+        if (reading.hasThreshold && reading.criterion.quantity == quantity &&
+            reading.criterion.claim.cut == claim.cut && reading.criterion.claim.side == claim.side)
+            return reading.criterion.threshold;
+    return quantity == Quantity::Posterior && !claim.byTest ? std::optional(claim.level) : std::nullopt;
+}
+
+std::string fragilityText(const Study& study) {
+    const EndpointResults& results = study.results();
+    const Model& model = study.model();
+    const bool canChange = model.withOutcomesChanged(study.data(), 0, 0).has_value() && results.advice().guidance &&
+                           !model.isEmpty(study.data());
+    if (!canChange)
+        return "";
+    const auto fragility = fragilityOf(results.protocol(), results.stage(), study.data(), results.advice());
+    if (!fragility)
+        return results.advice().guidance == Guidance::BetweenLooks
+                   ? ""
+                   : "No other outcomes at this size would change the advice.";
+    const int count = std::abs(fragility->change);
+    const std::string& arm = model.trial().arms[fragility->arm];
+    const std::string change =
+        groupedText(count) + (fragility->change > 0 ? " more " : " fewer ") +
+        (study.endpoint().type == EndpointType::Events ? "of the events" : inQuotes(study.endpoint().name)) +
+        (model.arms() == 2 ? " on " + arm : "");
+    return "With " + change + ", the advice would be: " + headlineOf(study.endpoint(), fragility->becomes) + ".";
+}
+
+} // namespace
+
+std::optional<Section> priorsSection(const Study& study) {
+    const EndpointResults& results = study.results();
+    const Endpoint& endpoint = study.endpoint();
+    const Wording& words = study.words();
+    const bool hasAim = !endpoint.conclusions.empty();
+    const bool predicts = hasAim && study.hasFuture();
+    const bool advises = results.advice().guidance.has_value();
+    const Claim aim = hasAim ? results.protocol().claims.front() : Claim{};
+
+    Section section{.title = "Does the prior matter?", .table = Table{{"Prior"}}};
+    auto& header = section.table->header;
+    if (!predicts)
+        header.emplace_back("Median");
+    header.push_back(hasAim ? "P(" + words.inequality(aim.side, aim.cut) + ")"
+                            : thresholdText(results.options().level) + " interval");
+    if (predicts) {
+        header.push_back("Ends " + inQuotes(endpoint.conclusions.front().name) + "*");
+        section.notes = {"* Predicted with this prior; the final result is judged " +
+                         (aim.byTest ? "by the test." : "with " + inQuotes(aim.prior->name) + ".")};
+    }
+    if (advises)
+        header.emplace_back("Advice");
+
+    std::vector<std::string> dissenting;
+    const auto shown = study.shownPriors();
+    for (const std::size_t i : shown) {
+        const PriorResult& result = results.prior(i);
+        std::vector<Cell> row{{result.prior->name, Tone::Plain, i == 0}};
+        if (!predicts)
+            row.emplace_back(result.median ? words.value(*result.median, result.interval->width()) : noValue);
+        if (!hasAim)
+            row.emplace_back(result.interval ? words.interval(*result.interval) : noValue);
+        else if (const auto posterior = result.conclusions.front().posterior)
+            row.emplace_back(percentText(*posterior, thresholdOn(study, Quantity::Posterior, aim)));
+        else
+            row.emplace_back(noValue);
+        if (predicts)
+            row.emplace_back(
+                chanceText(result.conclusions.front().predictive, thresholdOn(study, Quantity::Predictive, aim)));
+        if (advises) {
+            const auto guidance = advise(results.protocol(), results.stage(), study.data(), result.prior).guidance;
+            const bool final = guidance == Guidance::FinalMet || guidance == Guidance::FinalNotMet;
+            row.emplace_back(!final                           ? headlineOf(endpoint, guidance)
+                             : guidance == Guidance::FinalMet ? "Concluded"
+                                                              : "Not concluded",
+                             toneOf(endpoint, guidance));
+            if (guidance != results.advice().guidance)
+                dissenting.push_back(inQuotes(result.prior->name));
+        }
+        section.table->rows.push_back(std::move(row));
+    }
+    if (!dissenting.empty())
+        section.sentences.push_back("The advice would differ under " + listText(dissenting) + ".");
+    else if (advises && shown.size() > 1)
+        section.sentences.emplace_back(shown.size() == 2 ? "Both priors give the same advice."
+                                                         : "All these priors give the same advice.");
+    if (std::string text = fragilityText(study); !text.empty())
+        section.sentences.push_back(std::move(text));
+    return section;
+}
+
+Section endingSection(const Study& study, double inconclusive, const std::vector<double>& places) {
+    const auto& conclusions = study.endpoint().conclusions;
+    const PriorResult& main = study.results().prior(0);
+    Section section{.title = "How the trial may end", .figure = Figure{}};
+    for (std::size_t i = 0; i < conclusions.size(); ++i)
+        section.figure->headlines.push_back(
+            {places[i],
+             chanceText(main.conclusions[i].predictive,
+                        thresholdOn(study, Quantity::Predictive, study.results().protocol().claims[i])),
+             conclusions[i].name, study.words().toneOf(conclusions[i])});
+    section.figure->headlines.push_back({places.back(), percentText(inconclusive), "Inconclusive", Tone::Neutral});
+    section.sentences = {"If the trial runs to " + study.words().counted(study.model().finalSize(study.data())) +
+                         ", the chance of concluding " + inQuotes(conclusions.front().name) + " is " +
+                         section.figure->headlines.front().value + ", and of no conclusion " +
+                         percentText(inconclusive) + "."};
+    return section;
+}
+
+std::optional<Section> conclusionsSection(const Study& study) {
+    const auto& conclusions = study.endpoint().conclusions;
+    if (conclusions.empty())
+        return std::nullopt;
+    const Model& model = study.model();
+    const Wording& words = study.words();
+    const bool future = study.hasFuture();
+    const bool pending = model.awaitsOutcomes(study.data());
+    const Size end = future ? model.finalSize(study.data()) : model.evaluated(study.data());
+    const bool needs =
+        study.endpoint().type != EndpointType::Events && end.total() > 0 && model.rows(end) == 1 &&
+        !conclusions.empty() &&
+        ifDefined([&] { return model.boundary(end, criterionOf(study.results().protocol().claims.front())); });
+
+    Table table{{"Conclusion", "Prior", "Probability now"}, {}, {0, 1}};
+    if (pending)
+        table.header.emplace_back("Concluded with those enrolled");
+    if (future)
+        table.header.push_back("Concluded at " + words.counted(end));
+    Section section{.title = "The chance of each conclusion"};
+    for (std::size_t c = 0; c < conclusions.size(); ++c) {
+        const Claim& claim = study.results().protocol().claims[c];
+        for (const std::size_t i : study.shownPriors()) {
+            const ConclusionResult& result = study.results().prior(i).conclusions[c];
+            std::vector<Cell> row{{i == 0 ? conclusions[c].name + ": " + words.inequality(claim.side, claim.cut) : "",
+                                   words.toneOf(conclusions[c]), true},
+                                  study.endpoint().priors[i].name,
+                                  result.posterior
+                                      ? percentText(*result.posterior, thresholdOn(study, Quantity::Posterior, claim))
+                                      : noValue};
+            if (pending)
+                row.emplace_back(
+                    chanceText(result.predictiveEnrolled, thresholdOn(study, Quantity::PredictiveEnrolled, claim)));
+            if (future)
+                row.emplace_back(chanceText(result.predictive, thresholdOn(study, Quantity::Predictive, claim)));
+            table.rows.push_back(std::move(row));
+        }
+        if (!needs)
+            continue;
+        const Boundary region = model.boundary(end, criterionOf(claim));
+        section.sentences.push_back(inQuotes(conclusions[c].name) +
+                                    (region.empty() ? " cannot be concluded" : " needs " + words.results(end, region)) +
+                                    (model.traits().discrete && !region.empty() ? " of " : " at ") +
+                                    words.counted(end) + ".");
+    }
+    section.table = std::move(table);
+    if (future || pending)
+        section.notes = {
+            "Future outcomes are predicted with the prior of each row; the conclusion is judged as the plan says."};
+    return section;
+}
+
+std::optional<Section> conditionalSection(const Study& study) {
+    if (!study.hasFuture() || !study.hasDesign())
+        return std::nullopt;
+    const Model& model = study.model();
+    const Wording& words = study.words();
+    const auto& conclusions = study.endpoint().conclusions;
+    const PriorResult& main = study.results().prior(0);
+    const auto around = truthsAround(model, 2);
+    std::vector<Range> parts{{model.measureOf(around.front()), model.measureOf(around.back())}};
+    if (main.interval && !model.isEmpty(study.data()))
+        parts.push_back(*main.interval);
+    const Range range = rangeAround(parts, model.traits().support, words.scale());
+    // Two binary arms hold the control rate at its estimate.
+    const bool heldControl = model.traits().truthWidth == 2;
+    const Truth like = heldControl && study.data().n[1] > 0 ? Truth{0, 1.0 * study.data().events[1] / study.data().n[1]}
+                                                            : nullTruth(model);
+
+    Figure figure{measureAxis(words, range), {"Chance of the conclusion (%)", {0, 100}}};
+    figure.x.title = "If the truth is: " + figure.x.title;
+    const auto samples = samplesOver(range, range, words.scale());
+    for (std::size_t c = 0; c < conclusions.size(); ++c) {
+        Series line{
+            .tone = words.toneOf(conclusions[c]), .name = conclusions[c].name, .stroke = strokeOf(c), .inLegend = true};
+        for (std::size_t i = 0; i < samples.size(); i += 3) {
+            checkpoint();
+            if (const auto chance = study.results().chanceAtEnd(study.results().protocol().claims[c],
+                                                                {nullptr, model.truthWith(samples[i], like)}))
+                line.points.push_back({words.scale().shown(samples[i]), 100 * chance->value});
+        }
+        if (line.points.empty())
+            return std::nullopt;
+        figure.series.push_back(std::move(line));
+    }
+    if (main.median && !model.isEmpty(study.data())) {
+        figure.guidelines.push_back({.value = words.scale().shown(*main.median), .stroke = Stroke::Dashed});
+        figure.labels.push_back({{words.scale().shown(*main.median), 50}, "estimate now", Tone::Muted});
+    }
+    return Section{.title = "Conditional power",
+                   .subtitle = heldControl ? model.trial().arms[1] + " held at " + shortText(100 * like[1]) + "%" : "",
+                   .figure = figure,
+                   .sentences = {"The chance of each conclusion at the end, given the data so far, if the true " +
+                                 words.measure() + " were known."}};
+}
+
+} // namespace midcourse

@@ -1,0 +1,242 @@
+#include "core/report/rule_sections.h"
+
+#include "core/report/curves.h"
+
+namespace midcourse {
+namespace {
+
+bool hasOneRow(const Study& study) {
+    const auto& plan = study.endpoint().plan;
+    return !plan.empty() && study.model().rows(plan.back()) == 1 &&
+           ifDefined([&] { return study.model().cohort({}); }).has_value();
+}
+
+Cell statusOf(const Rule& rule, const Reading& reading) {
+    if (!reading.value)
+        return {"No result", Tone::Caution};
+    if (!reading.hasThreshold)
+        return {"Rests", Tone::Muted};
+    if (!reading.applies)
+        return {reading.met ? "Would be met" : "Would not be met", Tone::Muted};
+    if (reading.met)
+        return {"Met", toneOf(rule.stop), true};
+    return reading.near() ? Cell("Close", Tone::Caution) : Cell("Not met");
+}
+
+/// A path's vertical scale: a count as it is, an estimate as the measure is shown.
+class PathScale {
+public:
+    PathScale(const Study& study, const Protocol& protocol, const Boundaries& boundaries,
+              const std::vector<Point>& path)
+        : counts_(study.model().traits().discrete), scale_(study.words().scale()) {
+        std::vector<Range> parts;
+        const auto include = [&](const Boundary& region, const Size& size) {
+            const Range whole = study.model().extent(size, 0);
+            for (const Span& span : region)
+                for (const double end : {span.low, span.high})
+                    if (end != whole.low && end != whole.high)
+                        parts.push_back({end, end});
+        };
+        for (const auto& byLook : boundaries.rules)
+            for (std::size_t look = 0; look < byLook.size(); ++look)
+                include(byLook[look], protocol.size(look));
+        for (const Boundary& region : boundaries.final.conclusions)
+            include(region, boundaries.final.size);
+        for (const Point point : path)
+            parts.push_back({point.y, point.y});
+        if (counts_) {
+            const double highest = parts.empty() ? infinity : std::ranges::max(parts, {}, &Range::high).high;
+            range_ = {0, std::min(1.5 * highest + 5, 1.1 * boundaries.final.size.total())};
+        } else {
+            const Range support = study.model().traits().support;
+            range_ = rangeAround(parts.empty() ? std::vector<Range>{{1, 1}} : parts, support, scale_);
+            range_ = rangeAround({rangeAround({range_}, support, scale_)}, support, scale_);
+        }
+    }
+
+    Axis axis(const Study& study) const {
+        if (!counts_)
+            return {"Estimated " + study.words().measure(), scale_.shown(range_), scale_.logarithmic};
+        const bool shares = study.endpoint().type == EndpointType::Events;
+        return {.title = shares ? "Events on " + study.model().trial().arms[0] : study.endpoint().name,
+                .range = range_,
+                .whole = true};
+    }
+    double shown(double value) const {
+        value = std::clamp(value, range_.low, range_.high);
+        return counts_ ? value : scale_.shown(value);
+    }
+
+private:
+    bool counts_;
+    Scale scale_;
+    Range range_;
+};
+
+} // namespace
+
+std::optional<Section> rulesSection(const Study& study) {
+    const auto& rules = study.endpoint().rules;
+    if (rules.empty())
+        return std::nullopt;
+    Section section{.title = "The rules at this look", .table = Table{{"Rule", "Now", "Threshold", "Status"}}};
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        const Reading& reading = study.results().advice().rules[i];
+        const auto threshold = reading.hasThreshold ? std::optional(reading.criterion.threshold) : std::nullopt;
+        section.table->rows.push_back(
+            {study.words().rule(rules[i]),
+             reading.value ? Wording::quantityValue(rules[i].when, *reading.value, threshold) : noValue,
+             threshold ? (rules[i].wantsHigh() ? "from " : "below ") + Wording::threshold(rules[i].when, *threshold)
+                       : noValue,
+             statusOf(rules[i], reading)});
+    }
+    if (study.results().advice().guidance == Guidance::BetweenLooks)
+        section.notes = {
+            "Each further use of a rule would raise the error rates, so between planned looks only harm rules apply."};
+    return section;
+}
+
+Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries& boundaries, bool withLooks) {
+    const Model& model = study.model();
+    const Wording& words = study.words();
+    const bool counts = model.traits().discrete;
+    std::vector<Point> path;
+    std::vector<std::string> tips;
+    for (const Stage& stage : withLooks ? study.results().stages() : std::span<const Stage>{})
+        if (stage.data && &stage == &study.results().stages()[stage.look] && !model.isEmpty(*stage.data)) {
+            path.push_back({1.0 * model.evaluated(*stage.data).total(), model.position(*stage.data).low});
+            tips.push_back(lookTitle(model.trial(), stage.look));
+        }
+    const PathScale scale(study, protocol, boundaries, path);
+    const double end = boundaries.final.size.total();
+    Figure figure{{.title = model.traits().plansEvents ? "Events in all" : "Patients evaluated",
+                   .range = {0, end * 1.03},
+                   .whole = true},
+                  scale.axis(study)};
+
+    const auto draw = [&](Series& series, const Size& size, const Boundary& region, const std::string& name,
+                          bool labelled) {
+        const double x = size.total();
+        for (const Span& span : region) {
+            const double half = counts && span.low == span.high ? 0.3 : 0;
+            series.points.insert(series.points.end(),
+                                 {{x, scale.shown(span.low - half)}, {x, scale.shown(span.high + half)}});
+            series.tips.insert(series.tips.end(), 2,
+                               name + " at " + words.counted(size) + ": " + words.results(size, region));
+        }
+        if (!labelled || region.empty())
+            return;
+        const Point low = series.points[series.points.size() - 2];
+        const Point high = series.points.back();
+        const bool topmost = region.back().high == model.extent(size, 0).high;
+        const double middle = figure.y.logarithmic ? std::sqrt(low.y * high.y) : (low.y + high.y) / 2;
+        figure.labels.push_back({{x, topmost && counts ? high.y : middle},
+                                 name + ": " + words.results(size, region),
+                                 series.tone,
+                                 x > 0.45 * end ? Label::Place::Left : Label::Place::Right});
+    };
+    const double weight = protocol.interims() > 40 ? 0.3 : protocol.interims() > 12 ? 0.6 : 1;
+    const std::size_t next =
+        withLooks ? std::min(std::max<std::size_t>(study.results().stage().reached, 1), protocol.interims()) - 1 : 0;
+    for (std::size_t i = 0; i < protocol.rules.size(); ++i) {
+        const auto& byLook = boundaries.rules[i];
+        Series series{.kind = Series::Kind::Segments, .tone = toneOf(protocol.rules[i].stop), .width = weight};
+        bool labelled = false;
+        for (std::size_t look = 0; look < byLook.size(); ++look) {
+            const bool label = !labelled && look >= next && !byLook[look].empty();
+            draw(series, protocol.size(look), byLook[look], std::string(spell(protocol.rules[i].stop)), label);
+            labelled = labelled || label;
+        }
+        figure.series.push_back(std::move(series));
+    }
+    const auto& conclusions = study.endpoint().conclusions;
+    for (std::size_t i = withLooks ? std::min<std::size_t>(conclusions.size(), 1) : conclusions.size(); i-- > 0;) {
+        Series series{.kind = Series::Kind::Segments, .tone = words.toneOf(conclusions[i])};
+        draw(series, boundaries.final.size, boundaries.final.conclusions[i], inQuotes(conclusions[i].name), true);
+        figure.series.push_back(std::move(series));
+    }
+    for (Point& point : path)
+        point.y = scale.shown(point.y);
+    if (!path.empty()) {
+        Series line{.points = path, .width = 1.2};
+        if (counts)
+            line.points.insert(line.points.begin(), Point{});
+        figure.series.push_back(std::move(line));
+        figure.series.push_back(
+            {.kind = Series::Kind::Markers, .points = path, .width = path.size() > 30 ? 0.4 : 1, .tips = tips});
+    }
+    return figure;
+}
+
+std::optional<Section> pathSection(const Study& study) {
+    if (!hasOneRow(study))
+        return std::nullopt;
+    return Section{
+        .title = "The path so far",
+        .figure = pathFigure(study, study.course(), study.courseBoundaries(), true),
+        .sentences = {
+            "The bars mark the results that would stop the trial at a planned look, or conclude it at the end."}};
+}
+
+std::optional<Section> boundariesSection(const Study& study) {
+    if (!hasOneRow(study))
+        return std::nullopt;
+    return Section{.title = "The boundaries", .figure = pathFigure(study, study.design(), study.boundaries(), false)};
+}
+
+Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
+    const Model& model = *protocol.model;
+    const Wording words(model);
+    const auto& conclusions = model.endpoint().conclusions;
+    const auto& arms = model.trial().arms;
+    const bool byRow = model.rows(boundaries.final.size) > 1;
+    const bool adaptive = byRow && boundaries.final.size.size() == 1;
+    Table table{{"Look", capitalised(words.unit()) + "s"}};
+    if (byRow)
+        table.header.push_back(adaptive ? "Failures, first arm" : "Count on " + arms[1]);
+    for (const Rule& rule : protocol.rules)
+        table.header.push_back(capitalised(std::string(spell(rule.stop))));
+    for (const Conclusion& conclusion : conclusions)
+        table.header.push_back(inQuotes(conclusion.name));
+
+    for (std::size_t look = 0; look <= protocol.interims(); ++look) {
+        const Size& size = protocol.size(look);
+        const bool final = look == protocol.interims();
+        for (int row = 0; row < model.rows(size); ++row) {
+            std::vector<Cell> cells{row > 0 ? ""
+                                    : final ? "Final"
+                                            : std::to_string(look + 1),
+                                    row > 0 ? "" : Wording::size(size)};
+            if (byRow)
+                cells.emplace_back(adaptive ? groupedText(row / 2) + ", " + arms[row % 2] : groupedText(row));
+            std::size_t harm = 0;
+            for (std::size_t i = 0; i < protocol.rules.size(); ++i) {
+                const Rule& rule = protocol.rules[i];
+                if (!protocol.threshold(rule, look))
+                    cells.emplace_back(final ? "" : "rests", Tone::Muted);
+                else
+                    cells.emplace_back(
+                        words.results(size, final ? boundaries.final.harm[harm++] : boundaries.rules[i][look], row),
+                        toneOf(rule.stop));
+            }
+            for (std::size_t i = 0; i < conclusions.size(); ++i)
+                cells.emplace_back(final ? words.results(size, boundaries.final.conclusions[i], row) : "",
+                                   words.toneOf(conclusions[i]));
+            table.rows.push_back(std::move(cells));
+        }
+    }
+    const std::string counted =
+        model.endpoint().type == EndpointType::Events ? "events" : inQuotes(model.endpoint().name);
+    return {.title = "The boundary table",
+            .subtitle = model.traits().discrete ? "count of " + counted + (arms.size() == 2 ? " on " + arms[0] : "")
+                                                : "estimated " + words.measure(),
+            .table = std::move(table)};
+}
+
+std::optional<Section> boundaryTableSection(const Study& study) {
+    if (study.endpoint().plan.empty() || !ifDefined([&] { return study.model().cohort({}); }))
+        return std::nullopt;
+    return boundaryTable(study.design(), study.boundaries());
+}
+
+} // namespace midcourse

@@ -1,0 +1,151 @@
+#include "core/report/search_sections.h"
+
+#include "core/models/family.h"
+#include "core/report/curves.h"
+#include "core/report/design_sections.h"
+
+namespace midcourse {
+
+Section sampleSizeSection(const Model& model, const SizeGoal& goal, const SizeCurve& curve) {
+    const Wording words(model);
+    const auto pointAt = [&](std::size_t i) { return Point{1.0 * curve.sizes[i].total(), 100 * curve.chances[i]}; };
+    const auto sizeText = [&](std::size_t i) {
+        return words.counted(curve.sizes[i]) +
+               (curve.sizes[i].size() > 1 ? " (" + Wording::size(curve.sizes[i]) + ")" : "");
+    };
+    Series line{.tone = Tone::Favourable, .name = "Chance"};
+    for (std::size_t i = 0; i < curve.sizes.size(); i += 1 + curve.sizes.size() / 2000)
+        line.points.push_back(pointAt(i));
+    Figure figure{
+        .x = {.title = capitalised(words.unit()) + "s in all",
+              .range = {0, 1.0 * curve.sizes.back().total()},
+              .whole = true},
+        .y = {"Chance of concluding " + inQuotes(model.endpoint().conclusions.front().name) + " (%)", {0, 100}},
+        .series = {line, {.kind = Series::Kind::Markers}},
+        .guidelines = {{100 * goal.target, false, Tone::Muted, Stroke::Dashed}}};
+    const std::string target = thresholdText(goal.target);
+    std::string sentence = "No size up to " + sizeText(curve.sizes.size() - 1) + " reaches " + target + ".";
+    if (curve.first) {
+        figure.series.back().points.push_back(pointAt(*curve.first));
+        figure.labels.push_back({pointAt(*curve.first), "first at " + Wording::size(curve.sizes[*curve.first]),
+                                 Tone::Plain, Label::Place::Left});
+        sentence = "The chance first reaches " + target + " at " + sizeText(*curve.first) +
+                   (!curve.stays                 ? ", but does not stay there."
+                    : curve.stays == curve.first ? ", and stays there."
+                                                 : ", and stays there from " + sizeText(*curve.stays) + ".");
+    }
+    if (curve.stays && curve.stays != curve.first) {
+        figure.series.back().points.push_back(pointAt(*curve.stays));
+        figure.labels.push_back({{pointAt(*curve.stays).x, 100 * goal.target - 6},
+                                 "stays from " + Wording::size(curve.sizes[*curve.stays])});
+    }
+    return {.title = "Sample size",
+            .subtitle =
+                goal.prior.empty() ? "power at " + words.truth(goal.truth) : "predicted with " + inQuotes(goal.prior),
+            .figure = figure,
+            .sentences = {sentence},
+            .notes = {"Sizes up to " + words.counted(curve.sizes.back()) +
+                      " were tried, each with a single analysis. Interim stops for futility cost some power."}};
+}
+
+Section calibrationSection(const Trial& original, std::size_t endpoint, const DesignGoal& goal,
+                           const Calibration& calibration) {
+    Trial trial = original;
+    trial.endpoints[endpoint] = calibration.endpoint;
+    const auto model = makeModel(trial, trial.endpoints[endpoint]);
+    const Wording words(*model);
+    Section section{.title = "The calibrated plan",
+                    .sentences = {words.conclusion(calibration.endpoint.conclusions.front())}};
+    for (const Rule& rule : calibration.endpoint.rules)
+        section.sentences.push_back(words.rule(rule));
+    const DesignScore& score = calibration.score;
+    section.sentences.push_back("Its type I error is " + percentText(uncertain(score.error), goal.alpha) +
+                                (goal.binding ? " if every futility stop is obeyed" : "") +
+                                (goal.alternative ? ", its power " + percentText(uncertain(score.power), goal.power) +
+                                                        " at " + words.truth(*goal.alternative)
+                                                  : "") +
+                                ", and with no benefit it needs " + fixedText(score.expectedSize, 1) + " " +
+                                words.unit() + "s on average.");
+    return section;
+}
+
+Section tradeSection(const Model& model, const std::vector<Calibration>& designs, std::size_t chosen) {
+    Series line{.tone = Tone::Neutral};
+    Series marks{.kind = Series::Kind::Markers, .tone = Tone::Neutral};
+    for (const Calibration& design : designs) {
+        marks.points.push_back({design.score.expectedSize, 100 * design.score.power});
+        marks.tips.push_back("Power " + designChance(design.score.power) + ", expected size " +
+                             fixedText(design.score.expectedSize, 1));
+    }
+    line.points = marks.points;
+    std::ranges::reverse(line.points);
+    const auto around = [](double low, double high) {
+        return Range{low - 0.12 * (high - low) - 0.5, high + 0.12 * (high - low) + 0.5};
+    };
+    return {.title = "Power against size",
+            .figure = Figure{.x = {capitalised(Wording(model).unit()) + "s needed on average if there is no benefit",
+                                   around(line.points.front().x, line.points.back().x)},
+                             .y = {"Power (%)", around(line.points.front().y, line.points.back().y)},
+                             .series = {line,
+                                        marks,
+                                        {.kind = Series::Kind::Markers,
+                                         .tone = Tone::Favourable,
+                                         .points = {marks.points[chosen]},
+                                         .width = 1.6,
+                                         .tips = {marks.tips[chosen]}}},
+                             .labels = {{marks.points[chosen], "chosen", Tone::Favourable, Label::Place::Below}}}};
+}
+
+std::vector<Section> comparisonSections(const Study& first, const std::string& firstName, const Study& second,
+                                        const std::string& secondName) {
+    const Wording& words = first.words();
+    const auto scenarios = scenariosOf(first.model());
+    const std::vector<Truth>& truths = first.acrossTruths().truths;
+    const Axis x =
+        measureAxis(words, {first.model().measureOf(truths.front()), first.model().measureOf(truths.back())});
+    Section table{.id = "comparison",
+                  .title = "Two plans side by side",
+                  .table = Table{{"", firstName, secondName}, {{"Looks"}, {"Aim"}, {"Rules"}}, {0, 1, 2}}};
+    Section power{
+        .id = "compared-power", .title = "Power of both plans", .figure = Figure{x, {"Success (%)", {0, 100}}}};
+    Section size{.id = "compared-size",
+                 .title = "Expected size of both plans",
+                 .figure = Figure{x, {capitalised(words.unit()) + "s, on average", {0, 1}}}};
+    auto& rows = table.table->rows;
+    for (const Scenario& scenario : scenarios)
+        for (const char* what : {"Success at ", "Expected size at "})
+            rows.push_back({what + words.truth(scenario.at)});
+
+    for (const Study* study : {&first, &second}) {
+        std::vector<std::string> sizes;
+        std::ranges::transform(study->endpoint().plan, std::back_inserter(sizes), Wording::size);
+        rows[0].emplace_back(sizes.size() > 12 ? countText(std::ssize(sizes), "look") + " up to " + sizes.back()
+                                               : listText(sizes));
+        rows[1].emplace_back(study->words().conclusion(study->endpoint().conclusions.front()));
+        rows[2].emplace_back(study->endpoint().rules.empty() ? "None" : "");
+        for (const Rule& rule : study->endpoint().rules)
+            rows[2].back().text += (rows[2].back().text.empty() ? "" : " ") + study->words().rule(rule);
+        const auto atScenarios =
+            operate(study->design(), study->boundaries(), beliefsAt(first.atScenarios().truths), Futility::Counted);
+        for (std::size_t i = 0; i < atScenarios.size(); ++i) {
+            rows[3 + 2 * i].emplace_back(designChance(atScenarios[i].success), Tone::Plain, true);
+            rows[4 + 2 * i].emplace_back(fixedText(atScenarios[i].expectedSize, 1));
+        }
+        const auto across = operate(study->design(), study->boundaries(), beliefsAt(truths), Futility::Counted);
+        for (Section* section : {&power, &size}) {
+            Series line{.tone = study == &first ? Tone::FirstArm : Tone::SecondArm,
+                        .name = study == &first ? firstName : secondName,
+                        .stroke = strokeOf(study == &first ? 0 : 1),
+                        .width = 1.2,
+                        .inLegend = true};
+            for (std::size_t i = 0; i < truths.size(); ++i)
+                line.points.push_back({words.scale().shown(first.model().measureOf(truths[i])),
+                                       section == &power ? 100 * across[i].success : across[i].expectedSize});
+            section->figure->series.push_back(std::move(line));
+        }
+        size.figure->y.range.high = std::max(size.figure->y.range.high, 1.1 * study->endpoint().plan.back().total());
+    }
+    return {table, power, size};
+}
+
+} // namespace midcourse

@@ -1,0 +1,142 @@
+#pragma once
+
+#include "core/math/basics.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// What the window, the commands and the reports show. All text is plain, never markup.
+namespace midcourse {
+
+/// A meaning, which has the same colour everywhere.
+enum class Tone { Plain, Muted, Neutral, Favourable, Unfavourable, Harm, Caution, FirstArm, SecondArm };
+/// Priors are told apart by these, in order, so that colour stays free for meanings.
+enum class Stroke { Solid, Dashed, Dotted, DashDotted, LongDashed };
+
+inline Stroke strokeOf(std::size_t prior) {
+    return prior == 0 ? Stroke::Solid : static_cast<Stroke>(1 + (prior - 1) % 4);
+}
+
+struct Point {
+    double x = 0;
+    double y = 0;
+    bool operator==(const Point&) const = default;
+};
+
+struct Axis {
+    std::string title;
+    Range range{0, 1};
+    bool logarithmic = false;
+    bool whole = false;                                ///< ticks fall on whole numbers
+    bool hidden = false;                               ///< for a density, whose height means nothing to a reader
+    std::vector<std::pair<double, std::string>> ticks; ///< in place of round numbers
+    bool operator==(const Axis&) const = default;
+};
+
+struct Series {
+    enum class Kind {
+        Line,
+        Area, ///< between `points` and `lower`, or the bottom of the plot
+        Bars, ///< centred on each x, `width` wide, rising from `lower` or from 0
+        Markers,
+        Segments ///< thick strokes, each between two points in turn
+    };
+    Kind kind = Kind::Line;
+    Tone tone = Tone::Plain;
+    std::vector<Point> points;
+    std::vector<Point> lower;
+    std::string name; ///< for the legend and for values on hover
+    Stroke stroke = Stroke::Solid;
+    double width = 1; ///< a line's weight, relative to the usual one
+    bool faint = false;
+    bool inLegend = false;
+    std::vector<std::string> tips; ///< on hover, one for each point, in place of its coordinates
+    bool operator==(const Series&) const = default;
+};
+
+/// A large number with a caption, above the plot and as near to `x` as its neighbours allow.
+struct Headline {
+    double x = 0;
+    std::string value;
+    std::string caption;
+    Tone tone = Tone::Plain;
+    bool operator==(const Headline&) const = default;
+};
+
+/// Text beside a point of the plot. It is kept inside the plot and clear of other labels.
+struct Label {
+    enum class Place { Left, Right, Above, Below, Centre };
+    Point at;
+    std::string text;
+    Tone tone = Tone::Plain;
+    Place place = Place::Right;
+    bool operator==(const Label&) const = default;
+};
+
+/// A line across the plot.
+struct Guideline {
+    double value = 0;
+    bool vertical = true;
+    Tone tone = Tone::Muted;
+    Stroke stroke = Stroke::Solid;
+    std::optional<std::size_t> cut; ///< the region cut that the user moves by dragging it
+    bool operator==(const Guideline&) const = default;
+};
+
+/// Cells that fill the plot, row by row from the bottom.
+struct Heatmap {
+    struct Cell {
+        Tone tone = Tone::Neutral;
+        float strength = 0; ///< from 0, the background, to 1, the tone's full colour
+        bool operator==(const Cell&) const = default;
+    };
+    int columns = 0;
+    std::vector<Cell> cells;
+    std::vector<std::pair<Tone, std::string>> meanings;
+    bool operator==(const Heatmap&) const = default;
+};
+
+/// Coordinates are in the units shown, so a rate of 70% is 70.
+struct Figure {
+    Axis x;
+    Axis y;
+    std::vector<Series> series;
+    std::vector<Headline> headlines;
+    std::vector<Label> labels;
+    std::vector<Guideline> guidelines;
+    std::optional<Heatmap> heatmap;
+    bool operator==(const Figure&) const = default;
+};
+
+struct Cell {
+    Cell(std::string text = {}, Tone tone = Tone::Plain, bool strong = false)
+        : text(std::move(text)), tone(tone), strong(strong) {}
+    Cell(const char* text) : text(text) {}
+
+    std::string text;
+    Tone tone = Tone::Plain;
+    bool strong = false;
+    bool operator==(const Cell&) const = default;
+};
+
+struct Table {
+    std::vector<std::string> header;
+    std::vector<std::vector<Cell>> rows;
+    std::vector<std::size_t> textColumns{0}; ///< the others hold numbers and align right
+    bool operator==(const Table&) const = default;
+};
+
+/// One question and its answer: a card of the window, a part of a report, an exported figure.
+struct Section {
+    std::string id; ///< the NAME of the `figure` command; the catalogue fills it in
+    std::string title;
+    std::string subtitle;
+    std::optional<Figure> figure;
+    std::optional<Table> table;
+    std::vector<std::string> sentences; ///< what it says, to a clinician
+    std::vector<std::string> notes;     ///< the small print
+    bool operator==(const Section&) const = default;
+};
+
+} // namespace midcourse

@@ -1,0 +1,9 @@
+#include "core/report/catalogue.h"
+
+namespace midcourse {
+
+FamilySections tableSections() {
+    return {};
+}
+
+} // namespace midcourse

@@ -1,0 +1,287 @@
+#include "core/report/wording.h"
+
+#include "core/report/catalogue.h"
+
+namespace midcourse {
+namespace {
+
+std::string measureName(const Endpoint& endpoint) {
+    const bool binary = endpoint.type == EndpointType::Binary;
+    switch (endpoint.measure) {
+    case Measure::Difference: return "difference";
+    case Measure::Ratio:
+        if (endpoint.display == Display::VaccineEfficacy)
+            return "vaccine efficacy";
+        return binary ? "risk ratio" : endpoint.type == EndpointType::Events ? "rate ratio" : "ratio";
+    case Measure::Survival: return "survival rate";
+    case Measure::SurvivalDifference: return "difference in survival";
+    case Measure::Implication: return "implication index";
+    case Measure::Equivalence: return "equivalence index";
+    default: {
+        std::string name(spell(endpoint.measure));
+        std::ranges::replace(name, '_', ' ');
+        return name;
+    }
+    }
+}
+
+template <class Shape>
+std::string mixtureText(const Mixture<Shape>& mixture) {
+    std::string text;
+    for (const auto& [weight, shape] : normalised(mixture)) {
+        const auto [first, second] = shape;
+        text += (text.empty() ? "" : " + ") + (mixture.size() > 1 ? shortText(weight) + " " : "") +
+                (std::is_same_v<Shape, Beta> ? "Beta(" : "Normal(") + shortText(first, 4) + ", " +
+                shortText(second, 4) + ")";
+    }
+    return text;
+}
+
+} // namespace
+
+Scale::Scale(const Endpoint& endpoint) {
+    const Measure measure = endpoint.measure;
+    if (endpoint.display == Display::VaccineEfficacy) {
+        factor = -100;
+        offset = 100;
+        suffix = "%";
+    } else if (measure == Measure::Rate || measure == Measure::Survival ||
+               measure == Measure::PositivePredictiveValue || measure == Measure::NegativePredictiveValue) {
+        factor = 100;
+        suffix = "%";
+    } else if (measure == Measure::SurvivalDifference || measure == Measure::PairedDifference ||
+               (measure == Measure::Difference && endpoint.type == EndpointType::Binary)) {
+        factor = 100;
+        suffix = " points";
+    } else {
+        logarithmic = isRatio(measure);
+    }
+}
+
+// Rounding keeps a typed 70 from being saved as 0.7000000000000001.
+double Scale::stored(double number) const {
+    return factor == 1 ? number : std::round((number - offset) / factor * 1e14) / 1e14;
+}
+
+Range Scale::shown(Range range) const {
+    return reversed() ? Range{shown(range.high), shown(range.low)} : Range{shown(range.low), shown(range.high)};
+}
+
+Wording::Wording(const Model& model)
+    : model_(model), endpoint_(model.endpoint()), traits_(model.traits()), scale_(endpoint_),
+      measure_(measureName(endpoint_)) {}
+
+std::string Wording::axisTitle() const {
+    const auto& arms = model_.trial().arms;
+    const std::string unit = scale_.suffix.empty() ? "" : scale_.suffix == "%" ? " (%)" : " (percentage points)";
+    if (endpoint_.measure == Measure::Rate)
+        return endpoint_.name + unit;
+    if (arms.size() == 1 || scale_.reversed())
+        return capitalised(measure_) + unit;
+    return capitalised(measure_) + ", " + arms[0] + (scale_.logarithmic ? " against " : " minus ") + arms[1] + unit;
+}
+
+std::string Wording::value(double value, double width) const {
+    const double number = scale_.shown(value);
+    const double spread = std::abs(scale_.factor) * width;
+    const int needed = spread > 0 && std::isfinite(spread) ? 1 - static_cast<int>(std::floor(std::log10(spread))) : 0;
+    if (std::abs(number) >= 1e5 || (scale_.logarithmic && number < 0.1))
+        return shortText(number, 2) + scale_.suffix;
+    if (scale_.logarithmic)
+        return fixedText(number, std::max(number < 10 ? 2 : 1, std::min(needed, 5)));
+    if (scale_.suffix.empty())
+        return spread > 0 ? fixedText(number, needed + 1) : shortText(number);
+    // A rate that is merely small, or merely near 100%, must not read as none or all.
+    if (scale_.suffix == "%" && !scale_.reversed() && (value < 0.001 || value > 0.999))
+        return percentText(value);
+    return fixedText(number, std::clamp(needed, 1, 5)) + scale_.suffix;
+}
+
+std::string Wording::interval(Range range) const {
+    std::string low = value(scale_.reversed() ? range.high : range.low, range.width());
+    if (scale_.suffix.size() > 1)
+        low.resize(low.size() - scale_.suffix.size());
+    return low + " to " + value(scale_.reversed() ? range.low : range.high, range.width());
+}
+
+std::string Wording::chosen(double value) const {
+    const double number = std::round(scale_.shown(value) * 1e11) / 1e11;
+    return shortText(number, 5) + (number == 0 && scale_.suffix.size() > 1 ? "" : scale_.suffix);
+}
+
+std::string Wording::truth(const Truth& truth) const {
+    if (truth.size() == 1)
+        return chosen(truth[0]);
+    return shortText(100 * truth[0]) + "% against " + shortText(100 * truth[1]) + "%";
+}
+
+std::string Wording::size(const Size& size) {
+    std::string text;
+    for (const int count : size)
+        text += (text.empty() ? "" : " + ") + groupedText(count);
+    return text;
+}
+
+std::string Wording::counted(const Size& size) const {
+    return countText(size.total(), unit());
+}
+
+std::string Wording::statement(Side side, double cut) const {
+    return "the " + measure_ + ((side == Side::Above) != scale_.reversed() ? " is above " : " is below ") + chosen(cut);
+}
+
+std::string Wording::inequality(Side side, double cut) const {
+    return measure_ + ((side == Side::Above) != scale_.reversed() ? " > " : " < ") + chosen(cut);
+}
+
+std::string Wording::region(std::size_t index) const {
+    const auto& cuts = endpoint_.regions.cuts;
+    if (index == 0 || index == cuts.size())
+        return ((index == 0) != scale_.reversed() ? "Below " : "Above ") +
+               chosen(index == 0 ? cuts.front() : cuts.back());
+    return chosen(cuts[scale_.reversed() ? index : index - 1]) + " to " +
+           chosen(cuts[scale_.reversed() ? index - 1 : index]);
+}
+
+std::string Wording::prior(const Prior& prior) const {
+    std::string text = describePrior(endpoint_, prior);
+    if (const auto worth = model_.priorCheck(prior, model_.noData()).worth; worth && *worth > 0) {
+        const std::string number = shortText(*worth, *worth < 1 ? 1 : 2);
+        text += " · worth " + number + " " + unit() + (number == "1" ? "" : "s");
+    }
+    return text;
+}
+
+std::string Wording::quantity(const Rule& rule, const Size& horizon) const {
+    if (rule.when == Quantity::Events)
+        return "the count of " + inQuotes(endpoint_.name);
+    const Conclusion& conclusion = *endpoint_.findConclusion(rule.of);
+    const std::string chance = "the chance of concluding " + inQuotes(rule.of);
+    const std::string end = horizon.empty() ? "" : " at " + counted(horizon);
+    switch (rule.when) {
+    case Quantity::Posterior: return "the probability that " + statement(conclusion.side(), conclusion.cut());
+    case Quantity::PValue: return "the one-sided p-value for " + inQuotes(rule.of);
+    case Quantity::PredictiveEnrolled: return chance + " with the patients now enrolled";
+    case Quantity::Conditional:
+        return chance + end + ", were the truth " +
+               (rule.at->truth.empty() ? "the current estimate" : truth(rule.at->truth)) + ",";
+    default: return chance + end;
+    }
+}
+
+std::string Wording::quantityValue(Quantity quantity, Chance value, std::optional<double> threshold) {
+    if (quantity == Quantity::Events)
+        return groupedText(std::llround(value.value));
+    return quantity == Quantity::PValue ? decimalText(value.value, threshold) : chanceText(value, threshold);
+}
+
+std::string Wording::threshold(Quantity quantity, double value) {
+    if (quantity == Quantity::Events)
+        return groupedText(std::llround(value));
+    return quantity == Quantity::PValue ? shortText(value, 4) : thresholdText(value);
+}
+
+std::string Wording::rule(const Rule& rule) const {
+    std::string text = (rule.stop == Stop::Enrolment ? "Stop enrolment" : "Stop for " + std::string(spell(rule.stop))) +
+                       " if " + quantity(rule, {});
+    if (rule.spending) {
+        text += std::string(" crosses the ") +
+                (rule.spending->function == SpendingFunction::Pocock ? "Pocock" : "O’Brien–Fleming") +
+                " boundary that spends a type I error of " + thresholdText(rule.spending->alpha) + " at " +
+                truth(rule.spending->null);
+    } else {
+        std::vector<std::string> values;
+        for (const auto& value : rule.thresholds().byLook)
+            values.push_back(value ? threshold(rule.when, *value) : "(rests)");
+        if (values.size() > 8)
+            values = {"that look’s threshold"};
+        text += (rule.wantsHigh() ? " reaches " : " falls below ") + listText(values) +
+                (values.size() > 1 ? " at the successive looks" : "");
+    }
+    const bool usesPrior = rule.when == Quantity::Posterior || rule.when == Quantity::Predictive ||
+                           rule.when == Quantity::PredictiveEnrolled;
+    if (usesPrior && endpoint_.priorOf(rule) != &endpoint_.priors.front())
+        text += ", under the prior " + inQuotes(endpoint_.priorOf(rule)->name);
+    return text + ".";
+}
+
+std::string Wording::conclusion(const Conclusion& conclusion) const {
+    const std::string claim = statement(conclusion.side(), conclusion.cut());
+    if (conclusion.alpha)
+        return "Conclude " + inQuotes(conclusion.name) + " if a one-sided test shows that " + claim +
+               ", with p at most " + shortText(*conclusion.alpha, 4) + ".";
+    return "Conclude " + inQuotes(conclusion.name) + " if the probability that " + claim + " is at least " +
+           thresholdText(*conclusion.guarantee) + ", under the prior " +
+           inQuotes(endpoint_.findPrior(conclusion.prior)->name) + ".";
+}
+
+std::string Wording::results(const Size& size, const Boundary& boundary, int row) const {
+    const Range whole = model_.extent(size, row);
+    const bool counts = traits_.discrete;
+    const auto number = [&](double x) {
+        return counts ? groupedText(std::llround(x)) : shortText(scale_.shown(x), 4) + scale_.suffix;
+    };
+    std::vector<std::string> pieces;
+    for (const Span& span : std::ranges::equal_range(boundary, row, {}, &Span::row)) {
+        if (span.low == whole.low && span.high == whole.high)
+            pieces.emplace_back("always");
+        else if (span.low == span.high)
+            pieces.push_back("exactly " + number(span.low));
+        else if (span.low == whole.low)
+            pieces.push_back(number(span.high) + (counts ? " or fewer" : " or below"));
+        else
+            pieces.push_back(number(span.low) + (span.high != whole.high ? " to " + number(span.high)
+                                                 : counts                ? " or more"
+                                                                         : " or above"));
+    }
+    return pieces.empty() ? "never" : listText(pieces, " or ");
+}
+
+Tone Wording::toneOf(const Conclusion& conclusion) const {
+    if (conclusion.side() == endpoint_.favourableSide())
+        return Tone::Favourable;
+    const bool feared = std::ranges::any_of(
+        endpoint_.rules, [&](const Rule& rule) { return rule.stop == Stop::Harm && rule.of == conclusion.name; });
+    return feared ? Tone::Harm : Tone::Unfavourable;
+}
+
+Tone Wording::regionTone(const std::vector<double>& cuts, std::size_t index) const {
+    if (index > 0 && index < cuts.size())
+        return Tone::Neutral;
+    if (endpoint_.conclusions.empty())
+        return index == 0 ? Tone::SecondArm : Tone::FirstArm;
+    if ((index > 0) == (endpoint_.favourableSide() == Side::Above))
+        return Tone::Favourable;
+    return toneOf(endpoint_.conclusions.front()) == Tone::Harm ? Tone::Harm : Tone::Unfavourable;
+}
+
+std::string priorFormula(const Prior& prior) {
+    if (!prior.effect.empty())
+        return mixtureText(prior.effect) + (prior.control.empty() ? "" : " on the log odds ratio");
+    if (!prior.share.empty())
+        return mixtureText(prior.share) + " on the share";
+    if (prior.arms.size() == 2)
+        return mixtureText(prior.arms[0]) +
+               (prior.arms[0] == prior.arms[1] ? " in each arm" : " against " + mixtureText(prior.arms[1]));
+    return prior.arms.empty() ? "" : mixtureText(prior.arms.front());
+}
+
+Tone toneOf(Stop reason) {
+    return std::array{Tone::Favourable, Tone::Unfavourable, Tone::Harm,
+                      Tone::Caution}[static_cast<std::size_t>(reason)];
+}
+
+std::string lookTitle(const Trial& trial, std::size_t look, bool withDate) {
+    const Look& entry = trial.looks[look];
+    return (entry.label.empty() ? "Look " + std::to_string(look + 1) : entry.label) +
+           (withDate && !entry.date.empty() ? " · " + dateText(entry.date) : "");
+}
+
+std::string chanceText(const std::optional<Chance>& chance, std::optional<double> threshold) {
+    if (!chance)
+        return noValue;
+    return percentText(chance->value, threshold) +
+           (chance->standardError > 0 ? " ± " + shortText(100 * chance->standardError, 1) : "");
+}
+
+} // namespace midcourse

@@ -1,0 +1,251 @@
+#pragma once
+
+#include "core/math/basics.h"
+#include "core/math/mixture.h"
+#include "core/trial/continuous_keys.h"
+#include "core/trial/per_arm.h"
+#include "core/trial/source.h"
+#include "core/trial/table_keys.h"
+
+#include <string>
+#include <vector>
+
+namespace midcourse {
+
+enum class EndpointType { Binary, Events, Normal, Estimate, Survival, Table, Diagnosis };
+constexpr auto spellings(EndpointType) {
+    return std::array{"binary", "events", "normal", "estimate", "survival", "table", "diagnosis"};
+}
+
+enum class Measure {
+    Rate,
+    Difference,
+    Ratio,
+    OddsRatio,
+    Mean,
+    HazardRatio,
+    Survival,
+    SurvivalDifference,
+    Implication,
+    Equivalence,
+    PairedDifference,
+    PositivePredictiveValue,
+    NegativePredictiveValue
+};
+constexpr auto spellings(Measure) {
+    return std::array{"rate",
+                      "difference",
+                      "ratio",
+                      "odds_ratio",
+                      "mean",
+                      "hazard_ratio",
+                      "survival",
+                      "survival_difference",
+                      "implication",
+                      "equivalence",
+                      "paired_difference",
+                      "positive_predictive_value",
+                      "negative_predictive_value"};
+}
+constexpr bool isRatio(Measure measure) {
+    return measure == Measure::Ratio || measure == Measure::OddsRatio || measure == Measure::HazardRatio;
+}
+
+enum class Side { Below, Above };
+constexpr Side opposite(Side side) {
+    return side == Side::Above ? Side::Below : Side::Above;
+}
+inline double onSide(Tails tails, Side side) {
+    return side == Side::Above ? tails.above : tails.below;
+}
+
+struct Prior {
+    std::string name;
+    std::vector<BetaMixture> arms;
+    NormalMixture effect;
+    BetaMixture control;
+    BetaMixture share;
+    ContinuousPrior continuous;
+    TablePrior table;
+    std::string note;
+
+    static void keys(auto& self, auto& key) {
+        key("name", self.name, required);
+        key("arms", self.arms);
+        key("effect", self.effect);
+        key("control", self.control);
+        key("share", self.share);
+        ContinuousPrior::keys(self.continuous, key);
+        TablePrior::keys(self.table, key);
+        key("note", self.note);
+    }
+    bool operator==(const Prior&) const = default;
+};
+
+struct Regions {
+    std::vector<double> cuts;
+    std::vector<std::string> labels;
+
+    static void keys(auto& self, auto& key) {
+        key("cuts", self.cuts, required);
+        key("labels", self.labels);
+    }
+    bool operator==(const Regions&) const = default;
+};
+
+struct Conclusion {
+    std::string name;
+    std::optional<double> above;
+    std::optional<double> below;
+    std::optional<double> guarantee;
+    std::optional<double> alpha;
+    std::string prior;
+
+    Side side() const { return above ? Side::Above : Side::Below; }
+    double cut() const { return above ? *above : below.value_or(0); }
+
+    static void keys(auto& self, auto& key) {
+        key("name", self.name, required);
+        key("above", self.above);
+        key("below", self.below);
+        key("guarantee", self.guarantee);
+        key("alpha", self.alpha);
+        key("prior", self.prior);
+    }
+    bool operator==(const Conclusion&) const = default;
+};
+
+enum class Stop { Efficacy, Futility, Harm, Enrolment };
+constexpr auto spellings(Stop) {
+    return std::array{"efficacy", "futility", "harm", "enrolment"};
+}
+
+enum class Quantity { Posterior, Predictive, PredictiveEnrolled, Conditional, PValue, Events };
+constexpr auto spellings(Quantity) {
+    return std::array{"posterior", "predictive", "predictive_enrolled", "conditional", "p_value", "events"};
+}
+
+enum class SpendingFunction { OBrienFleming, Pocock };
+constexpr auto spellings(SpendingFunction) {
+    return std::array{"obrien-fleming", "pocock"};
+}
+
+struct Spending {
+    SpendingFunction function = SpendingFunction::OBrienFleming;
+    double alpha = 0.025;
+    Truth null;
+
+    static void keys(auto& self, auto& key) {
+        key("function", self.function, required);
+        key("alpha", self.alpha, required);
+        key("null", self.null, required);
+    }
+    bool operator==(const Spending&) const = default;
+};
+
+/// The true value that conditional power assumes. An empty one stands for the current estimate.
+struct Assumption {
+    Truth truth;
+    bool operator==(const Assumption&) const = default;
+};
+
+/// One threshold for every look, or one for each planned interim look; the rule rests where there is none.
+struct Thresholds {
+    std::vector<std::optional<double>> byLook;
+
+    bool empty() const { return byLook.empty(); }
+    std::optional<double> at(std::size_t look) const {
+        return byLook.size() == 1 ? byLook.front() : look < byLook.size() ? byLook[look] : std::nullopt;
+    }
+    bool operator==(const Thresholds&) const = default;
+};
+
+struct Rule {
+    Stop stop = Stop::Futility;
+    Quantity when = Quantity::Predictive;
+    std::string of;
+    std::string prior;
+    std::optional<Assumption> at;
+    Thresholds atLeast;
+    Thresholds below;
+    std::optional<Spending> spending;
+
+    /// Whether high values of the quantity meet the rule.
+    bool wantsHigh() const { return spending ? when == Quantity::Posterior : !atLeast.empty(); }
+    const Thresholds& thresholds() const { return wantsHigh() ? atLeast : below; }
+
+    static void keys(auto& self, auto& key) {
+        key("stop", self.stop, required);
+        key("when", self.when, required);
+        key("of", self.of);
+        key("prior", self.prior);
+        key("at", self.at);
+        key("at_least", self.atLeast);
+        key("below", self.below);
+        key("spending", self.spending);
+    }
+    bool operator==(const Rule&) const = default;
+};
+
+/// A named true value at which the design is judged.
+struct Scenario {
+    std::string name;
+    Truth at;
+
+    static void keys(auto& self, auto& key) {
+        key("name", self.name, required);
+        key("at", self.at, required);
+    }
+    bool operator==(const Scenario&) const = default;
+};
+
+enum class Display { Measure, VaccineEfficacy };
+constexpr auto spellings(Display) {
+    return std::array{"measure", "vaccine_efficacy"};
+}
+
+struct Endpoint {
+    std::string name;
+    EndpointType type = EndpointType::Binary;
+    Measure measure = Measure::Rate;
+    Display display = Display::Measure;
+    std::optional<double> allocationRatio;
+    ContinuousPlan continuous;
+    TablePlan table;
+    std::vector<Size> plan;
+    Size lag;
+    std::vector<Prior> priors;
+    Regions regions;
+    std::vector<Conclusion> conclusions;
+    std::vector<Rule> rules;
+    std::vector<Scenario> scenarios;
+    std::optional<Source> source;
+
+    /// An empty name means the first, which is the analysis prior. Null if there is no such prior.
+    const Prior* findPrior(std::string_view wanted) const;
+    const Conclusion* findConclusion(std::string_view wanted) const;
+    const Prior* priorOf(const Rule& rule) const;
+    /// The side of the measure that is good for patients: the aim's, unless the aim is what a harm rule watches for.
+    Side favourableSide() const;
+
+    static void keys(auto& self, auto& key) {
+        key("name", self.name, required);
+        key("type", self.type, required);
+        key("measure", self.measure, required);
+        key("display", self.display);
+        key("allocation_ratio", self.allocationRatio);
+        ContinuousPlan::keys(self.continuous, key);
+        TablePlan::keys(self.table, key);
+        key("plan", self.plan);
+        key("lag", self.lag);
+        key("priors", self.priors, required);
+        key("regions", self.regions);
+        key("conclusions", self.conclusions);
+        key("rules", self.rules);
+        key("scenarios", self.scenarios);
+        key("source", self.source);
+    }
+    bool operator==(const Endpoint&) const = default;
+};
+
+} // namespace midcourse

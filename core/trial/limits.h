@@ -1,0 +1,15 @@
+#pragma once
+
+// Input past these is refused. docs/limits.md states them.
+namespace midcourse::limits {
+
+inline constexpr int patients = 1'000'000; ///< in an arm
+inline constexpr int playTheWinnerPatients = 1'000;
+inline constexpr int looks = 5'000;
+inline constexpr int mixtureParts = 50;
+inline constexpr int listItems = 50; ///< endpoints, priors, conclusions, rules, cuts or scenarios
+inline constexpr double leastShape = 1e-12;
+inline constexpr double greatestShape = 1e7;
+inline constexpr long long fileBytes = 256LL << 20;
+
+} // namespace midcourse::limits

@@ -1,0 +1,63 @@
+#include "core/trial/trial.h"
+
+#include <utility>
+
+namespace midcourse {
+
+const Prior* Endpoint::findPrior(std::string_view wanted) const {
+    const auto found = wanted.empty() ? priors.begin() : std::ranges::find(priors, wanted, &Prior::name);
+    return found == priors.end() ? nullptr : &*found;
+}
+
+const Conclusion* Endpoint::findConclusion(std::string_view wanted) const {
+    const auto found = std::ranges::find(conclusions, wanted, &Conclusion::name);
+    return found == conclusions.end() ? nullptr : &*found;
+}
+
+const Prior* Endpoint::priorOf(const Rule& rule) const {
+    const Conclusion* conclusion = findConclusion(rule.of);
+    return findPrior(rule.prior.empty() && conclusion ? conclusion->prior : rule.prior);
+}
+
+Side Endpoint::favourableSide() const {
+    if (conclusions.empty())
+        return isRatio(measure) ? Side::Below : Side::Above;
+    const Conclusion& aim = conclusions.front();
+    const bool feared = std::ranges::any_of(rules, [&](const Rule& rule) {
+        return rule.stop == Stop::Harm && rule.of == aim.name && rule.wantsHigh() == (rule.when != Quantity::PValue);
+    });
+    return feared ? opposite(aim.side()) : aim.side();
+}
+
+const Data* Look::find(const std::string& endpoint) const {
+    const auto found = data.find(endpoint);
+    return found == data.end() ? nullptr : &found->second;
+}
+
+void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name) {
+    for (Look& look : trial.looks)
+        if (auto entry = look.data.extract(trial.endpoints[endpoint].name)) {
+            entry.key() = name;
+            look.data.insert(std::move(entry));
+        }
+    trial.endpoints[endpoint].name = name;
+}
+
+void renamePrior(Endpoint& endpoint, std::size_t prior, const std::string& name) {
+    const std::string old = std::exchange(endpoint.priors[prior].name, name);
+    for (Conclusion& conclusion : endpoint.conclusions)
+        if (conclusion.prior == old)
+            conclusion.prior = name;
+    for (Rule& rule : endpoint.rules)
+        if (rule.prior == old)
+            rule.prior = name;
+}
+
+void renameConclusion(Endpoint& endpoint, std::size_t conclusion, const std::string& name) {
+    const std::string old = std::exchange(endpoint.conclusions[conclusion].name, name);
+    for (Rule& rule : endpoint.rules)
+        if (rule.of == old)
+            rule.of = name;
+}
+
+} // namespace midcourse
