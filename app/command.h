@@ -57,5 +57,6 @@ Timetable timetableOf(const Invocation& call, const Model& model);
 std::vector<Command> monitorCommands();
 std::vector<Command> designCommands();
 std::vector<Command> importCommands();
+std::vector<Command> outputCommands();
 
 } // namespace midcourse

@@ -1,8 +1,10 @@
 #include "app/command.h"
 #include "core/math/job.h"
 #include "core/report/plain_text.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
 
-#include <QCoreApplication>
+#include <QApplication>
 
 #include <iostream>
 #include <sstream>
@@ -14,7 +16,7 @@ constexpr int badInput = 2;
 
 std::vector<Command> allCommands() {
     std::vector<Command> all;
-    for (const auto& group : {monitorCommands(), designCommands(), importCommands()})
+    for (const auto& group : {monitorCommands(), designCommands(), importCommands(), outputCommands()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }
@@ -86,20 +88,54 @@ int runCommand(const Command& command) {
     }
 }
 
+/// Windows and macOS always have a screen, and their offscreen platform has no fonts.
+constexpr bool displayIsOptional =
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    true;
+#else
+    false;
+#endif
+
+int runCommand(const Command& command, int argc, char** argv) {
+    QCoreApplication::setApplicationVersion(MIDCOURSE_VERSION);
+    if (!command.draws) {
+        const QCoreApplication application(argc, argv);
+        return runCommand(command);
+    }
+    if (displayIsOptional)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    return runCommand(command);
+}
+
+int runWindow(int argc, char** argv) {
+    if (displayIsOptional &&
+        std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
+        return complain("there is no display to open the window on; --help lists the commands, which need none");
+    const QApplication application(argc, argv);
+    QApplication::setApplicationVersion(MIDCOURSE_VERSION);
+    styleApplication();
+    MainWindow window;
+    if (argc > 1)
+        window.open(QApplication::arguments().at(1));
+    window.show();
+    return QApplication::exec();
+}
+
 } // namespace
 } // namespace midcourse
 
 int main(int argc, char** argv) {
     using namespace midcourse;
-    const std::string_view first = argc > 1 ? argv[1] : "";
+    const std::string first = argc > 1 ? argv[1] : "";
     if (first == "--help" || first == "-h" || first == "--version") {
         std::cout << (first == "--version" ? "midcourse " MIDCOURSE_VERSION "\n" : usage());
         return 0;
     }
     for (const Command& command : allCommands())
-        if (first == command.name) {
-            const QCoreApplication application(argc, argv);
-            return runCommand(command);
-        }
-    return complain(usage());
+        if (first == command.name)
+            return runCommand(command, argc, argv);
+    if (argc > 2 || first.starts_with('-'))
+        return complain(first + " is not a command; --help lists them");
+    return runWindow(argc, argv);
 }

@@ -1,0 +1,10 @@
+add_library(midcourse_ui STATIC)
+midcourse_sources(midcourse_ui light .)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
+target_sources(midcourse_ui PRIVATE ${headers})
+set_target_properties(midcourse_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(midcourse_ui PUBLIC midcourse_files Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB examples CONFIGURE_DEPENDS ${resources}/examples/*.trial.json)
+qt_add_resources(midcourse_ui resources PREFIX / BASE ${resources} FILES ${examples} ${resources}/midcourse.svg)

@@ -25,6 +25,21 @@ double roundValue(double value, double tolerance) {
     return scale >= 1 ? std::round(value * scale) / scale : std::round(value * scale) * std::round(1 / scale);
 }
 
+std::string vaguestPrior(const Model& model) {
+    std::string name;
+    double least = infinity;
+    for (const Prior& prior : model.endpoint().priors) {
+        std::vector<Problem> problems;
+        model.checkPrior(prior, true, Checker(problems));
+        if (const auto worth = problems.empty() ? model.priorCheck(prior, model.noData()).worth : std::nullopt;
+            worth && *worth < least) {
+            least = *worth;
+            name = prior.name;
+        }
+    }
+    return name;
+}
+
 Truth nullTruth(const Model& model) {
     const Endpoint& endpoint = model.endpoint();
     for (const Scenario& scenario : endpoint.scenarios)

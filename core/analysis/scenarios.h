@@ -26,6 +26,9 @@ struct WorstError {
 /// that both enrol patients have one.
 std::optional<WorstError> worstError(const Protocol& protocol, const Boundaries& boundaries, Futility futility);
 
+/// The name of the proper prior that is worth least, or nothing if no prior has a worth.
+std::string vaguestPrior(const Model& model);
+
 /// A value near `value` with few digits, no farther off than about `tolerance`.
 double roundValue(double value, double tolerance);
 

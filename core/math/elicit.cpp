@@ -2,6 +2,7 @@
 
 #include "core/math/beta.h"
 #include "core/math/count_mass.h"
+#include "core/math/rate_distribution.h"
 #include "core/math/special.h"
 
 namespace midcourse {
@@ -69,6 +70,12 @@ Beta shareFromRatio(double median, double events, double allocationRatio) {
     require(events > 0, "The worth must be above 0.");
     const UnitPoint share = UnitPoint::fromLogit(std::log(median * allocationRatio));
     return centred(events, [&](Beta beta) { return betaTails(beta, share).below; }, 0.5);
+}
+
+Beta reallocatedShare(Beta share, double factor) {
+    if (!share.proper() || factor == 1)
+        return share;
+    return shareFromRatio(RateDistribution(BetaMixture{{1, share}}, 1).quantile(0.5), share.a + share.b, factor);
 }
 
 Normal normalFromTail(double centre, double far, double chance) {

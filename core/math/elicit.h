@@ -16,6 +16,8 @@ Beta betaFromExpectedCounts(int n, Range counts, double level);
 Beta betaFromPilot(int events, int n, double weight);
 /// The prior on the first arm's share of events, worth so many events, under which the rate ratio has this median.
 Beta shareFromRatio(double median, double events, double allocationRatio);
+/// The same worth and the same median rate ratio, once the allocation ratio has been multiplied by `factor`.
+Beta reallocatedShare(Beta share, double factor);
 /// The normal centred on `centre` with this chance of lying beyond `far`.
 Normal normalFromTail(double centre, double far, double chance);
 

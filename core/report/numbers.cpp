@@ -95,10 +95,10 @@ std::string countText(long long count, const std::string& singular, const std::s
     return groupedText(count) + " " + (count == 1 ? singular : plural.empty() ? singular + "s" : plural);
 }
 
-std::string listText(const std::vector<std::string>& items, const std::string& last) {
+std::string listText(const std::vector<std::string>& items, const std::string& last, const std::string& between) {
     std::string text;
     for (std::size_t i = 0; i < items.size(); ++i)
-        text += (i == 0 ? "" : i + 1 == items.size() ? last : ", ") + items[i];
+        text += (i == 0 ? "" : i + 1 == items.size() ? last : between) + items[i];
     return text;
 }
 

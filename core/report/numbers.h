@@ -26,7 +26,8 @@ std::string inQuotes(const std::string& name);
 /// "1 patient", "2,000 patients"
 std::string countText(long long count, const std::string& singular, const std::string& plural = {});
 /// "a, b and c"
-std::string listText(const std::vector<std::string>& items, const std::string& last = " and ");
+std::string listText(const std::vector<std::string>& items, const std::string& last = " and ",
+                     const std::string& between = ", ");
 std::string capitalised(std::string text);
 /// "2 March 2026" for "2026-03-02"
 std::string dateText(const std::string& date);

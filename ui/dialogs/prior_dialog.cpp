@@ -1,0 +1,110 @@
+#include "ui/dialogs/prior_dialog.h"
+
+#include "core/models/family.h"
+#include "core/report/posterior_sections.h"
+#include "ui/dialogs/live_dialog.h"
+#include "ui/forms/family_forms.h"
+
+namespace midcourse {
+namespace {
+
+class PriorDialog : public LiveDialog {
+public:
+    PriorDialog(QWidget* parent, PriorContext context, bool adding)
+        : LiveDialog(parent, adding ? "A new prior" : "The prior", adding ? "Add the prior" : "Keep the changes"),
+          context_(std::move(context)) {
+        for (const FamilyForms& family : familyForms())
+            if (family.priorEntries)
+                std::ranges::move(family.priorEntries(context_), std::back_inserter(entries_));
+        for (const PriorEntry& entry : entries_)
+            way_->addItem(entry.title);
+        way_->setCurrentIndex(adding && entries_.size() > 1 ? 1 : 0);
+        name_->setText(qt(context_.current.name));
+        note_->setText(qt(context_.current.note));
+        note_->setPlaceholderText("why this prior is reasonable");
+        rows->addRow("Name", name_);
+        rows->addRow("Entered as", way_);
+        rows->addRow("Justification", note_);
+        questions->addSpacing(8);
+        connect(way_, &QComboBox::currentIndexChanged, this, &PriorDialog::showWay);
+        connect(name_, &QLineEdit::textEdited, this, [this] { recompute(); });
+        connect(note_, &QLineEdit::textEdited, this, [this](const QString& text) { ownNote_ = !text.isEmpty(); });
+        showWay();
+    }
+
+    Prior prior() const {
+        Prior prior = drafted_;
+        prior.note = note_->text().trimmed().toStdString();
+        return prior;
+    }
+
+private:
+    void showWay() {
+        delete fields_;
+        fields_ = new QWidget;
+        auto* own = new QFormLayout(fields_);
+        own->setContentsMargins({});
+        read_ = entries_[way_->currentIndex()].build(*own, [this] { recompute(); });
+        onAnyChange(fields_, [this] { recompute(); });
+        questions->addWidget(fields_);
+        recompute();
+    }
+
+    void start() override {
+        const std::string name = name_->text().trimmed().toStdString();
+        if (name.empty() || (name != context_.current.name && context_.endpoint().findPrior(name)))
+            throw Unreadable(name.empty() ? "The prior needs a name." : "Another prior already has that name.");
+        runner.run(
+            [context = context_, recipe = read_(), name] {
+                DraftPrior draft = recipe();
+                draft.prior.name = name;
+                const auto model = makeModel(*context.trial, context.endpoint());
+                std::vector<Problem> problems;
+                model->checkPrior(draft.prior, false, Checker(problems));
+                if (!problems.empty())
+                    throw Refusal(std::move(problems));
+                draft.more.push_back(priorSection(*model, draft.prior));
+                return draft;
+            },
+            [this](const DraftPrior& draft) {
+                drafted_ = draft.prior;
+                if (!ownNote_) {
+                    note_->setText(qt(draft.prior.note));
+                    note_->setCursorPosition(0);
+                }
+                present(draft.more);
+            });
+    }
+
+    PriorContext context_;
+    std::vector<PriorEntry> entries_;
+    Entry* name_ = new Entry("Name of the prior");
+    Entry* note_ = new Entry("Justification");
+    QComboBox* way_ = choiceBox("Entered as", {});
+    QWidget* fields_ = nullptr;
+    PriorReader read_;
+    Prior drafted_;
+    bool ownNote_ = false; ///< once the user has written one, suggestions no longer replace it
+};
+
+} // namespace
+
+void editPrior(Document& document, QWidget* parent, std::size_t endpoint, std::optional<std::size_t> prior) {
+    const auto& priors = document.trial().endpoints[endpoint].priors;
+    PriorContext context{document.snapshot(), endpoint, priors[prior.value_or(0)]};
+    if (!prior) {
+        context.current.name = unusedName(priors, "New prior");
+        context.current.note.clear();
+    }
+    PriorDialog dialog(parent, std::move(context), !prior);
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    document.edit(prior ? "Edit the prior" : "Add a prior", [&](Trial& trial) {
+        Endpoint& edited = trial.endpoints[endpoint];
+        if (prior)
+            renamePrior(edited, *prior, dialog.prior().name);
+        (prior ? edited.priors[*prior] : edited.priors.emplace_back()) = dialog.prior();
+    });
+}
+
+} // namespace midcourse

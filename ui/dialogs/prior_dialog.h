@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+class QWidget;
+
+namespace midcourse {
+
+/// Edits one of an endpoint's priors, or adds one, with the prior drawn as it is entered.
+void editPrior(Document& document, QWidget* parent, std::size_t endpoint, std::optional<std::size_t> prior);
+
+} // namespace midcourse

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/trial/problem.h"
+#include "ui/document/recovery.h"
+
+#include <QTimer>
+#include <QUndoStack>
+
+#include <functional>
+
+namespace midcourse {
+
+using TrialPtr = std::shared_ptr<const Trial>;
+
+/// The trial that a window edits, its file, and which look and endpoint the pages show. An edit replaces the whole
+/// value. The value may be invalid while the user types; it is then neither analysed nor saved.
+class Document : public QObject {
+    Q_OBJECT
+public:
+    /// A trial that has no file yet. If `unsaved`, closing it asks about saving.
+    Document(Trial trial, bool unsaved);
+    /// Throws a Refusal if the file cannot be read as a trial.
+    explicit Document(const QString& path);
+    explicit Document(const Recovery::Abandoned& work);
+    ~Document() override;
+
+    const Trial& trial() const { return *trial_; }
+    /// For a job on another thread.
+    TrialPtr snapshot() const { return trial_; }
+    const std::vector<Problem>& problems() const { return problems_; }
+    bool valid() const { return problems_.empty(); }
+
+    /// One step of undo. Successive edits with the same `mergeKey` make one step. If `change` throws, nothing changes.
+    void edit(const QString& description, const std::function<void(Trial&)>& change, const void* mergeKey = nullptr);
+    QUndoStack& undoStack() { return undo_; }
+    bool modified() const { return !undo_.isClean(); }
+
+    std::size_t endpoint() const { return std::min(endpoint_, trial_->endpoints.size() - 1); }
+    /// Absent before the first look.
+    std::optional<std::size_t> look() const;
+    void selectEndpoint(std::size_t endpoint);
+    void selectLook(std::size_t look);
+
+    const QString& path() const { return path_; }
+    /// True if another window had the file first, so that this one may only save under another name.
+    bool openElsewhere() const { return !path_.isEmpty() && !lock_; }
+    /// Throws a Refusal, and changes no file, if the trial is invalid or the save would overwrite someone else's work.
+    void save(const QString& path);
+
+signals:
+    /// The trial or the selection.
+    void changed();
+    void fileChanged();
+    void recoveryFailed();
+
+private:
+    class Step;
+    void setUp();
+    void replace(TrialPtr trial);
+
+    TrialPtr trial_;
+    std::vector<Problem> problems_;
+    QUndoStack undo_;
+    std::size_t endpoint_ = 0;
+    std::optional<std::size_t> look_; ///< the last if absent
+    QString path_;
+    QByteArray digest_; ///< of the file as it was last read or written
+    std::unique_ptr<QLockFile> lock_;
+    Recovery recovery_;
+    QTimer recoveryTimer_;
+};
+
+} // namespace midcourse

@@ -1,0 +1,72 @@
+#include "ui/document/recovery.h"
+
+#include "core/files/disk.h"
+#include "core/files/trial_file.h"
+#include "core/trial/limits.h"
+#include "core/trial/problem.h"
+
+#include <QDir>
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace midcourse {
+namespace {
+
+QDir folder() {
+    return {QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery"};
+}
+
+} // namespace
+
+Recovery::Recovery()
+    : copy_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".draft")), lock_(copy_ + ".lock") {
+    lock_.setStaleLockTime(0);
+}
+
+Recovery::~Recovery() {
+    discard();
+}
+
+// The first line of a copy is the path of the trial's own file.
+bool Recovery::keep(const Trial& trial, const QString& path) {
+    folder().mkpath(".");
+    // The copies hold unblinded data.
+    QFile::setPermissions(folder().path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    if (!lock_.isLocked() && !lock_.tryLock())
+        return false;
+    try {
+        writeFile(copy_, path.toUtf8().toPercentEncoding() + "\n" + QByteArray::fromStdString(trialText(trial)));
+        return true;
+    } catch (const Refusal&) {
+        return false;
+    }
+}
+
+void Recovery::discard() {
+    remove(copy_);
+    lock_.unlock();
+}
+
+void Recovery::remove(const QString& copy) {
+    QFile::remove(copy);
+}
+
+std::vector<Recovery::Abandoned> Recovery::abandoned() {
+    std::vector<Abandoned> found;
+    for (const QFileInfo& file : folder().entryInfoList({"*.draft"}, QDir::Files, QDir::Time)) {
+        QLockFile lock(file.filePath() + ".lock");
+        lock.setStaleLockTime(0);
+        if (!lock.tryLock())
+            continue;
+        try {
+            const QByteArray bytes = readFile(file.filePath(), limits::fileBytes);
+            const qsizetype end = bytes.indexOf('\n');
+            found.push_back({file.filePath(), QString::fromUtf8(QByteArray::fromPercentEncoding(bytes.left(end))),
+                             file.lastModified(), parseDraft(bytes.mid(end + 1).toStdString())});
+        } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): it stays on disk, for a version that can read it
+        }
+    }
+    return found;
+}
+
+} // namespace midcourse

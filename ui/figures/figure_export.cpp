@@ -1,0 +1,115 @@
+#include "ui/figures/figure_export.h"
+
+#include "core/files/disk.h"
+#include "core/trial/problem.h"
+#include "ui/figures/figure_painter.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QFileInfo>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+namespace midcourse {
+namespace {
+
+constexpr double layoutDots = 96;
+constexpr double millimetresPerInch = 25.4;
+
+void checkOptions(const ExportOptions& options) {
+    for (const auto& [name, value] :
+         {std::pair{"width", options.millimetres.width()}, std::pair{"height", options.millimetres.height()}})
+        if (!Range{40, 500}.contains(value))
+            throw Refusal(name, exactText(value), "must be from 40 to 500 mm");
+    if (options.dotsPerInch < 30 || options.dotsPerInch > 1200)
+        throw Refusal("dpi", std::to_string(options.dotsPerInch), "must be from 30 to 1,200");
+}
+
+void paintOn(QPaintDevice& device, const Section& section, const ExportOptions& options, double scale = 1) {
+    QPainter painter(&device);
+    painter.scale(scale, scale);
+    const QRectF page({}, layoutSize(options));
+    painter.fillRect(page, Qt::white);
+    const QRectF box = page.adjusted(8, 6, -6, -6);
+    if (options.titled)
+        paintTitledFigure(painter, box, section, paperStyle(options));
+    else
+        paintFigure(painter, box, *section.figure, paperStyle(options));
+}
+
+QByteArray figurePdf(const Section& section, const ExportOptions& options) {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&buffer);
+    writer.setResolution(static_cast<int>(layoutDots));
+    writer.setPageSize(QPageSize(options.millimetres, QPageSize::Millimeter, {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    writer.setTitle(qt(section.title));
+    writer.setCreator("Midcourse");
+    paintOn(writer, section, options);
+    return buffer.data();
+}
+
+} // namespace
+
+QSizeF layoutSize(const ExportOptions& options) {
+    return options.millimetres * layoutDots / millimetresPerInch;
+}
+
+FigureStyle paperStyle(const ExportOptions& options) {
+    QFont font = QApplication::font();
+    font.setPixelSize(std::clamp(static_cast<int>(layoutSize(options).width() / 52), 9, 20));
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return {Theme::paper(options.grey), font};
+}
+
+QImage figureImage(const Section& section, const ExportOptions& options) {
+    checkOptions(options);
+    const double scale = options.dotsPerInch / layoutDots;
+    const QSize pixels = (layoutSize(options) * scale).toSize();
+    if (1.0 * pixels.width() * pixels.height() > 1e8)
+        throw Refusal("dpi", std::to_string(options.dotsPerInch),
+                      "at this size the image would pass 100 million pixels");
+    QImage image(pixels, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    paintOn(image, section, options, scale);
+    const int dotsPerMetre = static_cast<int>(std::lround(options.dotsPerInch * 1000 / millimetresPerInch));
+    image.setDotsPerMeterX(dotsPerMetre);
+    image.setDotsPerMeterY(dotsPerMetre);
+    return image;
+}
+
+QByteArray figureSvg(const Section& section, const ExportOptions& options) {
+    checkOptions(options);
+    QBuffer buffer;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setResolution(static_cast<int>(layoutDots));
+    generator.setSize(layoutSize(options).toSize());
+    generator.setViewBox(QRectF({}, layoutSize(options)));
+    // Some versions of Qt write the title without escaping it, so it holds no text of the user's.
+    generator.setTitle("Midcourse figure");
+    generator.setDescription({});
+    paintOn(generator, section, options);
+    QByteArray svg = buffer.data();
+    // XML has no way to write these characters.
+    std::ranges::replace_if(svg, [](unsigned char byte) { return byte < 0x20 && byte != '\n'; }, ' ');
+    return svg;
+}
+
+void exportFigure(const Section& section, const ExportOptions& options, const QString& path) {
+    checkOptions(options);
+    const QString ending = QFileInfo(path).suffix().toLower();
+    if (ending == "png") {
+        QBuffer buffer;
+        figureImage(section, options).save(&buffer, "PNG");
+        writeFile(path, buffer.data());
+    } else if (ending == "svg" || ending == "pdf") {
+        writeFile(path, ending == "svg" ? figureSvg(section, options) : figurePdf(section, options));
+    } else {
+        throw Refusal("the output file", path.toStdString(), "must end in .svg, .pdf or .png");
+    }
+}
+
+} // namespace midcourse

@@ -1,0 +1,304 @@
+#include "ui/figures/figure_painter.h"
+
+#include "ui/figures/chart_layer.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <span>
+
+namespace midcourse {
+namespace {
+
+struct LegendEntry {
+    QString text;
+    Tone tone;
+    std::optional<Stroke> stroke; ///< a swatch if absent
+};
+
+class FigurePainter {
+public:
+    FigurePainter(QPainter& painter, const QRectF& box, const Figure& figure, const FigureStyle& style)
+        : painter_(painter), box_(box), figure_(figure), style_(style), unit_(style.unit()),
+          font_(scaledFont(style.font, 0.93)), metrics_(font_), line_(metrics_.height()),
+          frame_{box, figure.x, figure.y} {}
+
+    PlotFrame paint() {
+        painter_.save();
+        painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setFont(font_);
+        layOut();
+        if (frame_.area.width() > 10 && frame_.area.height() > 10) {
+            heatmap();
+            paintCurves(painter_, figure_, frame_, style_);
+            painter_.setFont(font_);
+            guidelines();
+            axes();
+            for (const Series& series : figure_.series)
+                marks(series);
+            labels();
+            legend();
+            headlines();
+        }
+        painter_.restore();
+        return frame_;
+    }
+
+private:
+    double widthOf(const QString& text) const { return metrics_.horizontalAdvance(text); }
+    double widthOf(const LegendEntry& entry) const { return widthOf(entry.text) + (entry.stroke ? 44 : 30) * unit_; }
+
+    void text(const QRectF& rect, Qt::Alignment alignment, const QString& text, Tone tone) {
+        painter_.setPen(style_.theme.of(tone));
+        const QString fitted = QFontMetricsF(painter_.font()).elidedText(text, Qt::ElideRight, rect.width() + 2);
+        painter_.drawText(rect, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
+                          fitted);
+    }
+
+    /// A title that is a little too long shrinks before it is cut.
+    void title(const QRectF& rect, const QString& title) {
+        painter_.setFont(scaledFont(font_, std::clamp(0.96 * rect.width() / std::max(widthOf(title), 1.0), 0.8, 1.0)));
+        text(rect, Qt::AlignHCenter, title, Tone::Muted);
+        painter_.setFont(font_);
+    }
+
+    void layOut() {
+        for (const Series& series : figure_.series)
+            if (series.inLegend)
+                legend_.push_back({qt(series.name), series.tone,
+                                   series.kind == Series::Kind::Line ? std::optional(series.stroke) : std::nullopt});
+        for (const auto& [tone, meaning] :
+             figure_.heatmap ? figure_.heatmap->meanings : std::vector<std::pair<Tone, std::string>>{})
+            legend_.push_back({qt(meaning), tone, std::nullopt});
+        double used = infinity;
+        for (std::size_t i = 0; i < legend_.size(); ++i) {
+            if (used + widthOf(legend_[i]) > box_.width() + 14 * unit_) {
+                legendRows_.push_back(i);
+                used = 0;
+            }
+            used += widthOf(legend_[i]);
+        }
+        QRectF& area = frame_.area;
+        area.setTop(box_.top() + (figure_.headlines.empty() ? 0.6 : 2.9) * line_);
+        area.setBottom(box_.bottom() - (figure_.x.title.empty() ? 1.35 : 2.35) * line_ -
+                       (legendRows_.empty() ? 0 : (legendRows_.size() + 0.25) * line_));
+        yTicks_ = ticksOf(figure_.y, area.height() / (1.9 * line_));
+        for (const auto& tick : yTicks_)
+            tickWidth_ = std::min(std::max(tickWidth_, widthOf(qt(tick.second))), 0.4 * box_.width());
+        area.setLeft(box_.left() +
+                     (figure_.y.hidden ? line_ : tickWidth_ + 8 * unit_ + (figure_.y.title.empty() ? 0 : 1.3 * line_)));
+        area.setRight(box_.right() - line_);
+    }
+
+    void heatmap() {
+        if (!figure_.heatmap || figure_.heatmap->cells.empty())
+            return;
+        const auto& [columns, cells, meanings] = *figure_.heatmap;
+        const int rows = static_cast<int>(cells.size()) / columns;
+        QImage image(columns, rows, QImage::Format_RGB32);
+        for (int i = 0; i < rows * columns; ++i)
+            image.setPixel(i % columns, rows - 1 - i / columns,
+                           style_.theme.wash(cells[i].tone, cells[i].strength).rgb());
+        // Viewers of SVG and PDF smooth a small image into a blur.
+        const auto enlarged = [](int count) { return count * std::max(1, 480 / count); };
+        painter_.drawImage(frame_.area, image.scaled(enlarged(columns), enlarged(rows)));
+    }
+
+    void guidelines() {
+        const QRectF& area = frame_.area;
+        for (const Guideline& guide : figure_.guidelines) {
+            if (!(guide.vertical ? figure_.x : figure_.y).range.contains(guide.value))
+                continue;
+            painter_.setPen(style_.pen(guide.tone, guide.stroke, 0.55));
+            const QPointF at = frame_.place({guide.value, guide.value});
+            painter_.drawLine(guide.vertical ? QLineF(at.x(), area.top(), at.x(), area.bottom())
+                                             : QLineF(area.left(), at.y(), area.right(), at.y()));
+        }
+    }
+
+    void axes() {
+        const QRectF& area = frame_.area;
+        const QPen pen(style_.theme.wash(Tone::Muted, 0.6), unit_);
+        const double tick = 4 * unit_;
+        const auto rough = ticksOf(figure_.x, 6);
+        const double labelWidth =
+            rough.empty() ? 0 : std::max(widthOf(qt(rough.front().second)), widthOf(qt(rough.back().second)));
+        for (const auto& [value, label] : ticksOf(figure_.x, area.width() / (labelWidth + 32 * unit_))) {
+            const double x = frame_.place({value, 0}).x();
+            const double width = widthOf(qt(label));
+            painter_.setPen(pen);
+            painter_.drawLine(QLineF(x, area.bottom(), x, area.bottom() + tick));
+            text({std::clamp(x - width / 2, box_.left(), std::max(box_.right() - width, box_.left())),
+                  area.bottom() + tick, width, line_},
+                 Qt::AlignHCenter, qt(label), Tone::Muted);
+        }
+        for (const auto& [value, label] : yTicks_) {
+            const double y = frame_.place({0, value}).y();
+            painter_.setPen(pen);
+            painter_.drawLine(QLineF(area.left() - tick, y, area.left(), y));
+            text({area.left() - tickWidth_ - 7 * unit_, y - line_ / 2, tickWidth_, line_}, Qt::AlignRight, qt(label),
+                 Tone::Muted);
+        }
+        painter_.setPen(pen);
+        painter_.drawLine(area.bottomLeft(), area.bottomRight());
+        if (!figure_.y.hidden)
+            painter_.drawLine(area.topLeft(), area.bottomLeft());
+        const bool centred = widthOf(qt(figure_.x.title)) < area.width();
+        title({centred ? area.left() : box_.left(), area.bottom() + 1.35 * line_, centred ? area.width() : box_.width(),
+               line_},
+              qt(figure_.x.title));
+        if (figure_.y.hidden)
+            return;
+        const bool fits = widthOf(qt(figure_.y.title)) < area.height();
+        painter_.save();
+        painter_.translate(box_.left(), fits ? area.bottom() : box_.bottom());
+        painter_.rotate(-90);
+        title({0, 0, fits ? area.height() : box_.height(), line_}, qt(figure_.y.title));
+        painter_.restore();
+    }
+
+    QColor fillOf(Tone tone) const { return style_.theme.wash(tone, tone == Tone::Neutral ? 0.55 : 1); }
+
+    void marks(const Series& series) {
+        const auto& points = series.points;
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(fillOf(series.tone));
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            if (series.kind == Series::Kind::Bars) {
+                const QRectF bar(
+                    frame_.place({points[i].x - series.width / 2, points[i].y}),
+                    frame_.place({points[i].x + series.width / 2, series.lower.empty() ? 0 : series.lower[i].y}));
+                if (std::abs(bar.height()) > 0.05)
+                    painter_.drawRect(bar.normalized());
+            } else if (series.kind == Series::Kind::Markers) {
+                painter_.drawEllipse(frame_.place(points[i]), 4.2 * series.width * unit_, 4.2 * series.width * unit_);
+            } else if (series.kind == Series::Kind::Segments && i % 2 == 1) {
+                painter_.setPen(style_.pen(series.tone, Stroke::Solid, 3.4 * series.width));
+                painter_.drawLine(frame_.place(points[i - 1]), frame_.place(points[i]));
+            }
+        }
+    }
+
+    void labels() {
+        const QRectF room = frame_.area.adjusted(3 * unit_, -0.5 * line_, 0, -2 * unit_);
+        std::vector<QRectF> taken;
+        for (const Label& label : figure_.labels) {
+            const QString words = qt(label.text);
+            QRectF rect(0, 0, std::min(widthOf(words), room.width()), line_);
+            const QPointF offset(rect.width() / 2 + 9 * unit_, line_ / 2 + 6 * unit_);
+            const std::array<QPointF, 5> shifts{
+                {{-offset.x(), 0}, {offset.x(), 0}, {0, -offset.y()}, {0, offset.y()}, {}}};
+            const QPointF wanted = frame_.place(label.at) + shifts[static_cast<std::size_t>(label.place)];
+            for (int attempt = 0; attempt < 12; ++attempt) {
+                const int rowsAway = attempt % 2 == 1 ? -(attempt + 1) / 2 : attempt / 2;
+                rect.moveCenter(wanted + QPointF(0, rowsAway * (line_ + 1)));
+                rect.moveTo(std::max(std::min(rect.left(), room.right() - rect.width()), room.left()),
+                            std::max(std::min(rect.top(), room.bottom() - line_), room.top()));
+                if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(rect); }))
+                    break;
+            }
+            taken.push_back(rect);
+            QColor halo = style_.theme.card;
+            halo.setAlphaF(0.72F);
+            painter_.setPen(Qt::NoPen);
+            painter_.setBrush(halo);
+            painter_.drawRoundedRect(rect.adjusted(-2 * unit_, 0, 2 * unit_, 0), 3 * unit_, 3 * unit_);
+            text(rect, Qt::AlignHCenter, words, label.tone);
+        }
+    }
+
+    void legend() {
+        for (std::size_t row = 0; row < legendRows_.size(); ++row) {
+            const std::span entries(legend_.begin() + legendRows_[row], row + 1 < legendRows_.size()
+                                                                            ? legend_.begin() + legendRows_[row + 1]
+                                                                            : legend_.end());
+            double total = -14 * unit_;
+            for (const LegendEntry& entry : entries)
+                total += widthOf(entry);
+            double x = std::max(box_.center().x() - total / 2, box_.left());
+            const double y = box_.bottom() - (legendRows_.size() - row - 0.5) * line_;
+            for (const LegendEntry& entry : entries) {
+                painter_.setPen(style_.pen(entry.tone, entry.stroke.value_or(Stroke::Solid), 0.9));
+                if (entry.stroke)
+                    painter_.drawLine(QLineF(x, y, x + 25 * unit_, y));
+                else
+                    painter_.fillRect(QRectF(x, y - 5.5 * unit_, 11 * unit_, 11 * unit_),
+                                      figure_.heatmap
+                                          ? style_.theme.wash(entry.tone, entry.tone == Tone::Neutral ? 0.22 : 0.55)
+                                          : fillOf(entry.tone));
+                const double start = x + (entry.stroke ? 30 : 16) * unit_;
+                text({start, y - line_ / 2, box_.right() - start, line_}, Qt::AlignLeft, entry.text, Tone::Muted);
+                x += widthOf(entry);
+            }
+        }
+    }
+
+    void headlines() {
+        std::vector<Headline> all = figure_.headlines;
+        std::ranges::stable_sort(all, {}, &Headline::x);
+        const QFont large = scaledFont(style_.font, all.size() > 5 ? 1.1 : 1.5, true);
+        std::vector<Range> slotsTaken;
+        double total = 0;
+        for (const Headline& headline : all) {
+            const double width =
+                std::max(widthOf(qt(headline.caption)), QFontMetricsF(large).horizontalAdvance(qt(headline.value))) +
+                14 * unit_;
+            const double centre = frame_.place({headline.x, 0}).x();
+            slotsTaken.push_back({centre - width / 2, centre + width / 2});
+            total += width;
+        }
+        // Each is pushed clear of its left neighbour, and then back inside the figure.
+        const double squeeze = std::min(1.0, box_.width() / total);
+        double edge = box_.left();
+        for (Range& slot : slotsTaken) {
+            slot = {std::max(slot.low, edge), std::max(slot.low, edge) + slot.width() * squeeze};
+            edge = slot.high;
+        }
+        edge = box_.right();
+        for (std::size_t i = all.size(); i-- > 0;) {
+            const QRectF rect(std::min(slotsTaken[i].high, edge) - slotsTaken[i].width(), box_.top(),
+                              slotsTaken[i].width(), 1.6 * line_);
+            edge = rect.left();
+            painter_.setFont(large);
+            text(rect, Qt::AlignHCenter, qt(all[i].value), all[i].tone == Tone::Neutral ? Tone::Muted : all[i].tone);
+            painter_.setFont(font_);
+            text({rect.left(), rect.bottom(), rect.width(), line_}, Qt::AlignHCenter, qt(all[i].caption), Tone::Muted);
+        }
+    }
+
+    QPainter& painter_;
+    QRectF box_;
+    const Figure& figure_;
+    const FigureStyle& style_;
+    double unit_;
+    QFont font_;
+    QFontMetricsF metrics_;
+    double line_;
+    PlotFrame frame_;
+    std::vector<LegendEntry> legend_;
+    std::vector<std::size_t> legendRows_; ///< the first entry of each row
+    std::vector<std::pair<double, std::string>> yTicks_;
+    double tickWidth_ = 0;
+};
+
+} // namespace
+
+PlotFrame paintFigure(QPainter& painter, const QRectF& box, const Figure& figure, const FigureStyle& style) {
+    return FigurePainter(painter, box, figure, style).paint();
+}
+
+void paintTitledFigure(QPainter& painter, QRectF box, const Section& section, const FigureStyle& style) {
+    for (const bool title : {true, false}) {
+        const QString text = qt(title ? section.title : section.subtitle);
+        if (text.isEmpty())
+            continue;
+        QRectF used;
+        painter.setFont(scaledFont(style.font, title ? 1.15 : 0.93, title));
+        painter.setPen(style.theme.of(title ? Tone::Plain : Tone::Muted));
+        painter.drawText(box, Qt::TextWordWrap | Qt::TextDontClip, text, &used);
+        box.setTop(used.bottom() + 3 * style.unit());
+    }
+    paintFigure(painter, box.adjusted(0, 3 * style.unit(), 0, 0), *section.figure, style);
+}
+
+} // namespace midcourse

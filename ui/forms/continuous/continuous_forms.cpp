@@ -1,0 +1,9 @@
+#include "ui/forms/family_forms.h"
+
+namespace midcourse {
+
+FamilyForms continuousForms() {
+    return {};
+}
+
+} // namespace midcourse

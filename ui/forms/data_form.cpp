@@ -1,0 +1,200 @@
+#include "ui/forms/data_form.h"
+
+#include "core/analysis/stage.h"
+#include "core/models/family.h"
+#include "core/report/advice_words.h"
+
+#include <QDate>
+#include <QGridLayout>
+#include <QProgressBar>
+
+namespace midcourse {
+namespace {
+
+/// Calls `use` with the member of `data` that has this key, if it has the type `Member`.
+template <class Member, class AnyData, class Use>
+bool withMember(AnyData& data, std::string_view wanted, const Use& use) {
+    bool found = false;
+    const auto visit = [&](std::string_view key, auto& value, Presence = {}) {
+        if constexpr (std::is_same_v<std::remove_cvref_t<decltype(value)>, Member>)
+            if (key == wanted) {
+                use(value);
+                found = true;
+            }
+    };
+    Data::keys(data, visit);
+    return found;
+}
+
+/// One arm's entry of a per-arm key. Entries that are all zero stay out of the file where the key is optional.
+template <class Number>
+Binding<Number> armValue(const DataPlace& place, const DataField& field, std::size_t arm) {
+    return {
+        [=](const Trial& trial) {
+            Number number{};
+            withMember<PerArm<Number>>(place.in(trial), field.key, [&](const auto& values) { number = values[arm]; });
+            return number;
+        },
+        [=](Trial& trial, const Number& number) {
+            Data& data = place.in(trial);
+            withMember<PerArm<Number>>(data, field.key, [&](auto& values) {
+                while (values.size() < field.width)
+                    values.push_back({});
+                values[arm] = number;
+                if (values.total() == 0 && (field.key == "pending" || field.key == "lost" || field.key == "exposure"))
+                    values = {};
+            });
+            // Counts typed over a file's no longer come from it.
+            data.imported.reset();
+        }};
+}
+
+QWidget* fieldFor(Form& form, const DataPlace& place, const DataField& field, std::size_t arm) {
+    const QString name = qt(field.label + (field.width == 2  ? ", " + form.trial().arms[arm]
+                                           : field.width > 2 ? " " + std::to_string(arm + 1)
+                                                             : ""));
+    const FieldPath path = place.path(form.trial()) / field.key;
+    const Data& data = place.in(form.trial());
+    if (withMember<PerArm<int>>(data, field.key, [](const auto&) {}))
+        return form.count(name, path, armValue<int>(place, field, arm));
+    if (withMember<PerArm<double>>(data, field.key, [](const auto&) {})) {
+        const Binding<double> plain = armValue<double>(place, field, arm);
+        return form.optionalNumber(
+            name, path,
+            {[=](const Trial& trial) {
+                 return field.key == "exposure" && plain.get(trial) == 0 ? std::nullopt
+                                                                         : std::optional(plain.get(trial));
+             },
+             [=](Trial& trial, const std::optional<double>& value) {
+                 plain.set(trial, value || field.key == "exposure" ? value.value_or(0) : readNumber({}));
+             }});
+    }
+    return form.optionalNumber(
+        name, path,
+        {[=](const Trial& trial) {
+             std::optional<double> number;
+             withMember<std::optional<double>>(place.in(trial), field.key, [&](const auto& value) { number = value; });
+             return number;
+         },
+         [=](Trial& trial, const std::optional<double>& number) {
+             withMember<std::optional<double>>(place.in(trial), field.key, [&](auto& value) { value = number; });
+         }});
+}
+
+void addPlainFields(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    const Trial& trial = form.trial();
+    auto* grid = new QGridLayout;
+    grid->setSpacing(5);
+    grid->setColumnStretch(0, 1);
+    const auto fields = makeModel(trial, trial.endpoints[place.endpoint])->traits().dataFields;
+    const bool paired =
+        std::ranges::any_of(fields, [](const DataField& field) { return field.width == 2 && !field.label.empty(); });
+    for (int arm = 0; paired && arm < 2; ++arm) {
+        auto* heading = new Text(qt(trial.arms[arm]), Text::Small, arm == 0 ? Tone::FirstArm : Tone::SecondArm);
+        heading->setAlignment(Qt::AlignHCenter | Qt::AlignBottom);
+        heading->setMaximumWidth(92);
+        grid->addWidget(heading, 0, arm + 1);
+    }
+    for (const DataField& field : fields) {
+        if (field.label.empty())
+            continue;
+        const int line = grid->rowCount();
+        auto* label = new Text(qt(field.label));
+        label->setMinimumWidth(40);
+        grid->addWidget(label, line, 0);
+        for (std::size_t arm = 0; arm < field.width; ++arm)
+            grid->addWidget(fieldFor(form, place, field, arm), line, static_cast<int>(arm) + 1, Qt::AlignRight);
+    }
+    layout.addLayout(grid);
+}
+
+/// How far the trial has come, and the one click that lets a look stand for a planned one.
+void addProgress(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName("Progress of the trial");
+    bar->setTextVisible(false);
+    bar->setFixedHeight(8);
+    bar->setStyleSheet("QProgressBar { border: none; border-radius: 4px; background: rgba(128, 140, 152, 70); } "
+                       "QProgressBar::chunk { border-radius: 4px; background: #0072b2; }");
+    auto* progress = new Text({}, Text::Small);
+    const auto next = std::make_shared<int>();
+    QCheckBox* stands = form.check(
+        "Count as a planned look",
+        {[=](const Trial& trial) { return place.in(trial).planned.has_value(); },
+         [=](Trial& trial, bool on) { place.in(trial).planned = on ? std::optional(*next) : std::nullopt; }});
+    layout.addSpacing(2);
+    for (QWidget* widget : std::initializer_list<QWidget*>{bar, progress, stands}) {
+        widget->setParent(&form);
+        layout.addWidget(widget);
+    }
+    form.onRefresh([=, &form] {
+        if (!form.document().valid())
+            return;
+        const auto model = makeModel(form.trial(), form.trial().endpoints[place.endpoint]);
+        const auto& plan = model->endpoint().plan;
+        const Stage stage = stagesOf(*model)[place.look];
+        const int total = plan.empty() ? 1 : plan.back().total();
+        bar->setVisible(!plan.empty());
+        bar->setRange(0, total);
+        bar->setValue(std::min(model->progress(*stage.data), total));
+        progress->setText(qt(progressText(*model, stage)));
+        *next = stage.data->planned.value_or(static_cast<int>(std::min(stage.reached + 1, plan.size())));
+        stands->setText(*next == std::ssize(plan) ? "Count as the final analysis"
+                                                  : QString("Count as planned look %1").arg(*next));
+        stands->setVisible(!plan.empty() && (stage.data->planned || stage.kind == Stage::Kind::Extra));
+    });
+}
+
+Data latestData(const Trial& trial, const Endpoint& endpoint, std::size_t before) {
+    for (std::size_t look = before; look-- > 0;)
+        if (const Data* data = trial.looks[look].find(endpoint.name)) {
+            Data copy = *data;
+            copy.planned.reset();
+            copy.imported.reset();
+            return copy;
+        }
+    return makeModel(trial, endpoint)->noData();
+}
+
+} // namespace
+
+void addDataFields(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    const Trial& trial = form.trial();
+    const Endpoint& endpoint = trial.endpoints[place.endpoint];
+    if (!trial.looks[place.look].find(endpoint.name)) {
+        layout.addWidget(new Text("This look has no new data for this endpoint.", Text::Small));
+        layout.addWidget(form.action("Enter data", [=](Trial& edited) {
+            const Endpoint& own = edited.endpoints[place.endpoint];
+            edited.looks[place.look].data[own.name] = latestData(edited, own, place.look);
+        }));
+        return;
+    }
+    addPlainFields(form, layout, place);
+    for (const FamilyForms& family : familyForms())
+        if (family.dataRows)
+            family.dataRows(form, layout, place);
+    layout.addWidget(form.messages(place.path(trial)));
+    addProgress(form, layout, place);
+}
+
+std::string dataShape(const Document& document) {
+    const Trial& trial = document.trial();
+    const auto look = document.look();
+    std::string shape = (look ? std::to_string(*look) : "-") + " " + std::string(spell(trial.allocation));
+    for (const std::string& arm : trial.arms)
+        shape += "\n" + arm;
+    for (const Endpoint& endpoint : trial.endpoints)
+        shape += "\n" + endpoint.name + std::string(spell(endpoint.type)) + std::string(spell(endpoint.measure)) +
+                 (look && trial.looks[*look].find(endpoint.name) ? "+" : "-");
+    return shape;
+}
+
+void addLook(Trial& trial) {
+    Look look{
+        "Look " + std::to_string(trial.looks.size() + 1), QDate::currentDate().toString(Qt::ISODate).toStdString(), {}};
+    for (const Endpoint& endpoint : trial.endpoints)
+        look.data[endpoint.name] = latestData(trial, endpoint, trial.looks.size());
+    trial.looks.push_back(std::move(look));
+}
+
+} // namespace midcourse

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/forms/family_forms.h"
+
+namespace midcourse {
+
+/// The fields of one endpoint's data at a look, or a button that begins them.
+void addDataFields(Form& form, QVBoxLayout& layout, const DataPlace& place);
+/// Changes whenever a form for the selected look's data must be built anew.
+std::string dataShape(const Document& document);
+/// A new last look, dated today, that starts from each endpoint's latest data.
+void addLook(Trial& trial);
+
+} // namespace midcourse

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/forms/family_forms.h"
+
+// The cards of the Plan page, for one endpoint.
+namespace midcourse {
+
+Card* trialCard(Form& form);
+Card* endpointCard(Form& form, std::size_t endpoint);
+Card* priorsCard(Form& form, std::size_t endpoint);
+Card* regionsCard(Form& form, std::size_t endpoint);
+Card* conclusionsCard(Form& form, std::size_t endpoint);
+Card* rulesCard(Form& form, std::size_t endpoint);
+Card* scenariosCard(Form& form, std::size_t endpoint);
+/// Changes whenever those cards must be built anew.
+std::string planShape(const Document& document);
+
+/// The units of the endpoint's measure, and of each number of a true value.
+Units measureUnits(const Trial& trial, std::size_t endpoint);
+Units truthUnits(const Trial& trial, std::size_t endpoint);
+/// A true value to start a new field from: the aim's cut, if there is one.
+Truth plausibleTruth(const Trial& trial, std::size_t endpoint);
+/// A field for each number of a true value, with the words between them.
+std::vector<QWidget*> truthFields(Form& form, std::size_t endpoint, const QString& name, const FieldPath& path,
+                                  const Binding<Truth>& binding);
+/// A name that must differ from those of the other `items`, because references follow it.
+Binding<std::string> uniqueName(const std::function<std::vector<std::string>(const Trial&)>& names, std::size_t index,
+                                const std::function<void(Trial&, const std::string&)>& rename);
+
+template <class Items>
+std::vector<std::string> namesOf(const Items& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const auto& item : items)
+        names.push_back(item.name);
+    return names;
+}
+
+/// A sentence of fields that can be removed, with its messages beneath.
+void addSentence(Form& form, Card& card, const std::vector<QWidget*>& parts, QWidget* remover, const FieldPath& path);
+
+} // namespace midcourse

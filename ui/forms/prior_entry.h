@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/forms/controls.h"
+
+class QFormLayout;
+
+namespace midcourse {
+
+/// What the prior dialog is editing. A job may copy it.
+struct PriorContext {
+    TrialPtr trial;
+    std::size_t index = 0; ///< of the endpoint
+    Prior current;         ///< as it stood when the dialog opened
+
+    const Endpoint& endpoint() const { return trial->endpoints[index]; }
+};
+
+struct DraftPrior {
+    Prior prior;               ///< its note is the suggested justification; the dialog sets its name
+    std::vector<Section> more; ///< shown beside the prior's own figure
+};
+
+/// Runs off the window's thread, so it must own what it reads. It may throw NoResult.
+using PriorRecipe = std::function<DraftPrior()>;
+/// Reads the fields. It may throw Unreadable.
+using PriorReader = std::function<PriorRecipe()>;
+
+/// One way to enter a prior.
+struct PriorEntry {
+    QString title;
+    /// Adds its fields to `rows`. The dialog notices changes to the controls of controls.h; any other calls `changed`.
+    std::function<PriorReader(QFormLayout& rows, const std::function<void()>& changed)> build;
+};
+
+struct PriorField {
+    QString label;
+    double value;
+    Units units;
+};
+
+/// An entry that consists of numbers. `make` runs as its recipe.
+PriorEntry numbersEntry(const QString& title, const std::vector<PriorField>& fields,
+                        const std::function<Prior(const std::vector<double>&)>& make);
+/// Rows for the parts of a mixture, as lists, and the function that reads them.
+template <class Shape>
+std::function<Mixture<Shape>()> addMixtureRows(QFormLayout& rows, const Mixture<Shape>& mixture,
+                                               const QString& prefix = {});
+
+/// For a binary endpoint with two arms, adds a choice of the arm; the reader gives 0 or 1, or nothing for every arm.
+std::function<std::optional<std::size_t>()> addArmChoice(QFormLayout& rows, const PriorContext& context);
+/// The prior of a binary endpoint with this distribution on one arm's rate, or on each.
+Prior withRatePrior(const PriorContext& context, std::optional<std::size_t> arm, const BetaMixture& rate,
+                    std::string note);
+/// A sceptic centred on the aim's cut and an enthusiast, each by the chance of an effect as far as the other's centre,
+/// and the normal mixture itself. `base` supplies the prior's other keys.
+std::vector<PriorEntry> effectEntries(const PriorContext& context, const Prior& base, bool logScale, const Units& units,
+                                      double cut, double planned);
+
+} // namespace midcourse

@@ -1,0 +1,212 @@
+#include "ui/main_window.h"
+
+#include "core/files/trial_file.h"
+#include "ui/dialogs/guide_dialog.h"
+#include "ui/import/import_dialog.h"
+#include "ui/pages/start_page.h"
+#include "ui/widgets/basics.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+
+namespace midcourse {
+namespace {
+
+constexpr const char* trialFilter = "Trial files (*.json)";
+
+} // namespace
+
+MainWindow::MainWindow() {
+    setAcceptDrops(true);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    addFileMenu();
+    addOtherMenus();
+    showState();
+    // A file that is opened straight away spares the start page.
+    QTimer::singleShot(0, this, [this] {
+        if (!centralWidget())
+            showStart();
+    });
+}
+
+QAction* MainWindow::trialAction(QMenu* menu, const QString& text, const QKeySequence& keys,
+                                 const std::function<void()>& action) {
+    return trialActions_.emplace_back(menu->addAction(text, keys, this, action));
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* file = menuBar()->addMenu("&File");
+    file->addAction("&New trial…", QKeySequence::New, this, &MainWindow::newTrial);
+    file->addAction("&Open…", QKeySequence::Open, this, [this] { open(QString()); });
+    QMenu* recent = file->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : recentFiles())
+            recent->addAction(literal(path.toStdString()), this, [this, path] { open(path); });
+    });
+    file->addSeparator();
+    trialAction(file, "&Save", QKeySequence::Save, [this] { save(false); });
+    trialAction(file, "Save &as…", {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
+    file->addSeparator();
+    trialAction(file, "&Import a data file…", {Qt::CTRL | Qt::Key_I}, [this] { import({}); });
+    trialAction(file, "&Export figure…", {Qt::CTRL | Qt::Key_E}, [this] { workspace_->exportFigure(); });
+    file->addSeparator();
+    trialAction(file, "&Close trial", {Qt::CTRL | Qt::Key_W}, [this] {
+        if (mayClose())
+            showStart();
+    });
+    file->addAction("&Quit", {Qt::CTRL | Qt::Key_Q}, this, &QWidget::close);
+}
+
+void MainWindow::addOtherMenus() {
+    QMenu* edit = menuBar()->addMenu("&Edit");
+    edit->addActions({undo_.createUndoAction(this), undo_.createRedoAction(this)});
+    edit->actions().front()->setShortcuts(QKeySequence::Undo);
+    edit->actions().back()->setShortcuts(QKeySequence::Redo);
+
+    QMenu* view = menuBar()->addMenu("&View");
+    const QStringList pages = Workspace::pageTitles();
+    for (int page = 0; page < pages.size(); ++page)
+        trialAction(view, pages[page], QString("Ctrl+%1").arg(page + 1), [this, page] { workspace_->showPage(page); });
+    view->addSeparator();
+    auto* appearances = new QActionGroup(this);
+    const QStringList names{"Colours of the system", "Light", "Dark"};
+    for (int i = 0; i < names.size(); ++i) {
+        QAction* action = appearances->addAction(view->addAction(names[i], this, [i] {
+            QSettings().setValue("appearance", i);
+            applyAppearance(static_cast<Appearance>(i));
+        }));
+        action->setCheckable(true);
+        action->setChecked(QSettings().value("appearance").toInt() == i);
+    }
+
+    QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("&About Midcourse", this, [this] {
+        QMessageBox::about(this, "About Midcourse",
+                           "Midcourse " + QApplication::applicationVersion() +
+                               "\nBayesian interim monitoring of clinical trials.\n\nFree software under the GNU "
+                               "General Public License, version 3, with no warranty. "
+                               "Its advice informs a committee and does not replace its judgement.");
+    });
+}
+
+void MainWindow::showStart() {
+    workspace_ = nullptr;
+    setCentralWidget(startPage({[this] { newTrial(); }, [this](const QString& path) { open(path); },
+                                [this](const Recovery::Abandoned& work) { open(std::make_unique<Document>(work)); }}));
+    showState();
+}
+
+void MainWindow::newTrial() {
+    if (!mayClose())
+        return;
+    if (auto trial = guideNewTrial(this))
+        open(std::make_unique<Document>(std::move(*trial), true));
+}
+
+void MainWindow::open(QString path) {
+    if (!mayClose())
+        return;
+    if (path.isEmpty())
+        path = QFileDialog::getOpenFileName(this, "Open a trial",
+                                            QSettings().value("folder", QDir::homePath()).toString(), trialFilter);
+    if (path.isEmpty())
+        return;
+    try {
+        Trial trial = loadTrial(path);
+        if (path.startsWith(":/"))
+            return open(std::make_unique<Document>(std::move(trial), false));
+        // The trial that is open may be this very file, and must let go of it first.
+        delete std::exchange(workspace_, nullptr);
+        open(std::make_unique<Document>(path));
+        rememberFile(workspace_->document().path());
+    } catch (const Refusal& refusal) {
+        if (!workspace_)
+            showStart();
+        showFailure(this, QFileInfo(path).fileName() + " could not be opened.", refusal.what());
+    }
+}
+
+void MainWindow::open(std::unique_ptr<Document> document) {
+    undo_.addStack(&document->undoStack());
+    undo_.setActiveStack(&document->undoStack());
+    connect(document.get(), &Document::fileChanged, this, &MainWindow::showState);
+    setCentralWidget(workspace_ = new Workspace(std::move(document)));
+    showState();
+}
+
+void MainWindow::import(const QString& path) {
+    if (workspace_->document().valid())
+        importTable(workspace_->document(), this, path);
+    else
+        showFailure(this, "Nothing was imported.", "Put the marked entry right first.");
+}
+
+bool MainWindow::save(bool askWhere) {
+    Document& document = workspace_->document();
+    QString path = document.path();
+    if (document.valid() && (askWhere || path.isEmpty() || document.openElsewhere())) {
+        path =
+            askSavePath(this, "Save the trial", document.trial().title.empty() ? "trial" : qt(document.trial().title),
+                        trialFilter, "trial.json");
+        if (path.isEmpty())
+            return false;
+    }
+    try {
+        if (!document.valid())
+            throw Refusal(document.problems());
+        document.save(path);
+        rememberFile(document.path());
+        return true;
+    } catch (const Refusal& refusal) {
+        showFailure(this, "The trial was not saved.", refusal.what());
+        return false;
+    }
+}
+
+bool MainWindow::mayClose() {
+    if (!workspace_ || !workspace_->document().modified())
+        return true;
+    const auto answer =
+        QMessageBox::warning(this, "Midcourse", "This trial has changes that are not saved. Save them?",
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
+}
+
+void MainWindow::showState() {
+    for (QAction* action : trialActions_)
+        action->setEnabled(workspace_ != nullptr);
+    const QString path = workspace_ ? workspace_->document().path() : QString();
+    setWindowTitle(!workspace_ ? "Midcourse[*]"
+                               : (path.isEmpty() ? "Not saved yet" : QFileInfo(path).fileName()) + "[*] – Midcourse");
+    setWindowModified(workspace_ && workspace_->document().modified());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(mayClose());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    const auto urls = event->mimeData()->urls();
+    if (urls.size() == 1 && urls.front().isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // A dialog must not open while the program that began the drag is still waiting.
+    QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().front().toLocalFile()] {
+        if (path.endsWith(".json", Qt::CaseInsensitive) || !workspace_)
+            open(path);
+        else
+            import(path);
+    });
+}
+
+} // namespace midcourse

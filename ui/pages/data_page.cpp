@@ -1,0 +1,131 @@
+#include "core/models/validation.h"
+#include "core/report/catalogue.h"
+#include "ui/forms/data_form.h"
+#include "ui/import/import_dialog.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/section_grid.h"
+#include "ui/widgets/tabs.h"
+
+#include <QFormLayout>
+#include <QListWidget>
+#include <QScrollArea>
+
+namespace midcourse {
+namespace {
+
+Card* lookCard(Form& form, std::size_t look) {
+    auto* card = new Card("This look");
+    const FieldPath path = FieldPath("looks")[look];
+    auto* rows = new QFormLayout;
+    rows->addRow("Name", form.text("Name of the look", path / "label",
+                                   member<std::string>([=](auto& trial) -> auto& { return trial.looks[look].label; })));
+    Entry* date = form.text("Date", path / "date",
+                            {[=](const Trial& trial) { return trial.looks[look].date; },
+                             [=](Trial& trial, const std::string& text) {
+                                 if (!text.empty() && !isDate(text))
+                                     throw Unreadable("must be written as year-month-day, such as 2026-03-02");
+                                 trial.looks[look].date = text;
+                             }});
+    date->setPlaceholderText("year-month-day");
+    rows->addRow("Date", date);
+    card->body()->addLayout(rows);
+    card->body()->addWidget(form.messages());
+    return card;
+}
+
+void buildLook(Form& form) {
+    form.body()->setSpacing(10);
+    const auto look = form.document().look();
+    if (!look) {
+        auto* card = new Card("No data yet");
+        card->body()->addWidget(
+            new Text("Add a look to type in the data so far, or import a file with a row for each patient."));
+        card->body()->addStretch(1);
+        form.body()->addWidget(card);
+        return;
+    }
+    Card* card = lookCard(form, *look);
+    form.body()->addWidget(card);
+    const auto& endpoints = form.trial().endpoints;
+    for (std::size_t i = 0; i < endpoints.size(); ++i) {
+        card = new Card(qt(endpoints[i].name));
+        form.body()->addWidget(card);
+        addDataFields(form, *card->body(), {*look, i, true});
+        if (endpoints.size() > 1 && form.trial().looks[*look].find(endpoints[i].name))
+            card->body()->addLayout(
+                row({form.action("Leave out of this look",
+                                 [=](Trial& trial) { trial.looks[*look].data.erase(trial.endpoints[i].name); }),
+                     nullptr}));
+    }
+    card->body()->addStretch(1);
+    form.body()->setStretchFactor(card, 1);
+}
+
+class DataPage : public Page {
+public:
+    explicit DataPage(Document& edited) : Page(edited) {
+        auto* looks = new Card("Looks");
+        looks->setFixedWidth(250);
+        list_->setAccessibleName("Looks");
+        list_->setFrameShape(QFrame::NoFrame);
+        list_->setSpacing(3);
+        list_->setWordWrap(true);
+        looks->body()->addWidget(list_, 1);
+        for (QWidget* action :
+             {primary(button("Add a look", [this] { document.edit("Add a look", addLook); })), import_, remove_})
+            looks->body()->addWidget(action);
+        connect(list_, &QListWidget::currentRowChanged, &document, &Document::selectLook);
+
+        QScrollArea* form = scrolling(new FormHost(document, [this] { return dataShape(document); }, buildLook));
+        form->setFixedWidth(430);
+        auto* results = new QVBoxLayout;
+        results->addLayout(row({tabs_, nullptr}));
+        results->addWidget(scrolling(grid_), 1);
+        auto* layout = new QHBoxLayout(this);
+        layout->setContentsMargins(12, 10, 12, 10);
+        layout->setSpacing(10);
+        layout->addWidget(looks);
+        layout->addWidget(form);
+        layout->addLayout(results, 1);
+    }
+
+private:
+    void refresh() override {
+        const Trial& trial = document.trial();
+        const QSignalBlocker quiet(list_);
+        while (list_->count() > std::ssize(trial.looks))
+            delete list_->takeItem(list_->count() - 1);
+        for (int i = 0; i < std::ssize(trial.looks); ++i)
+            (i < list_->count() ? list_->item(i) : new QListWidgetItem(list_))->setText(qt(lookTitle(trial, i)));
+        list_->setCurrentRow(document.look() ? static_cast<int>(*document.look()) : -1);
+        remove_->setEnabled(document.look().has_value());
+        import_->setEnabled(document.valid());
+        tabs_->setVisible(trial.endpoints.size() > 1);
+
+        const std::vector<std::string> ids{"looks", trial.looks.empty() ? "posterior" : "history"};
+        grid_->expect(ids, !document.valid());
+        if (document.valid())
+            runner.run([grid = grid_, ids, trial = document.snapshot(),
+                        index = document.endpoint()](const Runner::Post& post) {
+                const EndpointResults results(*trial, index, {});
+                SectionGrid::fill(grid, Study(results), ids, post);
+            });
+    }
+
+    QListWidget* list_ = new QListWidget;
+    Tabs* tabs_ = endpointTabs();
+    SectionGrid* grid_ = new SectionGrid;
+    QPushButton* import_ = button("Import a data file…", [this] { importTable(document, this); });
+    QPushButton* remove_ = button("Remove this look", [this] {
+        document.edit("Remove the look",
+                      [look = *document.look()](Trial& trial) { trial.looks.erase(trial.looks.begin() + look); });
+    });
+};
+
+} // namespace
+
+Page* dataPage(Document& document) {
+    return new DataPage(document);
+}
+
+} // namespace midcourse

@@ -1,0 +1,152 @@
+#include "ui/pages/monitor_sidebar.h"
+
+#include "ui/figures/plot_frame.h"
+#include "ui/forms/data_form.h"
+
+#include <QPainter>
+#include <QScrollArea>
+
+namespace midcourse {
+namespace {
+
+/// The line with which figures draw a prior.
+class StrokeSample : public QWidget {
+public:
+    explicit StrokeSample(std::size_t prior) : prior_(prior) { setFixedSize(36, 12); }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QFont sized = font();
+        sized.setPixelSize(fontInfo().pixelSize());
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(
+            FigureStyle{Theme::screen(), sized}.pen(Tone::Plain, strokeOf(prior_), prior_ == 0 ? 1.3 : 0.85));
+        painter.drawLine(0, height() / 2, width(), height() / 2);
+    }
+
+private:
+    std::size_t prior_;
+};
+
+/// A choice of what the pages show, which is no edit.
+QComboBox* selector(Form& form, const QString& name, const std::function<QStringList()>& options,
+                    const std::function<std::size_t()>& current, const std::function<void(std::size_t)>& select) {
+    QComboBox* box = form.choice(name, {}, [=](const Trial&) { return options(); },
+                                 {[=](const Trial&) { return static_cast<int>(current()); }, [](Trial&, int) {}});
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    QObject::connect(box, &QComboBox::currentIndexChanged, &form, select);
+    return box;
+}
+
+} // namespace
+
+MonitorSidebar::MonitorSidebar(Document& document, ViewOptions& view, std::function<void()> viewChanged)
+    : view_(view), viewChanged_(std::move(viewChanged)) {
+    const auto shape = [&document] {
+        std::string text = dataShape(document) + std::to_string(document.endpoint());
+        for (const Prior& prior : document.trial().endpoints[document.endpoint()].priors)
+            text += "\n" + prior.name;
+        return text;
+    };
+    QScrollArea* area = scrolling(new FormHost(document, shape, [this](Form& form) { build(form); }));
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    body()->addWidget(area, 1);
+    body()->setContentsMargins(12, 10, 12, 10);
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * (document.trial().arms.size() == 1 ? 32 : 36));
+}
+
+void MonitorSidebar::build(Form& form) {
+    Document& document = form.document();
+    QVBoxLayout& layout = *form.body();
+    const auto caption = [&](const QString& text) {
+        layout.addSpacing(layout.isEmpty() ? 0 : 8);
+        layout.addWidget(new Text(text, Text::Caption));
+    };
+    caption("Look");
+    if (document.look()) {
+        const auto titles = [&document] {
+            QStringList all;
+            for (std::size_t look = 0; look < document.trial().looks.size(); ++look)
+                all.append(qt(lookTitle(document.trial(), look)));
+            return all;
+        };
+        QPushButton* add = form.action("Add a look", addLook);
+        add->setAccessibleName("Add a look");
+        add->setToolTip("Add a look");
+        add->setText("+");
+        add->setFixedWidth(28);
+        layout.addLayout(row({selector(
+                                  form, "Look", titles, [&document] { return *document.look(); },
+                                  [&document](std::size_t look) { document.selectLook(look); }),
+                              add}));
+    } else {
+        layout.addWidget(new Text("There are no data yet, so these are the results of the prior.", Text::Small));
+        layout.addWidget(primary(form.action("Add the first look", addLook)));
+    }
+    const auto& endpoints = document.trial().endpoints;
+    if (endpoints.size() > 1 || document.look())
+        caption(endpoints.size() > 1 ? "Endpoint" : qt(endpoints.front().name));
+    if (endpoints.size() > 1) {
+        QStringList names;
+        for (const Endpoint& endpoint : endpoints)
+            names.append(qt(endpoint.name));
+        layout.addWidget(selector(
+            form, "Endpoint", [names] { return names; }, [&document] { return document.endpoint(); },
+            [&document](std::size_t index) { document.selectEndpoint(index); }));
+    }
+    if (document.look())
+        addDataFields(form, layout, {*document.look(), document.endpoint(), false});
+    caption("Priors shown");
+    addPriors(form);
+    caption("Also show");
+    layout.addWidget(
+        viewToggle("The analysis prior’s curve", view_.showPrior, [this](bool on) { view_.showPrior = on; }));
+    layout.addWidget(
+        viewToggle("The likelihood", view_.showLikelihood, [this](bool on) { view_.showLikelihood = on; }));
+    if (endpoints[document.endpoint()].measure == Measure::Rate)
+        layout.addWidget(viewToggle("Estimates as odds", view_.odds, [this](bool on) { view_.odds = on; }));
+    layout.addStretch(1);
+}
+
+void MonitorSidebar::addPriors(Form& form) {
+    descriptions_.clear();
+    const auto& priors = form.trial().endpoints[form.document().endpoint()].priors;
+    for (std::size_t i = 0; i < priors.size(); ++i) {
+        const std::string name = priors[i].name;
+        QCheckBox* shown = viewToggle(literal(name) + (i == 0 ? " (analysis)" : ""),
+                                      i == 0 || !view_.hiddenPriors.contains(name), [this, name](bool on) {
+                                          on ? static_cast<void>(view_.hiddenPriors.erase(name))
+                                             : static_cast<void>(view_.hiddenPriors.insert(name));
+                                      });
+        if (i == 0)
+            connect(shown, &QCheckBox::clicked, shown, [shown] { shown->setChecked(true); });
+        shown->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        auto* entry = new QVBoxLayout;
+        entry->setSpacing(0);
+        auto* line = row({shown, new StrokeSample(i)});
+        line->setStretch(0, 1);
+        entry->addLayout(line);
+        entry->addWidget(descriptions_.emplace_back(new Text(" ", Text::Small)));
+        descriptions_.back()->setIndent(21);
+        form.body()->addLayout(entry);
+    }
+}
+
+QCheckBox* MonitorSidebar::viewToggle(const QString& text, bool on, const std::function<void(bool)>& set) {
+    auto* box = new QCheckBox(text);
+    box->setChecked(on);
+    connect(box, &QCheckBox::toggled, this, [this, set](bool checked) {
+        set(checked);
+        viewChanged_();
+    });
+    return box;
+}
+
+void MonitorSidebar::describePriors(const std::vector<std::string>& descriptions) {
+    for (std::size_t i = 0; i < std::min(descriptions.size(), descriptions_.size()); ++i)
+        descriptions_[i]->setText(qt(descriptions[i]));
+}
+
+} // namespace midcourse

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/report/study.h"
+#include "ui/forms/form.h"
+
+namespace midcourse {
+
+/// The Monitor's left column: the look, its data, and which priors are shown.
+class MonitorSidebar : public Card {
+public:
+    /// Changes `view` as the user chooses, and then calls `viewChanged`.
+    MonitorSidebar(Document& document, ViewOptions& view, std::function<void()> viewChanged);
+
+    /// What each prior is, once a job has worked it out.
+    void describePriors(const std::vector<std::string>& descriptions);
+
+private:
+    void build(Form& form);
+    void addPriors(Form& form);
+    QCheckBox* viewToggle(const QString& text, bool on, const std::function<void(bool)>& set);
+
+    ViewOptions& view_;
+    std::function<void()> viewChanged_;
+    std::vector<Text*> descriptions_;
+};
+
+} // namespace midcourse

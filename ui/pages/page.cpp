@@ -1,0 +1,40 @@
+#include "ui/pages/page.h"
+
+#include "ui/widgets/basics.h"
+#include "ui/widgets/tabs.h"
+
+namespace midcourse {
+
+Page::Page(Document& document) : document(document), runner(nullptr) {
+    connect(&document, &Document::changed, this, [this] {
+        runner.cancel();
+        if (isVisible())
+            refresh();
+    });
+}
+
+void Page::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void Page::hideEvent(QHideEvent* /*event*/) {
+    runner.cancel();
+}
+
+Tabs* Page::endpointTabs() {
+    auto* tabs = new Tabs("Endpoint", {});
+    const auto follow = [this, tabs] {
+        QStringList names;
+        for (const Endpoint& endpoint : document.trial().endpoints)
+            names.append(literal(endpoint.name));
+        tabs->setTitles(names);
+        const QSignalBlocker quiet(tabs);
+        tabs->setCurrentIndex(static_cast<int>(document.endpoint()));
+    };
+    follow();
+    connect(&document, &Document::changed, tabs, follow);
+    connect(tabs, &QTabBar::currentChanged, &document, &Document::selectEndpoint);
+    return tabs;
+}
+
+} // namespace midcourse

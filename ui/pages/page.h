@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/document/runner.h"
+
+#include <QWidget>
+
+namespace midcourse {
+
+class Tabs;
+
+/// A page of the window. It follows the document while it is visible, and computes nothing while it is not.
+class Page : public QWidget {
+public:
+    explicit Page(Document& document);
+
+protected:
+    /// Marks what is shown as stale and, if the document is valid, starts computing what replaces it.
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    /// Tabs that select the document's endpoint.
+    Tabs* endpointTabs();
+
+    Document& document;
+    Runner runner;
+};
+
+Page* planPage(Document& document);
+Page* dataPage(Document& document);
+Page* monitorPage(Document& document);
+Page* performancePage(Document& document);
+
+} // namespace midcourse

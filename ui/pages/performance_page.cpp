@@ -1,0 +1,110 @@
+#include "core/report/catalogue.h"
+#include "core/report/search_sections.h"
+#include "ui/dialogs/design_dialogs.h"
+#include "ui/forms/controls.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/section_grid.h"
+#include "ui/widgets/tabs.h"
+
+#include <QScrollArea>
+
+namespace midcourse {
+namespace {
+
+constexpr int compareTab = 3;
+
+Section notice(const std::string& title, const std::string& sentence) {
+    return {.id = "notice", .title = title, .sentences = {sentence}};
+}
+
+class PerformancePage : public Page {
+public:
+    explicit PerformancePage(Document& edited) : Page(edited) {
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins(12, 4, 12, 10);
+        layout->addLayout(row({endpoints_, nullptr}));
+        layout->addLayout(row({topics_, nullptr, progressOf(runner), timetable_, keep_, restore_, calibrate_, size_}));
+        layout->addWidget(scrolling(grid_), 1);
+        connect(topics_, &QTabBar::currentChanged, this, [this] { refresh(); });
+        connect(timetable_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
+        connect(&runner, &Runner::failed, this,
+                [this](const QString& reason) { grid_->setSections({notice(noResultTitle, reason.toStdString())}); });
+    }
+
+private:
+    /// The plan that was kept, if it is one for the selected endpoint as that is now measured.
+    bool comparable() const {
+        const std::size_t index = document.endpoint();
+        const Endpoint& now = document.trial().endpoints[index];
+        return kept_ && keptIndex_ == index && kept_->endpoints[index].name == now.name &&
+               kept_->endpoints[index].type == now.type && kept_->endpoints[index].measure == now.measure;
+    }
+
+    void refresh() override {
+        const Endpoint& endpoint = document.trial().endpoints[document.endpoint()];
+        const bool judgeable = !endpoint.plan.empty() && !endpoint.conclusions.empty();
+        const bool comparing = topics_->currentIndex() == compareTab;
+        for (QWidget* action : {calibrate_, size_, keep_, restore_})
+            action->setEnabled(judgeable && document.valid());
+        endpoints_->setVisible(document.trial().endpoints.size() > 1);
+        timetable_->setVisible(!document.trial().looks.empty() && !comparing);
+        keep_->setVisible(comparing);
+        restore_->setVisible(comparing && comparable());
+        runner.cancel();
+        if (!document.valid())
+            return grid_->markStale(true);
+        if (!judgeable)
+            return grid_->setSections(
+                {notice("No design to judge yet", "Give this endpoint its looks and a conclusion on the Plan page.")});
+        if (comparing)
+            return compare();
+        const auto ids = sectionIds(static_cast<Topic>(static_cast<int>(Topic::Performance) + topics_->currentIndex()));
+        grid_->expect(ids);
+        runner.run([grid = grid_, ids, trial = document.snapshot(), index = document.endpoint(),
+                    actual = timetable_->currentIndex() == 1](const Runner::Post& post) {
+            const EndpointResults results(*trial, index, {});
+            SectionGrid::fill(grid, Study(results, {.actualLooks = actual}), ids, post);
+        });
+    }
+
+    void compare() {
+        if (!comparable())
+            return grid_->setSections(
+                {notice("Compare two plans", "Keep this plan, then change it on the Plan page or calibrate it. Both "
+                                             "plans will stand here side by side.")});
+        grid_->markStale();
+        runner.run(
+            [kept = kept_, trial = document.snapshot(), index = keptIndex_] {
+                const EndpointResults before(*kept, index, {});
+                const EndpointResults now(*trial, index, {});
+                return comparisonSections(Study(before), "Kept plan", Study(now), "Current plan");
+            },
+            [this](const std::vector<Section>& sections) { grid_->setSections(sections); });
+    }
+
+    TrialPtr kept_;
+    std::size_t keptIndex_ = 0;
+    Tabs* endpoints_ = endpointTabs();
+    Tabs* topics_ = new Tabs("Topic", {"Errors and power", "Stopping", "Bias and coverage", "Compare plans"});
+    QComboBox* timetable_ = choiceBox("Looks", {"Looks as planned", "Looks as they fell"});
+    SectionGrid* grid_ = new SectionGrid;
+    QPushButton* calibrate_ = button("Calibrate…", [this] { calibrateDesign(document, this); });
+    QPushButton* size_ = button("Sample size…", [this] { findSampleSize(document, this); });
+    QPushButton* keep_ = button("Keep this plan", [this] {
+        kept_ = document.snapshot();
+        keptIndex_ = document.endpoint();
+        refresh();
+    });
+    QPushButton* restore_ = button("Adopt the kept plan", [this] {
+        document.edit("Adopt the kept plan",
+                      [this](Trial& trial) { trial.endpoints[keptIndex_] = kept_->endpoints[keptIndex_]; });
+    });
+};
+
+} // namespace
+
+Page* performancePage(Document& document) {
+    return new PerformancePage(document);
+}
+
+} // namespace midcourse

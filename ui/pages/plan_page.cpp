@@ -1,0 +1,111 @@
+#include "core/report/advice_words.h"
+#include "core/report/design_sections.h"
+#include "ui/dialogs/design_dialogs.h"
+#include "ui/dialogs/guide_dialog.h"
+#include "ui/forms/plan_forms.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/tabs.h"
+
+#include <QScrollArea>
+
+namespace midcourse {
+namespace {
+
+void buildPlan(Form& form) {
+    const std::size_t index = form.document().endpoint();
+    const auto column = [](const std::vector<Card*>& cards) {
+        auto* layout = new QVBoxLayout;
+        layout->setSpacing(10);
+        for (Card* card : cards)
+            layout->addWidget(card);
+        cards.back()->body()->addStretch(1);
+        layout->setStretchFactor(cards.back(), 1);
+        return layout;
+    };
+    auto* columns = new QHBoxLayout;
+    columns->setSpacing(10);
+    columns->addLayout(
+        column({trialCard(form), endpointCard(form, index), conclusionsCard(form, index), rulesCard(form, index)}), 3);
+    columns->addLayout(column({priorsCard(form, index), regionsCard(form, index), scenariosCard(form, index)}), 2);
+    form.body()->addLayout(columns);
+}
+
+class PlanPage : public Page {
+public:
+    explicit PlanPage(Document& edited) : Page(edited) {
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins(12, 4, 12, 10);
+        layout->addLayout(row({endpointTabs(), nullptr, progressOf(runner), add_, remove_}));
+        strip_->body()->setContentsMargins(14, 6, 8, 6);
+        summary_->setAccessibleName("Type I error and power");
+        summary_->setFont(scaledFont(font(), 1, true));
+        auto* line = row({summary_, calibrate_, size_});
+        line->setStretch(0, 1);
+        strip_->body()->addLayout(line);
+        strip_->body()->addWidget(warnings_);
+        strip_->setTone(Tone::Favourable);
+        layout->addWidget(strip_);
+        layout->addWidget(scrolling(new FormHost(document, [this] { return planShape(document); }, buildPlan)), 1);
+        connect(&runner, &Runner::failed, this,
+                [this](const QString& reason) { say("No error rates: " + reason.toStdString()); });
+    }
+
+private:
+    void say(const std::string& summary) {
+        summary_->setText(qt(summary));
+        veil_->lift();
+    }
+
+    void refresh() override {
+        const Endpoint& endpoint = document.trial().endpoints[document.endpoint()];
+        const bool judgeable = document.valid() && !endpoint.plan.empty() && !endpoint.conclusions.empty();
+        calibrate_->setEnabled(judgeable);
+        size_->setEnabled(judgeable);
+        add_->setEnabled(document.valid());
+        remove_->setVisible(document.endpoint() > 0);
+        veil_->lower(!document.valid());
+        if (!document.valid())
+            return;
+        runner.run([this, trial = document.snapshot(), index = document.endpoint()](const Runner::Post& post) {
+            const EndpointResults results(*trial, index, {});
+            const Study study(results);
+            post([this, text = listText(priorWarnings(results.model()), " ", " ")] { warnings_->say(qt(text)); });
+            if (!study.hasDesign())
+                return post([this] { say("Give the looks and a conclusion to see the type I error and the power."); });
+            for (const bool withWorstError : {false, true})
+                post([this, summary = designSummary(study, withWorstError)] { say(summary); });
+        });
+    }
+
+    void addEndpoint() {
+        if (const auto endpoint = guideNewEndpoint(this, document.trial())) {
+            document.edit("Add an endpoint", [&](Trial& trial) { trial.endpoints.push_back(*endpoint); });
+            document.selectEndpoint(document.trial().endpoints.size() - 1);
+        }
+    }
+
+    void removeEndpoint() {
+        document.edit("Remove the endpoint and its data", [index = document.endpoint()](Trial& trial) {
+            for (Look& look : trial.looks)
+                look.data.erase(trial.endpoints[index].name);
+            trial.endpoints.erase(trial.endpoints.begin() + index);
+        });
+    }
+
+    Card* strip_ = new Card;
+    Text* summary_ = new Text;
+    Text* warnings_ = new Text({}, Text::Body, Tone::Caution);
+    Veil* veil_ = new Veil(summary_);
+    QPushButton* calibrate_ = button("Calibrate…", [this] { calibrateDesign(document, this); });
+    QPushButton* size_ = button("Sample size…", [this] { findSampleSize(document, this); });
+    QPushButton* add_ = button("Add an endpoint…", [this] { addEndpoint(); });
+    QPushButton* remove_ = button("Remove this endpoint and its data", [this] { removeEndpoint(); });
+};
+
+} // namespace
+
+Page* planPage(Document& document) {
+    return new PlanPage(document);
+}
+
+} // namespace midcourse

@@ -1,0 +1,141 @@
+#include "ui/pages/start_page.h"
+
+#include "core/files/trial_file.h"
+#include "ui/widgets/basics.h"
+
+#include <QAbstractButton>
+#include <QDir>
+#include <QGridLayout>
+#include <QLocale>
+#include <QPainter>
+#include <QScrollArea>
+#include <QSettings>
+
+namespace midcourse {
+namespace {
+
+/// A large button with a title and a line or two beneath it.
+class Tile : public QAbstractButton {
+public:
+    Tile(const QString& title, const QString& detail, int lines, const std::function<void()>& action)
+        : title_(title), detail_(detail) {
+        setAccessibleName(title);
+        setAccessibleDescription(detail);
+        setAttribute(Qt::WA_Hover);
+        setCursor(Qt::PointingHandCursor);
+        setFixedHeight((lines + 1) * fontMetrics().height() + 18);
+        setMinimumWidth(200);
+        connect(this, &QAbstractButton::clicked, this, action, Qt::QueuedConnection);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        const Theme theme = Theme::screen();
+        const bool lit = underMouse() || hasFocus();
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(lit ? theme.of(Tone::Favourable) : theme.border);
+        painter.setBrush(lit ? theme.wash(Tone::Favourable, 0.08) : theme.card);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+        const QRect inside = rect().adjusted(12, 8, -12, -8);
+        painter.setFont(scaledFont(font(), 1, true));
+        painter.setPen(theme.of(Tone::Favourable));
+        painter.drawText(inside, Qt::AlignTop,
+                         painter.fontMetrics().elidedText(title_, Qt::ElideRight, inside.width()));
+        const QRect below = inside.adjusted(0, fontMetrics().height() + 3, 0, 2);
+        painter.setFont(scaledFont(font(), 0.9));
+        painter.setPen(theme.of(Tone::Muted));
+        const int lines = below.height() / painter.fontMetrics().height();
+        painter.drawText(below, Qt::AlignTop | Qt::TextWordWrap,
+                         painter.fontMetrics().elidedText(detail_, lines > 1 ? Qt::ElideRight : Qt::ElideMiddle,
+                                                          lines * below.width() - (lines - 1) * 70));
+    }
+
+private:
+    QString title_;
+    QString detail_;
+};
+
+QVBoxLayout* beginColumn(const StartActions& actions) {
+    auto* column = new QVBoxLayout;
+    column->addWidget(new Text("Begin", Text::Caption));
+    column->addWidget(
+        new Tile("New trial…", "Answer a few questions, and start from a sound plan.", 2, actions.newTrial));
+    column->addWidget(
+        new Tile("Open…", "A trial file, saved here or written from R.", 2, [actions] { actions.open({}); }));
+    const auto abandoned = Recovery::abandoned();
+    if (!abandoned.empty()) {
+        column->addSpacing(14);
+        column->addWidget(new Text("Unsaved work, kept after a crash", Text::Caption));
+    }
+    for (const Recovery::Abandoned& work : abandoned)
+        column->addWidget(
+            new Tile("Recover " + qt(work.trial.title.empty() ? "an untitled trial" : work.trial.title),
+                     QLocale().toString(work.time, QLocale::ShortFormat) + " " + QFileInfo(work.original).fileName(), 1,
+                     [actions, work] { actions.recover(work); }));
+    const QStringList recent = recentFiles();
+    if (!recent.isEmpty()) {
+        column->addSpacing(14);
+        column->addWidget(new Text("Recent files", Text::Caption));
+    }
+    for (const QString& path : recent)
+        column->addWidget(new Tile(QFileInfo(path).fileName(), QDir::toNativeSeparators(QFileInfo(path).path()), 1,
+                                   [actions, path] { actions.open(path); }));
+    column->addStretch(1);
+    return column;
+}
+
+QVBoxLayout* examplesColumn(const StartActions& actions) {
+    auto* grid = new QGridLayout;
+    for (const QString& path : examplePaths()) {
+        const Trial trial = loadTrial(path);
+        const int index = grid->count();
+        grid->addWidget(
+            new Tile(qt(trial.title), qt(trial.note).section(". ", 0, 0), 2, [actions, path] { actions.open(path); }),
+            index / 2, index % 2);
+    }
+    auto* column = new QVBoxLayout;
+    column->addWidget(new Text("Examples", Text::Caption));
+    column->addLayout(grid);
+    column->addStretch(1);
+    return column;
+}
+
+} // namespace
+
+QWidget* startPage(const StartActions& actions) {
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(40, 22, 40, 16);
+    layout->addWidget(new Text("Midcourse", Text::Display, Tone::Favourable));
+    layout->addWidget(new Text("Bayesian interim monitoring of clinical trials", Text::Body, Tone::Muted));
+    layout->addSpacing(14);
+    auto* columns = new QHBoxLayout;
+    columns->setSpacing(28);
+    columns->addLayout(beginColumn(actions), 2);
+    columns->addLayout(examplesColumn(actions), 5);
+    layout->addLayout(columns, 1);
+    return scrolling(page);
+}
+
+QStringList recentFiles() {
+    QStringList paths = QSettings().value("recent").toStringList();
+    paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+    return paths;
+}
+
+void rememberFile(const QString& path) {
+    QStringList paths = recentFiles();
+    paths.removeAll(path);
+    paths.prepend(path);
+    QSettings().setValue("recent", paths.mid(0, 6));
+}
+
+QStringList examplePaths() {
+    QStringList paths;
+    for (const QFileInfo& file : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name))
+        paths.insert(file.fileName().startsWith("heparin.") ? 0 : paths.size(), file.filePath());
+    return paths;
+}
+
+} // namespace midcourse

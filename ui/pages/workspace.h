@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+
+namespace midcourse {
+
+class Card;
+class Tabs;
+class Text;
+
+/// One open trial: its title, its pages, and what is wrong with it.
+class Workspace : public QWidget {
+public:
+    enum PageIndex { Plan, Data, Monitor, Performance };
+    static QStringList pageTitles();
+
+    explicit Workspace(std::unique_ptr<Document> document);
+    ~Workspace() override;
+
+    Document& document() const { return *document_; }
+    void showPage(int index);
+    /// Offers the figures that are on screen and up to date.
+    void exportFigure();
+
+private:
+    void showNotices();
+
+    std::unique_ptr<Document> document_;
+    Text* title_;
+    Tabs* tabs_;
+    Card* notice_;
+    Text* noticeText_;
+    QStackedWidget* stack_;
+    std::vector<QWidget*> pages_; ///< each is built when it is first shown
+    bool recoveryFailed_ = false;
+};
+
+} // namespace midcourse

@@ -1,0 +1,115 @@
+#include "ui/widgets/section_card.h"
+
+#include "core/report/plain_text.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/figures/figure_view.h"
+#include "ui/widgets/table_view.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QToolButton>
+
+namespace midcourse {
+namespace {
+
+QString joined(const std::vector<std::string>& lines) {
+    QStringList all;
+    for (const std::string& line : lines)
+        all.append(qt(line));
+    return all.join(' ');
+}
+
+} // namespace
+
+SectionCard::SectionCard(bool compact)
+    : compact_(compact), title_(word({}, Text::Title)), beside_(word({}, Text::Small)),
+      beneath_(new Text({}, Text::Small)), figure_(new FigureView), table_(new TableView), sentences_(new Text),
+      notes_(new Text({}, Text::Small)), veil_(new Veil(this)) {
+    auto* menu = new QMenu(this);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        if (section_.figure) {
+            menu->addAction("Export figure…", this, [this] { exportFigures(this, {section_}); });
+            menu->addAction("Copy figure", this, [this] { copyFigure(section_, {}); });
+        }
+        if (section_.table)
+            menu->addAction("Copy table", this,
+                            [this] { QApplication::clipboard()->setText(qt(spreadsheetText(*section_.table))); });
+        for (QAction* action : menu->actions())
+            action->setEnabled(!stale());
+    });
+    auto* more = new QToolButton;
+    more->setText("⋯");
+    more->setAutoRaise(true);
+    more->setMenu(menu);
+    more->setPopupMode(QToolButton::InstantPopup);
+    more->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    more->setFixedHeight(title_->fontMetrics().height() + 4);
+    menuButton_ = more;
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, menu,
+            [this, menu](QPoint at) { menu->popup(mapToGlobal(at)); });
+
+    // Neither may widen the card, or its neighbour would shift with every edit.
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    beside_->setMinimumWidth(1);
+    auto* heading = row({title_, beside_, more});
+    heading->setStretch(0, 1);
+    body()->setSpacing(4);
+    body()->addLayout(heading);
+    body()->addWidget(beneath_);
+    body()->addWidget(figure_, 1000);
+    body()->addWidget(table_, 100);
+    body()->addWidget(sentences_);
+    body()->addStretch(1);
+    body()->addWidget(notes_);
+    figure_->setMinimumHeight(compact ? 150 : 230);
+    if (compact)
+        table_->setLeastHeight(100);
+    sentences_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setSection({});
+}
+
+void SectionCard::setSection(const Section& section) {
+    veil_->lift();
+    section_ = section;
+    setObjectName(qt(section.id));
+    title_->setText(qt(section.title));
+    for (QWidget* widget : std::initializer_list<QWidget*>{this, figure_, table_})
+        widget->setAccessibleName(qt(section.title));
+    figure_->setAccessibleDescription(qt(sectionText(section.figure ? section : Section{})));
+    menuButton_->setAccessibleName("Export or copy: " + qt(section.title));
+    menuButton_->setVisible(section.figure || section.table);
+    placeSubtitle();
+    figure_->setVisible(section.figure.has_value());
+    if (section.figure) {
+        // Beside a compact card, the list of priors is the legend of their lines.
+        Figure shown = *section.figure;
+        for (Series& series : shown.series)
+            series.inLegend = series.inLegend && !(compact_ && section.id == "posterior" && series.tone == Tone::Plain);
+        figure_->setFigure(shown);
+    }
+    table_->setVisible(section.table.has_value());
+    if (section.table)
+        table_->setTable(*section.table);
+    sentences_->say(compact_ && section.figure ? QString() : joined(section.sentences));
+    notes_->say(compact_ && section.figure ? QString() : joined(section.notes));
+}
+
+bool SectionCard::wantsWholeRow(int rowWidth) const {
+    return section_.table && !compact_ && table_->naturalWidth() > 0.58 * rowWidth;
+}
+
+void SectionCard::placeSubtitle() {
+    const QString subtitle = qt(section_.subtitle);
+    const bool fits = title_->sizeHint().width() + beside_->fontMetrics().horizontalAdvance(subtitle) + 80 < width();
+    beside_->say(fits ? subtitle : QString());
+    beneath_->say(fits ? QString() : subtitle);
+}
+
+void SectionCard::resizeEvent(QResizeEvent* /*event*/) {
+    placeSubtitle();
+}
+
+} // namespace midcourse

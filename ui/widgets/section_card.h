@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/widgets/basics.h"
+
+namespace midcourse {
+
+class FigureView;
+class TableView;
+
+/// One section on screen, with a menu to export or copy it. While it is stale it is dimmed and offers neither.
+class SectionCard : public Card {
+public:
+    /// A compact card leaves a figure's sentences to its accessible description, and lets a table scroll early.
+    explicit SectionCard(bool compact = false);
+
+    void setSection(const Section& section);
+    const Section& section() const { return section_; }
+    void markStale(bool atOnce = false) { veil_->lower(atOnce); }
+    bool stale() const { return veil_->stale(); }
+    /// True for a table that would be cramped in half a row.
+    bool wantsWholeRow(int rowWidth) const;
+    FigureView& figureView() const { return *figure_; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void placeSubtitle();
+
+    bool compact_;
+    Section section_;
+    Text* title_;
+    Text* beside_;
+    Text* beneath_;
+    QWidget* menuButton_;
+    FigureView* figure_;
+    TableView* table_;
+    Text* sentences_;
+    Text* notes_;
+    Veil* veil_;
+};
+
+} // namespace midcourse

@@ -1,0 +1,99 @@
+#include "ui/widgets/section_grid.h"
+
+#include "core/report/catalogue.h"
+
+namespace midcourse {
+
+SectionGrid::SectionGrid(bool compact) : compact_(compact) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(10);
+}
+
+void SectionGrid::expect(const std::vector<std::string>& ids, bool staleAtOnce) {
+    order_ = ids;
+    for (auto card = cards_.begin(); card != cards_.end();) {
+        const auto [id, widget] = *card++;
+        if (std::ranges::count(ids, id) > 0)
+            widget->markStale(staleAtOnce);
+        else
+            setSection(id, std::nullopt);
+    }
+}
+
+void SectionGrid::setSection(const std::string& id, const std::optional<Section>& section) {
+    // Several sections often fail for one reason, which is worth saying once.
+    const auto repeats = [&](const auto& entry) {
+        return entry.first != id && !entry.second->stale() && entry.second->section().sentences == section->sentences;
+    };
+    if (!section || (section->title == noResultTitle && std::ranges::any_of(cards_, repeats))) {
+        if (const auto removed = cards_.extract(id)) {
+            removed.mapped()->hide();
+            removed.mapped()->deleteLater();
+        }
+    } else {
+        SectionCard*& card = cards_[id];
+        if (!card) {
+            card = new SectionCard(compact_);
+            card->setParent(this);
+            if (onCardAdded)
+                onCardAdded(*card);
+        }
+        card->setSection(*section);
+    }
+    arrange();
+}
+
+void SectionGrid::setSections(const std::vector<Section>& sections) {
+    std::vector<std::string> ids;
+    ids.reserve(sections.size());
+    for (const Section& section : sections)
+        ids.push_back(section.id.empty() ? std::to_string(ids.size()) : section.id);
+    expect(ids);
+    for (std::size_t i = 0; i < ids.size(); ++i)
+        setSection(ids[i], sections[i]);
+}
+
+void SectionGrid::fill(SectionGrid* grid, const Study& study, const std::vector<std::string>& ids,
+                       const Runner::Post& post) {
+    for (const std::string& id : ids)
+        post([grid, id, section = compose(study, id)] { grid->setSection(id, section); });
+}
+
+void SectionGrid::arrange() {
+    // A wide table takes a row of its own, and the next narrow card fills any gap that it leaves.
+    std::vector<std::vector<SectionCard*>> rows;
+    std::optional<std::size_t> gap;
+    for (const std::string& id : order_) {
+        const auto found = cards_.find(id);
+        if (found == cards_.end())
+            continue;
+        const bool wide = found->second->wantsWholeRow(std::max(width(), 700));
+        if (!wide && gap) {
+            rows[*std::exchange(gap, std::nullopt)].push_back(found->second);
+            continue;
+        }
+        gap = wide ? gap : rows.size();
+        rows.push_back({found->second});
+    }
+    if (rows == rows_)
+        return;
+    rows_ = rows;
+    auto* column = static_cast<QVBoxLayout*>(layout());
+    while (column->count() > 0)
+        delete column->takeAt(0);
+    for (const auto& cards : rows) {
+        auto* line = new QHBoxLayout;
+        line->setSpacing(10);
+        for (SectionCard* card : cards) {
+            card->setSizePolicy({QSizePolicy::Ignored, QSizePolicy::Preferred});
+            line->addWidget(card, !compact_ ? 1 : card != cards.front() ? 10 : &cards == &rows.front() ? 15 : 9);
+            card->show();
+        }
+        const bool drawn =
+            std::ranges::any_of(cards, [](const SectionCard* card) { return card->section().figure.has_value(); });
+        column->addLayout(line, drawn ? 100 : 1);
+    }
+}
+
+} // namespace midcourse

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/report/study.h"
+#include "ui/document/runner.h"
+#include "ui/widgets/section_card.h"
+
+#include <map>
+
+namespace midcourse {
+
+/// Cards, two to a row, that fill in as their sections arrive.
+class SectionGrid : public QWidget {
+public:
+    explicit SectionGrid(bool compact = false);
+
+    /// Marks every card stale, and drops those that are not among `ids`, which also give the order.
+    void expect(const std::vector<std::string>& ids, bool staleAtOnce = false);
+    void markStale(bool atOnce = false) { expect(order_, atOnce); }
+    /// An absent section removes its card.
+    void setSection(const std::string& id, const std::optional<Section>& section);
+    void setSections(const std::vector<Section>& sections);
+    /// For a job: composes each section in turn and posts it to `grid`.
+    static void fill(SectionGrid* grid, const Study& study, const std::vector<std::string>& ids,
+                     const Runner::Post& post);
+
+    /// Called once for each new card.
+    std::function<void(SectionCard&)> onCardAdded;
+
+private:
+    void arrange();
+
+    bool compact_;
+    std::vector<std::string> order_;
+    std::map<std::string, SectionCard*> cards_;
+    std::vector<std::vector<SectionCard*>> rows_;
+};
+
+} // namespace midcourse
