@@ -195,7 +195,8 @@ Section priorSection(const Model& model, const Prior& prior) {
     const double median = distribution.quantile(0.5);
     const Range interval = distribution.equalTails(0.95);
     const Range bulk = bulkOf(distribution.support(), median, interval);
-    const Range range = rangeAround({bulk}, distribution.support(), words.scale());
+    const Range support = distribution.support();
+ const Range range = support == Range{0, 1} ? support : rangeAround({bulk}, support, words.scale());
     const auto curve = densityCurve(distribution, samplesOver(range, bulk, words.scale()), words.scale());
     Figure& figure = section.figure.emplace(
         Figure{.x = measureAxis(words, range),

@@ -58,7 +58,8 @@ private:
 
 QVBoxLayout* beginColumn(const StartActions& actions) {
     auto* column = new QVBoxLayout;
-    column->addWidget(new Text("Begin", Text::Caption));
+    column->setSpacing(8);
+ column->addWidget(new Text("Begin", Text::Caption));
     column->addWidget(
         new Tile("New trial…", "Answer a few questions, and start from a sound plan.", 2, actions.newTrial));
     column->addWidget(
@@ -95,7 +96,8 @@ QVBoxLayout* examplesColumn(const StartActions& actions) {
             index / 2, index % 2);
     }
     auto* column = new QVBoxLayout;
-    column->addWidget(new Text("Examples", Text::Caption));
+    column->setSpacing(8);
+ column->addWidget(new Text("Examples", Text::Caption));
     column->addLayout(grid);
     column->addStretch(1);
     return column;

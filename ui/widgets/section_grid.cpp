@@ -3,6 +3,14 @@
 #include "core/report/catalogue.h"
 
 namespace midcourse {
+namespace {
+
+bool isTall(const SectionCard* card) {
+    const Section& section = card->section();
+    return section.figure || (section.table && section.table->rows.size() > 12);
+}
+
+} // namespace
 
 SectionGrid::SectionGrid(bool compact) : compact_(compact) {
     auto* layout = new QVBoxLayout(this);
@@ -61,20 +69,22 @@ void SectionGrid::fill(SectionGrid* grid, const Study& study, const std::vector<
 }
 
 void SectionGrid::arrange() {
-    // A wide table takes a row of its own, and the next narrow card fills any gap that it leaves.
+    // Tall cards pair with tall ones and short tables with short ones, so that none is left half empty.
     std::vector<std::vector<SectionCard*>> rows;
-    std::optional<std::size_t> gap;
+    std::array<std::optional<std::size_t>, 2> gaps;
     for (const std::string& id : order_) {
         const auto found = cards_.find(id);
         if (found == cards_.end())
             continue;
-        const bool wide = found->second->wantsWholeRow(std::max(width(), 700));
+        SectionCard* card = found->second;
+        auto& gap = gaps[compact_ || isTall(card) ? 0 : 1];
+        const bool wide = card->wantsWholeRow(std::max(width(), 700)) || (width() < 760 && !compact_);
         if (!wide && gap) {
-            rows[*std::exchange(gap, std::nullopt)].push_back(found->second);
+            rows[*std::exchange(gap, std::nullopt)].push_back(card);
             continue;
         }
         gap = wide ? gap : rows.size();
-        rows.push_back({found->second});
+        rows.push_back({card});
     }
     if (rows == rows_)
         return;
@@ -90,9 +100,7 @@ void SectionGrid::arrange() {
             line->addWidget(card, !compact_ ? 1 : card != cards.front() ? 10 : &cards == &rows.front() ? 15 : 9);
             card->show();
         }
-        const bool drawn =
-            std::ranges::any_of(cards, [](const SectionCard* card) { return card->section().figure.has_value(); });
-        column->addLayout(line, drawn ? 100 : 1);
+        column->addLayout(line, std::ranges::any_of(cards, isTall) ? 100 : 1);
     }
 }
 

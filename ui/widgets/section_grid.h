@@ -26,6 +26,9 @@ public:
     /// Called once for each new card.
     std::function<void(SectionCard&)> onCardAdded;
 
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
 private:
     void arrange();
 

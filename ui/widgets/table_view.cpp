@@ -102,6 +102,7 @@ public:
 
 TableView::TableView() : cells_(new Cells(this)) {
     setHorizontalHeader(new Heading);
+ horizontalHeader()->setStretchLastSection(true);
     setModel(cells_);
     setItemDelegate(new CellPainter(this));
     verticalHeader()->hide();
@@ -167,7 +168,7 @@ void TableView::fit() {
     const int spare = std::max(room - total(), 0) / static_cast<int>(chosen.size());
 
     const int line = fontMetrics().height();
-    const int air = line * 5 / 8;
+    const int air = line * 3 / 4;
     const auto heightOf = [&](const std::string& text, std::size_t column, const QFont& face) {
         return QFontMetrics(face)
             .boundingRect(0, 0, chosen[column] - 2 * padding, 0, Qt::TextWordWrap, qt(text))
