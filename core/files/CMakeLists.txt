@@ -1,3 +1,15 @@
 add_library(midcourse_files STATIC)
 midcourse_sources(midcourse_files hot .)
 target_link_libraries(midcourse_files PUBLIC midcourse_report Qt6::Core nlohmann_json::nlohmann_json)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
+# These two come without a package file.
+foreach(library csv readstat)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  find_path(${library}_INCLUDE_DIR ${library}.h REQUIRED)
+  target_link_libraries(midcourse_files PUBLIC ${${library}_LIBRARY})
+  target_include_directories(midcourse_files SYSTEM PUBLIC ${${library}_INCLUDE_DIR})
+endforeach()
+target_link_libraries(midcourse_files PUBLIC PkgConfig::Zip PRIVATE ICU::uc ICU::i18n)

@@ -1,9 +1,162 @@
+#include "core/analysis/dated_data.h"
 #include "core/report/catalogue.h"
+#include "core/report/curves.h"
+#include "core/report/import/accounting.h"
+#include "core/report/import/forecast.h"
 
 namespace midcourse {
+namespace {
+
+const ImportRecord* recordOf(const Study& study) {
+    return recordOf(study.endpoint(), study.data(), study.model().arms());
+}
+
+std::optional<Section> dataCutSection(const Study& study) {
+    if (!study.data().imported)
+        return std::nullopt;
+    if (!recordOf(study))
+        return Section{.title = "The data differ from their file",
+                       .sentences = {"These data were imported from " + study.data().imported->file +
+                                     " and have been edited since, so its rows and dates no longer account for them."}};
+    const Trial& trial = study.model().trial();
+    Section section = accountingSection(trial, study.endpoint(), study.data());
+    for (const std::string& caution : cautionsAt(trial, study.endpoint(), study.results().stage().look))
+        section.sentences.push_back("Caution: " + caution);
+    return section;
+}
+
+std::optional<Section> earlyEventsSection(const Study& study) {
+    const ImportRecord* record = recordOf(study);
+    if (!record || record->earlyEvents.total() == 0)
+        return std::nullopt;
+    return Section{.title = "Events that do not count yet",
+                   .sentences = {earlyEventsText(study.model().trial(), *record)}};
+}
+
+/// Visits the data step by step, with their place on the axis and a text that names it. Gives that axis, or nothing if
+/// the data have no dates.
+std::optional<Axis> stepByStep(const Study& study, std::size_t mostSteps,
+                               const std::function<void(double, const std::string&, const Data&)>& visit) {
+    if (!recordOf(study))
+        return std::nullopt;
+    const Endpoint& endpoint = study.endpoint();
+    const auto& patients = study.data().continuous.patients;
+    // Each step of a time to an event goes through every patient, and fits a curve if there is a landmark.
+    const std::size_t affordable =
+        !patients ? mostSteps : (endpoint.continuous.landmark ? 3'000 : 60'000) / (patients->time.size() + 100);
+    const std::string unit = patients ? "event" : "patient";
+    int count = 0;
+    replay(endpoint, study.data(), std::clamp<std::size_t>(affordable, 6, mostSteps), [&](Day day, const Data& data) {
+        count = patients ? Headcount(data, study.model().arms()).events.total() : data.n.total();
+        try {
+            visit(count, countText(count, unit) + ", " + dateText(isoDate(day)) + ": ", data);
+        } catch (const NoResult&) {
+            // The first few patients may allow no posterior.
+            return;
+        }
+    });
+    if (count < 2)
+        return std::nullopt;
+    return Axis{.title = patients ? "Events, in the order in which they occurred"
+                                  : "Patients, in the order of their outcomes",
+                .range = {0, 1.02 * count},
+                .whole = true};
+}
+
+std::string stepTitle(const Study& study, const std::string& what) {
+    return what + (study.data().continuous.patients ? ", event by event" : ", patient by patient");
+}
+
+std::optional<Section> estimateHistorySection(const Study& study) {
+    const Wording& words = study.words();
+    const Scale& scale = words.scale();
+    const double level = study.results().options().level;
+    Series band{.kind = Series::Kind::Area, .tone = Tone::Neutral, .faint = true};
+    Series medians{.name = "Median"};
+    std::vector<Range> intervals;
+    const auto axis = stepByStep(study, 100, [&](double x, const std::string& when, const Data& data) {
+        const auto posterior = study.model().posterior(study.endpoint().priors.front(), data);
+        const double median = posterior->quantile(0.5);
+        const Range interval = intervals.emplace_back(posterior->equalTails(level));
+        band.points.push_back({x, scale.shown(interval).high});
+        band.lower.push_back({x, scale.shown(interval).low});
+        medians.points.push_back({x, scale.shown(median)});
+        medians.tips.push_back(when + words.value(median, interval.width()) + " (" + words.interval(interval) + ")");
+    });
+    if (!axis || intervals.size() < 2)
+        return std::nullopt;
+    // The first intervals are so wide that they would flatten the rest.
+    intervals.erase(intervals.begin(), intervals.begin() + std::ssize(intervals) / 6);
+    Figure figure{.x = *axis, .series = {band, medians}};
+    if (!study.endpoint().conclusions.empty()) {
+        const double aim = study.endpoint().conclusions.front().cut();
+        intervals.push_back({aim, aim});
+        figure.guidelines.push_back({scale.shown(aim), false});
+    }
+    figure.y = measureAxis(words, rangeAround(intervals, study.model().traits().support, scale));
+    return Section{.title = stepTitle(study, "The estimate"),
+                   .subtitle = "median and " + thresholdText(level) + " interval",
+                   .figure = figure};
+}
+
+std::optional<Section> evidenceHistorySection(const Study& study) {
+    if (study.endpoint().conclusions.empty())
+        return std::nullopt;
+    const Conclusion& aim = study.endpoint().conclusions.front();
+    Series line{.name = "Probability that " + study.words().statement(aim.side(), aim.cut()), .inLegend = true};
+    const auto axis = stepByStep(study, 500, [&](double x, const std::string& when, const Data& data) {
+        const double probability =
+            onSide(study.model().statement(study.endpoint().priors.front(), data, aim.cut()), aim.side());
+        line.points.push_back({x, 100 * probability});
+        line.tips.push_back(when + percentText(probability));
+    });
+    if (!axis || line.points.size() < 2)
+        return std::nullopt;
+    return Section{.title = stepTitle(study, "The evidence"),
+                   .figure = Figure{*axis, {"Probability (%)", {-3, 103}}, {line}},
+                   .notes = {"This describes the data. Stopping rules apply only at the looks that they were planned "
+                             "for, whatever the curve does between them."}};
+}
+
+Section eventsAhead(const Study& study, const std::vector<Day>& entries, const std::vector<Milestone>& milestones) {
+    const Data& data = study.data();
+    const Headcount count(data, study.model().arms());
+    const auto& times = data.continuous.patients->time;
+    PooledFollowUp followUp{endOfFollowUp(data), count.events.total(), count.pending.total(), count.lost.total(),
+                            std::accumulate(times.begin(), times.end(), 0.0)};
+    if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); }); pace && pace->patients > 0)
+        followUp.enrolment = pace;
+    return eventForecast(eventDays(data), entries.front(), followUp, milestones);
+}
+
+std::optional<Section> forecastSection(const Study& study) {
+    const ImportRecord* record = recordOf(study);
+    const auto& plan = study.endpoint().plan;
+    if (!record || record->entry.empty() || !study.hasFuture())
+        return std::nullopt;
+    std::vector<Milestone> milestones{{"final analysis", plan.back().total()}};
+    if (const std::size_t next = study.results().stage().reached; next + 1 < plan.size())
+        milestones.insert(milestones.begin(), {"next look", plan[next].total()});
+    const std::vector<Day> entries = entryDays(study.data());
+    if (study.model().traits().plansEvents)
+        return eventsAhead(study, entries, milestones);
+    Section section = enrolmentForecast(entries, dayOf(record->cutOff).value_or(entries.back()), milestones);
+    const auto& source = study.endpoint().source;
+    if (const double wait = study.endpoint().continuous.landmark.value_or(source ? source->window.value_or(0) : 0);
+        wait > 0)
+        section.sentences.push_back("Outcomes are complete " + countText(std::llround(wait), "day") +
+                                    " after these dates.");
+    return section;
+}
+
+} // namespace
 
 FamilySections importSections() {
-    return {};
+    return {{{"early-events", Topic::Overview, earlyEventsSection},
+             {"estimate-history", Topic::History, estimateHistorySection},
+             {"evidence-history", Topic::History, evidenceHistorySection},
+             {"forecast", Topic::History, forecastSection},
+             {"data-cut", Topic::History, dataCutSection}}};
 }
 
 } // namespace midcourse

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/analysis/accrual.h"
+#include "core/report/section.h"
+
+// These see nothing of the arms, so they may be shown to people who are blinded. Each may throw NoResult.
+namespace midcourse {
+
+/// A number of patients or events to reach, such as that of the "final analysis".
+struct Milestone {
+    std::string name;
+    int count = 0;
+};
+
+/// From the days of entry alone, in increasing order. The milestones are in increasing order too, and not empty.
+Section enrolmentForecast(std::span<const Day> entries, Day cutOff, const std::vector<Milestone>& milestones);
+/// `events` are the days of the events so far, in increasing order, and `start` is the first day of entry. If
+/// `followUp` has enrolment going on, the table also says what happens if it ends.
+Section eventForecast(std::span<const Day> events, Day start, const PooledFollowUp& followUp,
+                      const std::vector<Milestone>& milestones);
+
+} // namespace midcourse

@@ -1,0 +1,220 @@
+#include "ui/import/pickers.h"
+
+#include "core/files/import/cell_text.h"
+#include "core/report/numbers.h"
+#include "core/trial/problem.h"
+#include "ui/forms/controls.h"
+#include "ui/widgets/basics.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+
+namespace midcourse {
+namespace {
+
+constexpr std::size_t mostValues = 60;
+
+/// As wide as there is room for, however long its options are.
+QComboBox* narrowBox(const QString& name, const QStringList& options) {
+    QComboBox* box = choiceBox(name, options);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(8);
+    box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    return box;
+}
+
+} // namespace
+
+QComboBox* columnBox(const PickerContext& context, const QString& name, const std::string& chosen) {
+    const PatientTable& table = context.table;
+    const auto found = table.find(chosen);
+    QComboBox* box = narrowBox(name, {"–"});
+    for (std::size_t column = 0; column < table.columns(); ++column) {
+        const std::string own(table.name(column));
+        const std::string& label = table.notes(column).label;
+        const bool isChosen = !found.empty() && found.front() == column;
+        // The mapping keeps its own spelling, so that a file in other capitals does not change the trial.
+        if (!own.empty())
+            box->addItem(qt(label.empty() ? own : own + " · " + label), qt(isChosen ? chosen : own));
+        if (isChosen)
+            box->setCurrentIndex(box->count() - 1);
+    }
+    if (!chosen.empty() && found.empty()) {
+        box->addItem(qt(chosen + " (not in this file)"), qt(chosen));
+        box->setCurrentIndex(box->count() - 1);
+    }
+    return box;
+}
+
+std::string chosenText(const QComboBox& box) {
+    return box.currentData().toString().toStdString();
+}
+
+CodePicker::CodePicker(const PickerContext& shared, const QString& name, const std::string& column)
+    : context(shared), rows(new QFormLayout(this)), columnBox_(columnBox(shared, name, column)) {
+    rows->setContentsMargins({});
+    rows->setVerticalSpacing(4);
+    rows->addRow(columnBox_);
+    connect(columnBox_, &QComboBox::currentIndexChanged, this, [this] {
+        columnChosen(index());
+        context.changed();
+    });
+}
+
+std::optional<std::size_t> CodePicker::index() const {
+    const auto found = context.table.find(column());
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+void CodePicker::findValues(const Codes& kept) {
+    while (rows->rowCount() > 1)
+        rows->removeRow(1);
+    const auto found = index() ? valuesFound(context.table, *index(), mostValues) : std::vector<FoundValue>();
+    values = found.value_or(std::vector<FoundValue>());
+    if (!found)
+        rows->addRow(
+            new Text(QString("This column has over %1 different values, too many to pick from.").arg(mostValues),
+                     Text::Small, Tone::Caution));
+    for (const Code& code : kept) {
+        const auto same =
+            std::ranges::find_if(values, [&](const FoundValue& value) { return isListed({code}, value); });
+        if (same == values.end())
+            values.push_back({.text = code.text, .rows = found ? 0 : -1, .missing = code.text.empty()});
+    }
+}
+
+QString CodePicker::describe(const FoundValue& value) {
+    constexpr int longest = 32;
+    const QString text =
+        qt(value.text.empty() ? "blank" : value.text + (value.label.empty() ? "" : " = " + value.label));
+    return text.simplified().left(longest) + (text.size() > longest ? "…" : "") +
+           qt(value.rows < 0 ? "" : " (" + countText(value.rows, "row") + ")");
+}
+
+ArmPicker::ArmPicker(const PickerContext& shared, std::vector<std::string> arms, const CodedColumn& arm,
+                     bool othersLeftOut)
+    : CodePicker(shared, "Arm", arm.column), arms_(std::move(arms)) {
+    offer(arm.values, othersLeftOut);
+}
+
+void ArmPicker::columnChosen(std::optional<std::size_t> column) {
+    offer(column ? suggestArms(context.table, *column, arms_).values : Codes(), false);
+}
+
+void ArmPicker::offer(const Codes& chosen, bool othersLeftOut) {
+    findValues(chosen);
+    boxes_.clear();
+    leaveOut_ = nullptr;
+    if (values.empty())
+        return;
+    for (std::size_t arm = 0; arm < arms_.size(); ++arm) {
+        QComboBox* box = boxes_.emplace_back(narrowBox(qt("Value of " + arms_[arm]), {"Choose…"}));
+        for (const FoundValue& value : values) {
+            const bool isChosen = arm < chosen.size() && isListed({chosen[arm]}, value);
+            box->addItem(describe(value), qt(isChosen ? chosen[arm].text : value.text));
+            if (isChosen)
+                box->setCurrentIndex(box->count() - 1);
+        }
+        connect(box, &QComboBox::currentIndexChanged, this, context.changed);
+        rows->addRow(word(fontMetrics().elidedText(qt(arms_[arm]), Qt::ElideRight, 100) + " is", Text::Body,
+                          arm == 0 ? Tone::FirstArm : Tone::SecondArm),
+                     box);
+    }
+    if (values.size() > arms_.size() || othersLeftOut) {
+        rows->addRow(leaveOut_ = new QCheckBox("Leave out the other arms"));
+        leaveOut_->setChecked(othersLeftOut);
+        connect(leaveOut_, &QCheckBox::toggled, this, context.changed);
+    }
+}
+
+void ArmPicker::fill(Source& source) const {
+    if (column().empty() && arms_.size() == 1)
+        return;
+    if (boxes_.empty())
+        throw NoResult("Choose the column that says which arm each patient is in.");
+    source.arm = {column()};
+    for (std::size_t arm = 0; arm < arms_.size(); ++arm) {
+        if (boxes_[arm]->currentIndex() == 0)
+            throw NoResult("Choose the value of " + cited(column()) + " that stands for " + inQuotes(arms_[arm]) + ".");
+        source.arm->values.push_back({chosenText(*boxes_[arm])});
+    }
+    if (leaveOut_ && leaveOut_->isChecked())
+        source.where[column()] = source.arm->values;
+}
+
+OutcomePicker::OutcomePicker(const PickerContext& shared, EndpointType type, const OutcomeColumn& outcome)
+    : CodePicker(shared, "Outcome", outcome.column), type_(type) {
+    offer(outcome);
+}
+
+void OutcomePicker::columnChosen(std::optional<std::size_t> column) {
+    offer(column ? suggestOutcome(context.table, *column) : OutcomeColumn());
+}
+
+void OutcomePicker::offer(const OutcomeColumn& outcome) {
+    if (type_ == EndpointType::Normal)
+        return;
+    Codes kept = outcome.event;
+    kept.insert(kept.end(), outcome.noEvent.begin(), outcome.noEvent.end());
+    findValues(kept);
+    boxes_.clear();
+    const bool blankListed = isListed(kept, {});
+    for (const FoundValue& value : values) {
+        const QString unlisted = !value.missing                       ? "Choose…"
+                                 : blankListed && !value.text.empty() ? "As a blank"
+                                                                      : "Pending";
+        QComboBox* box = boxes_.emplace_back(
+            narrowBox(qt("Meaning of " + cited(value.text)),
+                      {unlisted, "The event", type_ == EndpointType::Survival ? "Censored" : "No event"}));
+        box->setCurrentIndex(isListed(outcome.event, value) ? 1 : isListed(outcome.noEvent, value) ? 2 : 0);
+        connect(box, &QComboBox::currentIndexChanged, this, context.changed);
+        rows->addRow(new Text(describe(value)), box);
+    }
+}
+
+OutcomeColumn OutcomePicker::outcome() const {
+    OutcomeColumn outcome{column()};
+    if (outcome.column.empty())
+        throw NoResult("Choose the column that holds the outcome.");
+    for (std::size_t i = 0; i < boxes_.size(); ++i)
+        if (boxes_[i]->currentIndex() > 0)
+            (boxes_[i]->currentIndex() == 1 ? outcome.event : outcome.noEvent).push_back({values[i].text});
+    if (type_ != EndpointType::Normal && outcome.event.empty() && outcome.noEvent.empty())
+        throw NoResult("Choose which values of " + cited(column()) + " are the event, and which are not.");
+    return outcome;
+}
+
+SubsetPicker::SubsetPicker(const PickerContext& shared, const QString& name, const CodedColumn& subset)
+    : CodePicker(shared, name, subset.column) {
+    offer(subset.values);
+}
+
+void SubsetPicker::columnChosen(std::optional<std::size_t> /*column*/) {
+    offer({});
+}
+
+void SubsetPicker::offer(const Codes& ticked) {
+    findValues(ticked);
+    boxes_.clear();
+    for (const FoundValue& value : values) {
+        QCheckBox* box = boxes_.emplace_back(new QCheckBox(literal(describe(value).toStdString())));
+        box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        box->setChecked(isListed(ticked, value));
+        connect(box, &QCheckBox::toggled, this, context.changed);
+        rows->addRow(box);
+    }
+}
+
+std::optional<CodedColumn> SubsetPicker::subset() const {
+    if (column().empty())
+        return std::nullopt;
+    CodedColumn subset{column()};
+    for (std::size_t i = 0; i < boxes_.size(); ++i)
+        if (boxes_[i]->isChecked())
+            subset.values.push_back({values[i].text});
+    if (subset.values.empty())
+        throw NoResult("Tick at least one value of " + cited(column()) + ".");
+    return subset;
+}
+
+} // namespace midcourse
