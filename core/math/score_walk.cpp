@@ -4,13 +4,15 @@
 #include "core/math/normal_mixture.h"
 #include "core/math/special.h"
 
+#include <bit>
+#include <cstdint>
 #include <numbers>
 
 namespace midcourse {
 namespace {
 
-/// The standard deviations of a bell that one panel integrates to about 1e-9.
-constexpr double panelSpan = 10.5;
+/// The standard deviations of a bell that one panel integrates to about 1e-8.
+constexpr double panelSpan = 12.5;
 constexpr double mostPanels = 50'000;
 constexpr double rootTwoPi = std::numbers::sqrt2 / std::numbers::inv_sqrtpi;
 
@@ -18,15 +20,76 @@ Range overlap(Range a, Range b) {
     return {std::max(a.low, b.low), std::min(a.high, b.high)};
 }
 
-bool differs(double a, double b) {
-    return std::abs(a - b) > 1e-12 * a;
+constexpr std::size_t order = ScoreWalk::order;
+using Values = ScoreWalk::Values;
+
+/// exp of each value below 700, to 1e-12 and no less than exp(−700). Unlike calls of std::exp, this loop is vectorised.
+void exponentiate(std::span<double> values) {
+    constexpr double rounder = 0x1.8p52 + 1023; // adding it leaves a biased exponent in the low bits
+    for (double& value : values)
+        value = std::max(value, -700.0);
+    for (double& value : values) {
+        const double shifted = value * std::numbers::log2e + rounder;
+        const double r = value - (shifted - rounder) * std::numbers::ln2;
+        const double r2 = r * r;
+        const double r4 = r2 * r2;
+        const double series = 1 + r + r2 * (1. / 2 + r * (1. / 6)) +
+                              r4 * (1. / 24 + r * (1. / 120) + r2 * (1. / 720 + r * (1. / 5040)) +
+                                    r4 * (1. / 40320 + r * (1. / 362880) + r2 * (1. / 3628800)));
+        value = series * std::bit_cast<double>(std::bit_cast<std::uint64_t>(shifted) << 52);
+    }
 }
+
+/// The Gauss rule on a panel of width 1 around 0.
+struct Rule {
+    Values offsets;
+    Values weights;
+};
+
+const Rule& centredRule() {
+    static const Rule rule = [] {
+        Rule centred{};
+        for (std::size_t k = 0; k < order; ++k) {
+            centred.offsets[k] = gaussRule()[k].position - 0.5;
+            centred.weights[k] = gaussRule()[k].weight;
+        }
+        return centred;
+    }();
+    return rule;
+}
+
+/// exp(width × factor × offset) for each factor and node. Most panels share their width, so the last one is kept.
+class ProductTable {
+public:
+    const std::vector<Values>& of(std::span<const double> factors, double width) {
+        if (std::abs(width - width_) <= 1e-12 * width && std::ranges::equal(factors, factors_))
+            return rows_;
+        width_ = width;
+        factors_.assign(factors.begin(), factors.end());
+        rows_.resize(factors.size());
+        const Values& offsets = centredRule().offsets;
+        for (std::size_t i = 0; i < factors.size(); ++i) {
+            Values& row = rows_[i];
+            for (std::size_t k = 0; k < order / 2; ++k)
+                row[k] = width * factors[i] * offsets[k];
+            exponentiate(std::span(row).first(order / 2));
+            for (std::size_t k = 0; k < order / 2; ++k)
+                row[order - 1 - k] = 1 / row[k];
+        }
+        return rows_;
+    }
+
+private:
+    double width_ = 0;
+    std::vector<double> factors_;
+    std::vector<Values> rows_;
+};
 
 } // namespace
 
 // One effect alone may be a null that spends a tiny error, so its tails are followed further.
 ScoreWalk::ScoreWalk(std::vector<double> effects, double spread)
-    : effects_(std::move(effects)), spread_(spread), reach_(effects_.size() == 1 ? 10 : 6.2) {
+    : effects_(std::move(effects)), spread_(spread), reach_(effects_.size() == 1 ? 10 : 5.9) {
     const auto [lowest, highest] = std::ranges::minmax(effects_);
     centre_ = (lowest + highest) / 2;
     farthest_ = (highest - lowest) / 2;
@@ -76,12 +139,13 @@ void ScoreWalk::cover(Range scores, double scale, const Visit& visit) const {
 
 // The kernel between two panels splits into a factor for each node and a cross term that only their widths decide.
 void ScoreWalk::fillShare(Panel& panel) const {
-    const auto rule = gaussRule();
+    const auto& [offsets, weights] = centredRule();
     if (earlier_ == 0) {
         for (std::size_t k = 0; k < order; ++k)
-            panel.values[k] = rule[k].weight * panel.width;
+            panel.values[k] = weights[k] * panel.width;
         return;
     }
+    thread_local ProductTable crossTerms;
     const double sd = bridge();
     const double centre = panel.centre * earlier_ / information_;
     const double width = panel.width * earlier_ / information_ / sd;
@@ -90,61 +154,52 @@ void ScoreWalk::fillShare(Panel& panel) const {
         std::ranges::partition_point(passed_, [&](const Panel& p) { return p.centre + p.width / 2 < centre - near; });
     for (; source != passed_.end() && source->centre - source->width / 2 < centre + near; ++source) {
         const double sourceWidth = source->width / sd;
-        if (differs(sourceWidth * width, crossedArea_)) {
-            crossedArea_ = sourceWidth * width;
-            for (std::size_t j = 0, mirrorJ = order - 1; j < order / 2; ++j, --mirrorJ)
-                for (std::size_t k = 0, mirrorK = order - 1; k < order / 2; ++k, --mirrorK) {
-                    const double term =
-                        k < j ? crossed_[k][j]
-                              : std::exp(crossedArea_ * (rule[j].position - 0.5) * (rule[k].position - 0.5));
-                    crossed_[j][k] = crossed_[mirrorJ][mirrorK] = term;
-                    crossed_[j][mirrorK] = crossed_[mirrorJ][k] = 1 / term;
-                }
-        }
         const double gap = (source->centre - centre) / sd;
-        Values factors;
-        for (std::size_t j = 0; j < order; ++j)
-            factors[j] = source->values[j] * std::exp(-square(gap + (rule[j].position - 0.5) * sourceWidth) / 2);
+        std::array<double, 2 * order> factors;
+        for (std::size_t k = 0; k < order; ++k) {
+            factors[k] = -square(gap + offsets[k] * sourceWidth) / 2;
+            factors[order + k] = offsets[k] * width * (gap - offsets[k] * width / 2);
+        }
+        exponentiate(factors);
+        const Values* crossed = crossTerms.of(offsets, sourceWidth * width).data();
         Values sums{};
         for (std::size_t j = 0; j < order; ++j)
             for (std::size_t k = 0; k < order; ++k)
-                sums[k] += factors[j] * crossed_[j][k];
-        for (std::size_t k = 0; k < order; ++k) {
-            const double offset = (rule[k].position - 0.5) * width;
-            panel.values[k] += sums[k] * std::exp(offset * (gap - offset / 2));
-        }
+                sums[k] += source->values[j] * factors[j] * crossed[j][k];
+        for (std::size_t k = 0; k < order; ++k)
+            panel.values[k] += sums[k] * factors[order + k];
     }
+    const double scale = panel.width / (sd * rootTwoPi);
     for (std::size_t k = 0; k < order; ++k)
-        panel.values[k] *= rule[k].weight * panel.width / (sd * rootTwoPi);
+        panel.values[k] *= weights[k] * scale;
 }
 
 // An effect's density splits in the same way, which leaves one exponential for each effect and panel.
 void ScoreWalk::addTilted(const Panel& panel, std::span<double> sums) const {
-    const auto rule = gaussRule();
-    const std::size_t count = effects_.size();
-    if (differs(panel.width, tiltedWidth_)) {
-        tiltedWidth_ = panel.width;
-        tilts_.resize(count * order);
-        for (std::size_t e = 0; e < count; ++e)
-            for (std::size_t k = 0; k < order / 2; ++k) {
-                tilts_[e * order + k] = std::exp(effects_[e] * (rule[k].position - 0.5) * panel.width);
-                tilts_[e * order + order - 1 - k] = 1 / tilts_[e * order + k];
-            }
-    }
+    thread_local ProductTable tiltTerms;
+    const std::vector<Values>& tilts = tiltTerms.of(effects_, panel.width);
+    const Values& offsets = centredRule().offsets;
     const double precision = 1 / scoreVariance();
     const double height = std::sqrt(precision) / rootTwoPi;
     Values factors;
-    for (std::size_t k = 0; k < order; ++k) {
-        const double offset = (rule[k].position - 0.5) * panel.width;
-        factors[k] = height * panel.values[k] * std::exp(-offset * (panel.centre + offset / 2) * precision);
-    }
-    for (std::size_t e = 0; e < count; ++e) {
-        std::array<double, 4> lanes{};
-        for (std::size_t k = 0; k < order; k += lanes.size())
-            for (std::size_t lane = 0; lane < lanes.size(); ++lane)
-                lanes[lane] += factors[k + lane] * tilts_[e * order + k + lane];
-        sums[e] += (lanes[0] + lanes[2] + (lanes[1] + lanes[3])) *
-                   std::exp(-square(panel.centre - effects_[e] * information_) * precision / 2);
+    for (std::size_t k = 0; k < order; ++k)
+        factors[k] = -offsets[k] * panel.width * (panel.centre + offsets[k] * panel.width / 2) * precision;
+    exponentiate(factors);
+    for (std::size_t k = 0; k < order; ++k)
+        factors[k] *= height * panel.values[k];
+    for (std::size_t first = 0; first < effects_.size(); first += order) {
+        Values densities;
+        const std::size_t count = std::min(order, effects_.size() - first);
+        for (std::size_t e = 0; e < count; ++e)
+            densities[e] = -square(panel.centre - effects_[first + e] * information_) * precision / 2;
+        exponentiate(std::span(densities).first(count));
+        for (std::size_t e = 0; e < count; ++e) {
+            std::array<double, 4> lanes{};
+            for (std::size_t k = 0; k < order; k += lanes.size())
+                for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+                    lanes[lane] += factors[k + lane] * tilts[first + e][k + lane];
+            sums[first + e] += (lanes[0] + lanes[2] + (lanes[1] + lanes[3])) * densities[e];
+        }
     }
 }
 
@@ -204,7 +259,7 @@ void ScoreWalk::measureEstimate(Range estimates, double weight, std::span<double
     cover(scores, std::sqrt(information_ - earlier_), [&](Panel panel) {
         for (std::size_t k = 0; k < order; ++k)
             panel.values[k] *=
-                weight * (centre_ + (panel.centre + (gaussRule()[k].position - 0.5) * panel.width) / information_);
+                weight * (centre_ + (panel.centre + centredRule().offsets[k] * panel.width) / information_);
         addTilted(panel, sums);
     });
 }

@@ -17,6 +17,10 @@ public:
     /// How many standard errors apart the effects of one walk may lie.
     static constexpr double widestSpan = 60;
 
+    /// The nodes of one panel.
+    static constexpr std::size_t order = 20;
+    using Values = std::array<double, order>;
+
     /// With a `spread`, the one effect is itself normal with that standard deviation.
     ScoreWalk(std::vector<double> effects, double spread);
 
@@ -28,9 +32,6 @@ public:
     void measureEstimate(Range estimates, double weight, std::span<double> sums) const;
 
 private:
-    static constexpr std::size_t order = 20;
-    using Values = std::array<double, order>;
-
     struct Panel {
         double centre;
         double width;
@@ -57,12 +58,6 @@ private:
     bool stoppedHere_ = false;
     double earlier_ = 0;        ///< the information at the last stop before this look
     std::vector<Panel> passed_; ///< the paths that passed it
-
-    // Exponentials that depend only on the widths of panels, kept while those stay the same.
-    mutable double tiltedWidth_ = 0;
-    mutable std::vector<double> tilts_;
-    mutable double crossedArea_ = 0;
-    mutable std::array<Values, order> crossed_;
 };
 
 } // namespace midcourse

@@ -53,8 +53,8 @@ void EstimateModel::checkData(const Data& data, const Checker& check) const {
 double EstimateModel::usualUnitSd() const {
     if (const Data* data = standIn())
         return *data->continuous.se * std::sqrt(data->n[0]);
-    throw NoResult("The plan needs unit_sd, the standard error times the root of n, for boundaries, operating "
-                   "characteristics and sizes.");
+    throw NoResult("To judge the design, the plan needs the standard error that one patient or event would give "
+                   "(unit_sd).");
 }
 
 Normal EstimateModel::estimateOf(const Data& data) const {

@@ -178,8 +178,7 @@ PerArm<double> NormalModel::planningSd() const {
         if (const Data* data = sd.empty() ? look.find(endpoint().name) : nullptr; data && hasSpread(*data))
             sd = observedPlan(*data).planningSd;
     if (sd.empty())
-        throw NoResult("The plan needs planning_sd, the standard deviation expected, for boundaries, operating "
-                       "characteristics and sizes.");
+        throw NoResult("To judge the design, the plan needs the standard deviation that is expected (planning_sd).");
     return sd.size() == arms() ? sd : PerArm<double>::filled(arms(), sd[0]);
 }
 

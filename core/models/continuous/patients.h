@@ -32,8 +32,4 @@ Score logRank(const std::vector<RiskSet>& sets);
 /// normal score that is positive if the ratio rises. Absent where the data cannot tell.
 std::optional<double> hazardTrend(const std::vector<RiskSet>& sets);
 
-/// Rows pasted from a spreadsheet: arm (with two arms), time, event, and optionally ongoing, under an optional header.
-/// Throws a Refusal that names the row and the column.
-Patients parsePatients(std::string_view text, const std::vector<std::string>& arms);
-
 } // namespace midcourse

@@ -32,6 +32,13 @@ void ScoreModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker&
         (check / "effect").mixture(prior.effect);
 }
 
+void ScoreModel::checkTruth(const Truth& truth, const Checker& check) const {
+    if (truth.size() != 1 || !std::isfinite(toLine(truth[0])))
+        Model::checkTruth(truth, check);
+    else
+        check.inside(truth[0], {-1e50, 1e50});
+}
+
 double ScoreModel::toLine(double value) const {
     if (value <= support_.low || value >= support_.high)
         return value <= support_.low ? -infinity : infinity;

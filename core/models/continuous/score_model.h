@@ -11,6 +11,7 @@ public:
 
     void checkEndpoint(const Checker& check) const override;
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
+    void checkTruth(const Truth& truth, const Checker& check) const override;
     Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
     Range extent(const Size& /*size*/, int /*row*/) const override { return support_; }
     std::unique_ptr<Cohort> cohort(std::vector<Belief> beliefs) const override;
