@@ -1,6 +1,11 @@
 #include "app/command.h"
 
+#include "core/files/disk.h"
+#include "core/files/record.h"
 #include "core/files/trial_file.h"
+#include "core/trial/limits.h"
+
+#include <QDate>
 
 #include <iostream>
 
@@ -57,9 +62,20 @@ std::vector<Truth> Invocation::truths(const char* option, const Model& model) co
 }
 
 Trial Invocation::loadTrial() {
-    Trial trial = midcourse::loadTrial(argument(0));
+    trialBytes_ = readFile(argument(0), limits::fileBytes);
+    Trial trial = parseTrial({trialBytes_.constData(), static_cast<std::size_t>(trialBytes_.size())});
     start_ = std::chrono::steady_clock::now();
     return trial;
+}
+
+std::string Invocation::trialDigest() const {
+    return sha256Of(trialBytes_.toStdString());
+}
+
+void Invocation::saveTrial(Trial trial, const QString& path) const {
+    recordChanges(trial, QDate::currentDate().toString(Qt::ISODate).toStdString(),
+                  has("reason") ? text("reason").trimmed().toStdString() : "");
+    midcourse::saveTrial(trial, path);
 }
 
 std::size_t Invocation::endpoint(const Trial& trial) const {
@@ -101,6 +117,10 @@ QCommandLineOption endpointOption() {
 
 QCommandLineOption lookOption() {
     return {"look", "The look to use, from 1, in place of the last.", "K"};
+}
+
+QCommandLineOption reasonOption() {
+    return {"reason", "Why, if this amends a plan or corrects data that are locked.", "TEXT"};
 }
 
 QCommandLineOption actualOption() {

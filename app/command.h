@@ -27,6 +27,10 @@ public:
 
     /// Loads the trial file and starts the clock of --timing.
     Trial loadTrial();
+    /// The SHA-256 of the file that was loaded.
+    std::string trialDigest() const;
+    /// Saves a changed trial. A change to what is locked needs --reason, and is recorded with it.
+    void saveTrial(Trial trial, const QString& path) const;
     /// That of --endpoint, or else the primary one.
     std::size_t endpoint(const Trial& trial) const;
     /// That of --look, from 0.
@@ -37,6 +41,7 @@ public:
 
 private:
     const QCommandLineParser& parser_;
+    QByteArray trialBytes_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
@@ -51,6 +56,7 @@ struct Command {
 
 QCommandLineOption endpointOption();
 QCommandLineOption lookOption();
+QCommandLineOption reasonOption();
 QCommandLineOption actualOption();
 Timetable timetableOf(const Invocation& call, const Model& model);
 

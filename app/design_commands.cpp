@@ -1,6 +1,6 @@
 #include "app/command.h"
 #include "core/files/results_json.h"
-#include "core/files/trial_file.h"
+
 #include "core/models/family.h"
 #include "core/report/design_sections.h"
 #include "core/report/plain_text.h"
@@ -71,7 +71,7 @@ int calibrateCommand(Invocation& call) {
         const Protocol protocol(*model, defaultTimetable(*model));
         worst = worstError(protocol, Boundaries(protocol), goal.binding ? Futility::Counted : Futility::Ignored);
     }
-    saveTrial(trial, call.text("o"));
+    call.saveTrial(trial, call.text("o"));
     call.print([&] { return calibrationJson(calibration, goal, worst); },
                [&] {
                    Section section = calibrationSection(trial, endpoint, goal, calibration);
@@ -123,7 +123,8 @@ std::vector<Command> designCommands() {
               {"power", "Choose futility thresholds for the least expected size at this power.", "P"},
               {"spending", "Give the efficacy rule error spending: obrien-fleming or pocock.", "FUNCTION"},
               {{"o", "output"}, "The trial file to write; it may be FILE.", "OUT"},
-              endpointOption()},
+              endpointOption(),
+              reasonOption()},
              calibrateCommand},
             {"size",
              "The sample size for a power or a predictive probability",

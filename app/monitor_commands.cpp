@@ -1,9 +1,12 @@
 #include "app/command.h"
+#include "core/files/record.h"
 #include "core/files/results_json.h"
 #include "core/models/family.h"
 #include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
 #include "core/report/rule_sections.h"
+
+#include <iostream>
 
 namespace midcourse {
 namespace {
@@ -61,7 +64,10 @@ int analyze(Invocation& call) {
         for (const Truth& truth : truths)
             chances.push_back(chosen.chanceAtEnd(claim, {nullptr, truth}));
     }
-    call.print([&] { return resultsJson(results, powers); },
+    const std::vector<std::string> findings = auditRecord(trial);
+    for (const std::string& finding : findings)
+        std::cerr << "midcourse: " << printable(finding) << "\n";
+    call.print([&] { return resultsJson(results, powers, findings); },
                [&] {
                    return analysisText(results) +
                           (truths.empty() ? "" : "\n" + sectionText(conditionalTable(chosen, truths, powers)));

@@ -1,16 +1,34 @@
 #include "app/command.h"
+#include "core/files/record.h"
 #include "core/report/catalogue.h"
 #include "ui/figures/figure_export.h"
+#include "ui/reports/report_files.h"
+
+#include <QFileInfo>
 
 namespace midcourse {
 namespace {
 
-std::string figureNames(const Study& study) {
-    std::vector<std::string> names;
+std::vector<Section> everyFigure(const Study& study) {
+    std::vector<Section> figures;
     for (const std::string& id : sectionIds())
-        if (const auto section = compose(study, id); section && section->figure)
-            names.push_back(id);
+        if (auto section = compose(study, id); section && section->figure)
+            figures.push_back(std::move(*section));
+    return figures;
+}
+
+std::string figureNames(const Study& study) {
+    std::vector<std::string> names{"all"};
+    std::ranges::transform(everyFigure(study), std::back_inserter(names), &Section::id);
     return listText(names, " or ");
+}
+
+int printWritten(const Invocation& call, const QStringList& paths) {
+    Json written = Json::array();
+    for (const QString& path : paths)
+        written.push_back(path.toStdString());
+    call.print([&] { return Json{{"written", written}}; }, [] { return std::string(); });
+    return 0;
 }
 
 int figure(Invocation& call) {
@@ -26,14 +44,41 @@ int figure(Invocation& call) {
     const EndpointResults results(trial, call.endpoint(trial), {call.look(trial)});
     const Study study(results);
     const std::string name = call.argument(1).toStdString();
-    auto section = compose(study, name);
+    if (name == "all")
+        return printWritten(call, exportAllFigures(everyFigure(study), options, path));
+    const auto section = compose(study, name);
     if (section && !section->figure && !section->table)
         throw Refusal("the figure", name, "it cannot be drawn. " + section->sentences.front());
     if (!section || !section->figure)
         throw Refusal("the figure", name, "for this endpoint at this look it must be " + figureNames(study));
     exportFigure(*section, options, path);
-    call.print([&] { return Json{{"written", path.toStdString()}}; }, [] { return std::string(); });
-    return 0;
+    return printWritten(call, {path});
+}
+
+int report(Invocation& call) {
+    const Trial trial = call.loadTrial();
+    const QString path = call.text("o");
+    if (call.has("open") && call.has("design"))
+        throw Refusal("--design", "", "cannot be given with --open");
+    ReportOptions options{call.has("open")     ? ReportKind::Open
+                          : call.has("design") ? ReportKind::Design
+                                               : ReportKind::Closed,
+                          call.look(trial),
+                          {},
+                          QCoreApplication::applicationVersion().toStdString(),
+                          QFileInfo(call.argument(0)).fileName().toStdString(),
+                          call.trialDigest(),
+                          auditRecord(trial)};
+    std::vector<std::string> known;
+    std::ranges::transform(partsOf(options.kind), std::back_inserter(known), &ReportPart::id);
+    for (const QString& part : call.all("without")) {
+        if (std::ranges::count(known, part.toStdString()) == 0)
+            throw Refusal("--without", part.toStdString(), "must be " + listText(known, " or "));
+        options.leftOut.insert(part.toStdString());
+    }
+    exportReport(reportOf(trial, options), {call.has("letter") ? QPageSize::Letter : QPageSize::A4, call.has("grey")},
+                 path);
+    return printWritten(call, {path});
 }
 
 } // namespace
@@ -51,6 +96,18 @@ std::vector<Command> outputCommands() {
               lookOption(),
               endpointOption()},
              figure,
+             true},
+            {"report",
+             "Write the closed, the open or the design report",
+             {"FILE"},
+             {{{"o", "output"}, "The file to write: .pdf, .html or .odt.", "OUT"},
+              {"open", "The open report, for the sponsor and the investigators."},
+              {"design", "The design report, which holds no data."},
+              {"without", "Leave out this part; may be repeated.", "PART"},
+              {"letter", "On Letter paper, in place of A4."},
+              {"grey", "In greyscale."},
+              lookOption()},
+             report,
              true}};
 }
 

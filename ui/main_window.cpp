@@ -2,6 +2,7 @@
 
 #include "core/files/trial_file.h"
 #include "ui/dialogs/guide_dialog.h"
+#include "ui/dialogs/record_dialogs.h"
 #include "ui/import/import_dialog.h"
 #include "ui/pages/start_page.h"
 #include "ui/widgets/basics.h"
@@ -75,6 +76,7 @@ void MainWindow::addOtherMenus() {
     const QStringList pages = Workspace::pageTitles();
     for (int page = 0; page < pages.size(); ++page)
         trialAction(view, pages[page], QString("Ctrl+%1").arg(page + 1), [this, page] { workspace_->showPage(page); });
+    trialAction(view, "&Present", Qt::Key_F5, [this] { workspace_->present(); });
     view->addSeparator();
     auto* appearances = new QActionGroup(this);
     const QStringList names{"Colours of the system", "Light", "Dark"};
@@ -108,7 +110,7 @@ void MainWindow::newTrial() {
     if (!mayClose())
         return;
     if (auto trial = guideNewTrial(this))
-        open(std::make_unique<Document>(std::move(*trial), true));
+        open(std::make_unique<Document>(std::move(*trial), Document::Origin::Unsaved));
 }
 
 void MainWindow::open(QString path) {
@@ -122,7 +124,7 @@ void MainWindow::open(QString path) {
     try {
         Trial trial = loadTrial(path);
         if (path.startsWith(":/"))
-            return open(std::make_unique<Document>(std::move(trial), false));
+            return open(std::make_unique<Document>(std::move(trial), Document::Origin::Example));
         // The trial that is open may be this very file, and must let go of it first.
         delete std::exchange(workspace_, nullptr);
         open(std::make_unique<Document>(path));
@@ -151,6 +153,8 @@ void MainWindow::import(const QString& path) {
 
 bool MainWindow::save(bool askWhere) {
     Document& document = workspace_->document();
+    if (document.valid() && !askToRecordChanges(document, this))
+        return false;
     QString path = document.path();
     if (document.valid() && (askWhere || path.isEmpty() || document.openElsewhere())) {
         path =

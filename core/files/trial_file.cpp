@@ -4,6 +4,7 @@
 #include "core/files/json_keys.h"
 #include "core/models/family.h"
 #include "core/models/validation.h"
+#include "core/trial/history.h"
 #include "core/trial/limits.h"
 
 namespace midcourse {
@@ -65,6 +66,7 @@ Trial loadTrial(const QString& path) {
 
 void saveTrial(const Trial& trial, const QString& path) {
     requireValid(trial);
+    requireRecorded(trial);
     const std::string text = trialText(trial);
     if (std::ssize(text) > limits::fileBytes)
         throw Refusal(path.toStdString(), "",

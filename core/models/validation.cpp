@@ -1,7 +1,9 @@
 #include "core/models/validation.h"
 
 #include "core/models/family.h"
+#include "core/models/tables/centres.h"
 #include "core/trial/limits.h"
+#include "core/trial/source_check.h"
 
 #include <charconv>
 #include <chrono>
@@ -48,6 +50,7 @@ public:
         plan(check_ / "plan");
         (check_ / "lag").counts(endpoint_.lag, traits_.planWidth, true);
         model_.checkEndpoint(check_);
+        checkSource(model_.trial(), endpoint_, check_ / "source");
         priors(check_ / "priors");
         regions(check_ / "regions");
         checkNames(endpoint_.conclusions, check_ / "conclusions");
@@ -69,8 +72,13 @@ public:
         std::vector<std::string_view> keys;
         for (const DataField& field : traits_.dataFields)
             keys.push_back(field.key);
-        checkKeys(data, {"planned", "imported"}, keys, check);
+        checkKeys(data, {"planned", "imported", "centres"}, keys, check);
+        const std::size_t before = check.count();
         model_.checkData(data, check);
+        if (check.count() == before)
+            checkCentres(model_, data, check);
+        if (data.imported)
+            checkImportRecord(*data.imported, check / "imported");
         if (data.planned)
             (check / "planned")
                 .that(*data.planned >= 1 && *data.planned <= std::ssize(endpoint_.plan),
@@ -198,6 +206,24 @@ private:
     Checker check_;
 };
 
+void checkDate(const std::string& date, const Checker& check) {
+    (check / "date")
+        .that(date.empty() || isDate(date), "must be a date written as year-month-day, such as 2026-03-02",
+              quoted(date));
+}
+
+void checkDates(const Look& look, const Checker& check) {
+    checkDate(look.date, check);
+    if (look.locked) {
+        checkDate(look.locked->date, check / "locked");
+        checkDate(look.locked->lookDate, check / "locked" / "look");
+    }
+    if (look.decision)
+        checkDate(look.decision->date, check / "decision");
+    for (std::size_t i = 0; i < look.corrections.size(); ++i)
+        checkDate(look.corrections[i].date, (check / "corrections")[i]);
+}
+
 void explainMismatch(const Trial& trial, const Endpoint& endpoint, const Checker& check) {
     std::string measures;
     for (const Family& family : families())
@@ -261,14 +287,20 @@ std::vector<Problem> validate(const Trial& trial) {
     for (std::size_t i = 0; i < trial.looks.size(); ++i) {
         const Look& look = trial.looks[i];
         const Checker at = (check / "looks")[i];
-        (at / "date")
-            .that(look.date.empty() || isDate(look.date),
-                  "must be a date written as year-month-day, such as 2026-03-02", quoted(look.date));
+        checkDates(look, at);
+        (at / "locked")
+            .that(!look.locked || i == 0 || trial.looks[i - 1].locked, "needs the looks before it to be locked too");
+        (at / "corrections").that(look.locked || look.corrections.empty(), "belong only to a locked look");
         for (const auto& entry : look.data)
             (at / "data" / entry.first)
                 .that(std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) > 0,
                       "is not the name of an endpoint");
     }
+    for (std::size_t i = 0; i < trial.amendments.size(); ++i)
+        checkDate(trial.amendments[i].date, (check / "amendments")[i]);
+    (check / "open_pooled_events")
+        .that(!trial.openPooledEvents || hasConcurrentControl(trial),
+              "needs a concurrent control: without one, the pooled events are the result", "true");
     return problems;
 }
 

@@ -1,6 +1,7 @@
 #include "core/report/advice_words.h"
 
 #include "core/report/wording.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 namespace {
@@ -131,6 +132,35 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
         verdict.cautions.push_back(prefix + warning);
 }
 
+/// What was reported, and a decision to stop, stay in view beside anything that came later.
+void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
+    const auto reported = [](const Lock& lock) {
+        return (lock.results.empty() ? "" : "the data were " + lock.results.front().data + ", and ") +
+               "the advice was: " + lock.advice + ".";
+    };
+    const Look& look = trial.looks[index];
+    if (look.locked && (look.data != look.locked->data || planOf(trial) != look.locked->plan))
+        verdict.cautions.push_back(std::string("These results use ") +
+                                   (look.data != look.locked->data ? "corrected data" : "an amended plan") +
+                                   ". As reported on " + dateText(look.locked->date) + ", " + reported(*look.locked));
+    const auto stop = stoppedBefore(trial, index);
+    if (!stop)
+        return;
+    if (verdict.endpoints.empty())
+        verdict.endpoints.emplace_back("Later data, which do not replace that decision", verdict.overall);
+    else
+        for (auto& entry : verdict.endpoints)
+            entry.first += ", later data";
+    const Look& stopped = trial.looks[*stop];
+    const std::string when = stopped.decision->date.empty() ? "" : " on " + dateText(stopped.decision->date);
+    verdict.overall = {"Stopped at " + inQuotes(lookTitle(trial, *stop, false)),
+                       verdict.overall.tone == Tone::Harm ? Tone::Harm : Tone::Neutral,
+                       "The committee decided to stop" + when +
+                           (stopped.locked ? ", when " + reported(*stopped.locked) : ".")};
+    verdict.endpoints.insert(verdict.endpoints.begin(), {"Decision", {"Stop", Tone::Neutral, verdict.overall.reason}});
+    verdict.guidance.reset();
+}
+
 } // namespace
 
 std::string headlineOf(const Endpoint& endpoint, std::optional<Guidance> guidance) {
@@ -188,10 +218,24 @@ TrialVerdict verdictOf(const Results& results) {
             verdict.endpoints.emplace_back(endpoint.endpoint().name, verdictOf(endpoint));
         addWarnings(results, endpoint, verdict);
     }
+    if (results.look)
+        addRecord(*results.trial, *results.look, verdict);
     return verdict;
 }
 
-std::string progressText(const Model& model, const Stage& stage) {
+std::vector<std::pair<std::string, Tone>> linesOf(const TrialVerdict& verdict) {
+    std::vector<std::pair<std::string, Tone>> lines;
+    if (verdict.endpoints.empty())
+        lines.emplace_back(verdict.overall.reason, Tone::Plain);
+    for (const auto& [name, own] : verdict.endpoints)
+        lines.emplace_back(name + " — " + own.headline + ". " + own.reason,
+                           own.tone == Tone::Harm ? Tone::Harm : Tone::Plain);
+    for (const std::string& caution : verdict.cautions)
+        lines.emplace_back("Caution: " + caution, Tone::Caution);
+    return lines;
+}
+
+std::string progressText(const Model& model, const Stage& stage, const std::string& between) {
     const Wording words(model);
     const auto& plan = model.endpoint().plan;
     const int progress = stage.data ? model.progress(*stage.data) : 0;
@@ -199,8 +243,9 @@ std::string progressText(const Model& model, const Stage& stage) {
         return countText(progress, words.unit());
     const std::string text = groupedText(progress) + " of " + words.counted(plan.back());
     if (stage.kind == Stage::Kind::Interim)
-        return text + " · planned look " + std::to_string(stage.reached) + " of " + std::to_string(plan.size());
-    return text + (stage.kind == Stage::Kind::Final ? " · final analysis" : stage.data ? " · not a planned look" : "");
+        return text + between + "planned look " + std::to_string(stage.reached) + " of " + std::to_string(plan.size());
+    return !stage.data ? text
+                       : text + between + (stage.kind == Stage::Kind::Final ? "final analysis" : "not a planned look");
 }
 
 std::vector<std::string> priorWarnings(const Model& model) {

@@ -3,6 +3,7 @@
 #include "core/report/design_sections.h"
 #include "core/report/evidence_sections.h"
 #include "core/report/history_sections.h"
+#include "core/report/meeting/trial_sections.h"
 #include "core/report/posterior_sections.h"
 #include "core/report/prediction_sections.h"
 #include "core/report/rule_sections.h"
@@ -17,35 +18,38 @@ const std::vector<FamilySections>& familySections() {
 
 /// A null composer keeps a place for the families' own.
 const std::vector<Composer>& commonComposers() {
-    static const std::vector<Composer> all{{"posterior", Topic::Overview, posteriorSection},
-                                           {"path", Topic::Overview, pathSection},
-                                           {"predictive", Topic::Overview, nullptr},
-                                           {"priors", Topic::Overview, priorsSection},
-                                           {"estimates", Topic::Estimates, estimatesSection},
-                                           {"cumulative", Topic::Estimates, cumulativeSection},
-                                           {"regions", Topic::Estimates, regionsSection},
-                                           {"prior-check", Topic::Estimates, priorCheckSection},
-                                           {"conclusions", Topic::Prediction, conclusionsSection},
-                                           {"conditional", Topic::Prediction, conditionalSection},
-                                           {"rules", Topic::Rules, rulesSection},
-                                           {"boundaries", Topic::Rules, boundariesSection},
-                                           {"boundary-table", Topic::Rules, boundaryTableSection},
-                                           {"history", Topic::History, historySection},
-                                           {"forest", Topic::History, forestSection},
-                                           {"looks", Topic::History, looksSection},
-                                           {"bayes-factors", Topic::Evidence, bayesFactorsSection},
-                                           {"tests", Topic::Evidence, testsSection},
-                                           {"intervals", Topic::Evidence, intervalsSection},
-                                           {"scenarios", Topic::Performance, scenariosSection},
-                                           {"operating", Topic::Performance, powerSection},
-                                           {"expected-size", Topic::Performance, expectedSizeSection},
-                                           {"assurance", Topic::Performance, assuranceSection},
-                                           {"worst-error", Topic::Performance, worstErrorSection},
-                                           {"stopping", Topic::Stopping, stoppingSection},
-                                           {"size-distribution", Topic::Stopping, sizeDistributionSection},
-                                           {"stopping-table", Topic::Stopping, stoppingTableSection},
-                                           {"coverage", Topic::Accuracy, coverageSection},
-                                           {"bias", Topic::Accuracy, biasSection}};
+    static const std::vector<Composer> all{
+        {"posterior", Topic::Overview, posteriorSection},
+        {"path", Topic::Overview, pathSection},
+        {"predictive", Topic::Overview, nullptr},
+        {"priors", Topic::Overview, priorsSection},
+        {"estimates", Topic::Estimates, estimatesSection},
+        {"cumulative", Topic::Estimates, cumulativeSection},
+        {"regions", Topic::Estimates, regionsSection},
+        {"prior-check", Topic::Estimates, priorCheckSection},
+        {"conclusions", Topic::Prediction, conclusionsSection},
+        {"conditional", Topic::Prediction, conditionalSection},
+        {"rules", Topic::Rules, rulesSection},
+        {"boundaries", Topic::Rules, boundariesSection},
+        {"boundary-table", Topic::Rules, boundaryTableSection},
+        {"history", Topic::History, historySection},
+        {"forest", Topic::History, forestSection},
+        {"looks", Topic::History, looksSection},
+        {"meetings", Topic::History, [](const Study& study) { return meetingsSection(study.model().trial()); }},
+        {"revisions", Topic::History, [](const Study& study) { return revisionsSection(study.model().trial()); }},
+        {"bayes-factors", Topic::Evidence, bayesFactorsSection},
+        {"tests", Topic::Evidence, testsSection},
+        {"intervals", Topic::Evidence, intervalsSection},
+        {"scenarios", Topic::Performance, scenariosSection},
+        {"operating", Topic::Performance, powerSection},
+        {"expected-size", Topic::Performance, expectedSizeSection},
+        {"assurance", Topic::Performance, assuranceSection},
+        {"worst-error", Topic::Performance, worstErrorSection},
+        {"stopping", Topic::Stopping, stoppingSection},
+        {"size-distribution", Topic::Stopping, sizeDistributionSection},
+        {"stopping-table", Topic::Stopping, stoppingTableSection},
+        {"coverage", Topic::Accuracy, coverageSection},
+        {"bias", Topic::Accuracy, biasSection}};
     return all;
 }
 

@@ -87,14 +87,10 @@ std::string sectionText(const Section& section) {
 
 std::string verdictText(const TrialVerdict& verdict) {
     std::string text = paragraph("Advice: " + verdict.overall.headline, "");
-    if (verdict.endpoints.empty())
-        text += paragraph(verdict.overall.reason);
-    for (const auto& [name, own] : verdict.endpoints)
-        text += paragraph(name + ": " + own.headline + ". " + own.reason);
     for (const std::string& conflict : verdict.conflicts)
         text += paragraph("CONFLICT: " + conflict);
-    for (const std::string& caution : verdict.cautions)
-        text += paragraph("Caution: " + caution);
+    for (const auto& line : linesOf(verdict))
+        text += paragraph(line.first);
     return text;
 }
 

@@ -3,6 +3,7 @@
 #include "core/math/rate_distribution.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
+#include "core/trial/history.h"
 
 #include <functional>
 
@@ -92,7 +93,9 @@ void shadeRegions(const Study& study, const PriorResult& result, const std::vect
              percentText(masses[i], thresholdFor(study, region)), regionName(study, i), tone});
     }
     for (std::size_t i = 0; i < cuts.size(); ++i)
-        figure.guidelines.push_back({.value = scale.shown(cuts[i]), .cut = own ? std::optional(i) : std::nullopt});
+        figure.guidelines.push_back(
+            {.value = scale.shown(cuts[i]),
+             .cut = own && lockedLooks(study.model().trial()) == 0 ? std::optional(i) : std::nullopt});
 }
 
 /// The likelihood is the posterior over the prior, drawn as high as the posterior.
@@ -196,7 +199,7 @@ Section priorSection(const Model& model, const Prior& prior) {
     const Range interval = distribution.equalTails(0.95);
     const Range bulk = bulkOf(distribution.support(), median, interval);
     const Range support = distribution.support();
- const Range range = support == Range{0, 1} ? support : rangeAround({bulk}, support, words.scale());
+    const Range range = support == Range{0, 1} ? support : rangeAround({bulk}, support, words.scale());
     const auto curve = densityCurve(distribution, samplesOver(range, bulk, words.scale()), words.scale());
     Figure& figure = section.figure.emplace(
         Figure{.x = measureAxis(words, range),

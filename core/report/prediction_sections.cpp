@@ -7,15 +7,6 @@
 namespace midcourse {
 namespace {
 
-/// The threshold of a rule that reads this quantity of this claim.
-std::optional<double> thresholdOn(const Study& study, Quantity quantity, const Claim& claim) {
-    for (const Reading& reading : study.results().advice().rules)
-        if (reading.hasThreshold && reading.criterion.quantity == quantity &&
-            reading.criterion.claim.cut == claim.cut && reading.criterion.claim.side == claim.side)
-            return reading.criterion.threshold;
-    return quantity == Quantity::Posterior && !claim.byTest ? std::optional(claim.level) : std::nullopt;
-}
-
 std::string fragilityText(const Study& study) {
     const EndpointResults& results = study.results();
     const Model& model = study.model();
@@ -38,6 +29,14 @@ std::string fragilityText(const Study& study) {
 }
 
 } // namespace
+
+std::optional<double> thresholdOn(const Study& study, Quantity quantity, const Claim& claim) {
+    for (const Reading& reading : study.results().advice().rules)
+        if (reading.hasThreshold && reading.criterion.quantity == quantity &&
+            reading.criterion.claim.cut == claim.cut && reading.criterion.claim.side == claim.side)
+            return reading.criterion.threshold;
+    return quantity == Quantity::Posterior && !claim.byTest ? std::optional(claim.level) : std::nullopt;
+}
 
 std::optional<Section> priorsSection(const Study& study) {
     const EndpointResults& results = study.results();

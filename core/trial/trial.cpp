@@ -34,6 +34,16 @@ const Data* Look::find(const std::string& endpoint) const {
     return found == data.end() ? nullptr : &found->second;
 }
 
+bool hasConcurrentControl(const Trial& trial) {
+    const Endpoint& primary = trial.endpoints.front();
+    const auto bothArms = [](const Size& size) { return size.size() != 2 || (size[0] > 0 && size[1] > 0); };
+    const auto enrolsBoth = [&](const Look& look) {
+        return !look.find(primary.name) || bothArms(look.find(primary.name)->n);
+    };
+    return trial.arms.size() == 2 && (primary.plan.empty() ? trial.looks.empty() || enrolsBoth(trial.looks.back())
+                                                           : bothArms(primary.plan.back()));
+}
+
 void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name) {
     for (Look& look : trial.looks)
         if (auto entry = look.data.extract(trial.endpoints[endpoint].name)) {

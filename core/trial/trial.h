@@ -1,43 +1,17 @@
 #pragma once
 
-#include "core/trial/endpoint.h"
-
-#include <map>
+#include "core/trial/record.h"
 
 namespace midcourse {
 
-/// One endpoint's data at one look. Its type decides which members apply; the others stay empty.
-struct Data {
-    PerArm<int> n;
-    PerArm<int> events;
-    PerArm<int> pending;
-    PerArm<int> lost;
-    PerArm<double> exposure;
-    ContinuousData continuous;
-    TableData table;
-    std::optional<int> next;    ///< under play-the-winner, the next patient's arm, from 1
-    std::optional<int> planned; ///< the planned look that these data stand for, from 1
-    std::optional<ImportRecord> imported;
-
-    static void keys(auto& self, auto& key) {
-        key("n", self.n);
-        key("events", self.events);
-        key("pending", self.pending);
-        key("lost", self.lost);
-        key("exposure", self.exposure);
-        ContinuousData::keys(self.continuous, key);
-        TableData::keys(self.table, key);
-        key("next", self.next);
-        key("planned", self.planned);
-        key("imported", self.imported);
-    }
-    bool operator==(const Data&) const = default;
-};
-
 struct Look {
     std::string label;
-    std::string date;                 ///< year-month-day, or empty
-    std::map<std::string, Data> data; ///< by the endpoint's name
+    std::string date; ///< year-month-day, or empty
+    LookData data;    ///< with any corrections
+    std::optional<Lock> locked;
+    std::vector<Correction> corrections;
+    std::optional<Decision> decision;
+    std::map<std::string, std::string> comments; ///< the statistician's, by the part of a report
 
     const Data* find(const std::string& endpoint) const;
 
@@ -45,14 +19,13 @@ struct Look {
         key("label", self.label);
         key("date", self.date);
         key("data", self.data, required);
+        key("comments", self.comments);
+        key("decision", self.decision);
+        key("corrections", self.corrections);
+        key("locked", self.locked);
     }
     bool operator==(const Look&) const = default;
 };
-
-enum class Allocation { Fixed, PlayTheWinner };
-constexpr auto spellings(Allocation) {
-    return std::array{"fixed", "play_the_winner"};
-}
 
 inline constexpr int currentFormat = 1;
 
@@ -63,8 +36,10 @@ struct Trial {
     std::vector<std::string> arms;
     Allocation allocation = Allocation::Fixed;
     std::optional<int> seed;
+    bool openPooledEvents = false; ///< whether the open report may show events in both arms together
     std::vector<Endpoint> endpoints;
     std::vector<Look> looks;
+    std::vector<Amendment> amendments;
 
     static void keys(auto& self, auto& key) {
         key("format", self.format, required);
@@ -73,11 +48,16 @@ struct Trial {
         key("arms", self.arms, required);
         key("allocation", self.allocation);
         key("seed", self.seed);
+        key("open_pooled_events", self.openPooledEvents);
         key("endpoints", self.endpoints, required);
         key("looks", self.looks);
+        key("amendments", self.amendments);
     }
     bool operator==(const Trial&) const = default;
 };
+
+/// Whether a second arm enrols patients beside the first, as a historical control does not.
+bool hasConcurrentControl(const Trial& trial);
 
 // Names tie the parts of a trial together, so a rename carries every reference along.
 void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name);

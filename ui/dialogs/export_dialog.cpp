@@ -7,6 +7,7 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QDialog>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QMimeData>
 
@@ -47,8 +48,10 @@ public:
         layout->addLayout(top);
         QPushButton* save = primary(button("Save…", [this] { this->save(); }));
         save->setDefault(true);
+        QPushButton* all = button("Save all in a folder…", [this] { saveAll(); });
+        all->setEnabled(sections.size() > 1);
         layout->addLayout(
-            row({button("Copy to clipboard", [this] { attempt([this] { copyFigure(section(), options()); }); }),
+            row({button("Copy to clipboard", [this] { attempt([this] { copyFigure(section(), options()); }); }), all,
                  nullptr, button("Cancel", [this] { reject(); }), save}));
         onAnyChange(this, [this] { showPreview(); });
         showPreview();
@@ -86,6 +89,20 @@ private:
                                              ending.toUpper() + " (*." + ending + ")", ending);
             !path.isEmpty())
             attempt([&] { exportFigure(section(), options(), path); });
+    }
+
+    void saveAll() {
+        const QString folder = QFileDialog::getExistingDirectory(this, "Export all figures");
+        if (folder.isEmpty())
+            return;
+        // A new stem for each export, so that none replaces an earlier one.
+        QString stem = "figure";
+        for (int i = 2; !QDir(folder).entryList({stem + "-*"}).isEmpty(); ++i)
+            stem = QString("figure%1").arg(i);
+        attempt([&] {
+            exportAllFigures(sections_, options(),
+                             QDir(folder).filePath(stem + "." + format_->currentText().first(3).toLower()));
+        });
     }
 
     std::vector<Section> sections_;

@@ -1,11 +1,11 @@
 #include "ui/document/document.h"
 
 #include "core/files/disk.h"
+#include "core/files/record.h"
 #include "core/files/trial_file.h"
 #include "core/models/validation.h"
 #include "core/trial/limits.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 
 namespace midcourse {
@@ -16,8 +16,8 @@ QString canonical(const QString& path) {
     return file.exists() ? file.canonicalFilePath() : QDir(file.dir().canonicalPath()).filePath(file.fileName());
 }
 
-QByteArray digestOf(const QByteArray& bytes) {
-    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha1);
+std::string digestOf(const QByteArray& bytes) {
+    return sha256Of({bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }
 
 /// Null if another window holds the file. A folder that takes no lock file takes no save either, so needs none.
@@ -54,10 +54,11 @@ private:
     const void* mergeKey_;
 };
 
-Document::Document(Trial trial, bool unsaved)
+Document::Document(Trial trial, Origin origin)
     : trial_(std::make_shared<Trial>(std::move(trial))), problems_(validate(*trial_)) {
     setUp();
-    if (unsaved) {
+    recoveryTimer_.blockSignals(origin == Origin::Scratch);
+    if (origin == Origin::Unsaved) {
         undo_.resetClean();
         recoveryTimer_.start();
     }
@@ -73,7 +74,7 @@ Document::Document(const QString& path) {
 }
 
 // The file may have changed since the crash, so recovered work is saved only where the user then says.
-Document::Document(const Recovery::Abandoned& work) : Document(work.trial, true) {
+Document::Document(const Recovery::Abandoned& work) : Document(work.trial, Origin::Unsaved) {
     if (recovery_.keep(*trial_, work.original))
         Recovery::remove(work.copy);
 }
@@ -100,6 +101,14 @@ void Document::edit(const QString& description, const std::function<void(Trial&)
     change(*next);
     if (*next != *trial_)
         undo_.push(new Step(*this, description, std::move(next), mergeKey));
+}
+
+void Document::enter(const std::function<void(Trial&)>& change) {
+    auto next = std::make_shared<Trial>(*trial_);
+    change(*next);
+    undo_.clear();
+    undo_.resetClean();
+    replace(std::move(next));
 }
 
 void Document::replace(TrialPtr trial) {
@@ -141,7 +150,7 @@ void Document::save(const QString& path) {
             "was changed by another program since it was opened. Save under another name to keep both versions");
     saveTrial(*trial_, path);
     path_ = canonical(path);
-    digest_ = digestOf(QByteArray::fromStdString(trialText(*trial_)));
+    digest_ = sha256Of(trialText(*trial_));
     if (lock)
         lock_ = std::move(lock);
     undo_.setClean();

@@ -17,8 +17,13 @@ using TrialPtr = std::shared_ptr<const Trial>;
 class Document : public QObject {
     Q_OBJECT
 public:
-    /// A trial that has no file yet. If `unsaved`, closing it asks about saving.
-    Document(Trial trial, bool unsaved);
+    enum class Origin {
+        Example,
+        Unsaved, ///< closing it asks about saving
+        Scratch  ///< never saved, and never kept for recovery
+    };
+    /// A trial that has no file yet.
+    Document(Trial trial, Origin origin);
     /// Throws a Refusal if the file cannot be read as a trial.
     explicit Document(const QString& path);
     explicit Document(const Recovery::Abandoned& work);
@@ -32,6 +37,8 @@ public:
 
     /// One step of undo. Successive edits with the same `mergeKey` make one step. If `change` throws, nothing changes.
     void edit(const QString& description, const std::function<void(Trial&)>& change, const void* mergeKey = nullptr);
+    /// An entry in the record, which neither it nor anything before it can undo.
+    void enter(const std::function<void(Trial&)>& change);
     QUndoStack& undoStack() { return undo_; }
     bool modified() const { return !undo_.isClean(); }
 
@@ -42,6 +49,8 @@ public:
     void selectLook(std::size_t look);
 
     const QString& path() const { return path_; }
+    /// The SHA-256 of the file as it was last read or written.
+    const std::string& fileDigest() const { return digest_; }
     /// True if another window had the file first, so that this one may only save under another name.
     bool openElsewhere() const { return !path_.isEmpty() && !lock_; }
     /// Throws a Refusal, and changes no file, if the trial is invalid or the save would overwrite someone else's work.
@@ -64,7 +73,7 @@ private:
     std::size_t endpoint_ = 0;
     std::optional<std::size_t> look_; ///< the last if absent
     QString path_;
-    QByteArray digest_; ///< of the file as it was last read or written
+    std::string digest_;
     std::unique_ptr<QLockFile> lock_;
     Recovery recovery_;
     QTimer recoveryTimer_;

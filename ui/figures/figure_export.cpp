@@ -112,4 +112,16 @@ void exportFigure(const Section& section, const ExportOptions& options, const QS
     }
 }
 
+QStringList exportAllFigures(const std::vector<Section>& sections, const ExportOptions& options, const QString& path) {
+    const QFileInfo pattern(path);
+    QStringList written;
+    for (const Section& section : sections) {
+        const QString number = QString::number(written.size() + 1).rightJustified(2, '0');
+        written.append(pattern.path() + "/" + pattern.completeBaseName() + "-" + number +
+                       (section.id.empty() ? "" : "-" + qt(section.id)) + "." + pattern.suffix());
+        exportFigure(section, options, written.back());
+    }
+    return written;
+}
+
 } // namespace midcourse

@@ -23,4 +23,7 @@ QByteArray figureSvg(const Section& section, const ExportOptions& options);
 /// SVG, PDF or PNG, by the ending of `path`.
 void exportFigure(const Section& section, const ExportOptions& options, const QString& path);
 
+/// Each figure to a file whose name is that of `path` with a number and the section's id. Gives those paths.
+QStringList exportAllFigures(const std::vector<Section>& sections, const ExportOptions& options, const QString& path);
+
 } // namespace midcourse

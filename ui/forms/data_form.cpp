@@ -158,7 +158,17 @@ Data latestData(const Trial& trial, const Endpoint& endpoint, std::size_t before
 
 } // namespace
 
-void addDataFields(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+void addDataFields(Form& form, QVBoxLayout& outer, const DataPlace& place) {
+    auto* fields = new QWidget;
+    auto& layout = *new QVBoxLayout(fields);
+    layout.setContentsMargins({});
+    outer.addWidget(fields);
+    if (form.trial().looks[place.look].locked) {
+        auto* correct = new QCheckBox("Correct these locked data");
+        QObject::connect(correct, &QCheckBox::toggled, fields, &QWidget::setEnabled);
+        fields->setEnabled(false);
+        outer.addWidget(correct);
+    }
     const Trial& trial = form.trial();
     const Endpoint& endpoint = trial.endpoints[place.endpoint];
     if (!trial.looks[place.look].find(endpoint.name)) {
@@ -181,6 +191,8 @@ std::string dataShape(const Document& document) {
     const Trial& trial = document.trial();
     const auto look = document.look();
     std::string shape = (look ? std::to_string(*look) : "-") + " " + std::string(spell(trial.allocation));
+    if (look && trial.looks[*look].locked)
+        shape += " locked " + std::to_string(trial.looks[*look].corrections.size());
     for (const std::string& arm : trial.arms)
         shape += "\n" + arm;
     for (const Endpoint& endpoint : trial.endpoints)

@@ -2,6 +2,7 @@
 
 #include "core/analysis/scenarios.h"
 #include "core/models/family.h"
+#include "core/trial/history.h"
 #include "ui/widgets/flow.h"
 
 #include <QFormLayout>
@@ -185,10 +186,11 @@ Card* endpointCard(Form& form, std::size_t index) {
     auto* card = new Card(index == 0 ? "The primary endpoint and its looks" : "This endpoint and its looks");
     QFormLayout* rows = addRows(*card);
     const auto names = [](const Trial& trial) { return namesOf(trial.endpoints); };
-    rows->addRow("Outcome", form.text("Outcome", endpointPath(index) / "name",
-                                      uniqueName(names, index, [=](Trial& trial, const std::string& name) {
-                                          renameEndpoint(trial, index, name);
-                                      })));
+    Entry* outcome = form.text(
+        "Outcome", endpointPath(index) / "name",
+        uniqueName(names, index, [=](Trial& trial, const std::string& name) { renameEndpoint(trial, index, name); }));
+    form.onRefresh([=, &form] { outcome->setEnabled(!hasLockedData(form.trial(), index)); });
+    rows->addRow("Outcome", outcome);
     const Endpoint& endpoint = form.trial().endpoints[index];
     if (const auto& measures = familyOf(form.trial(), endpoint)->measures; measures.size() > 1) {
         QStringList titles;

@@ -29,6 +29,7 @@ Card* lookCard(Form& form, std::size_t look) {
     date->setPlaceholderText("year-month-day");
     rows->addRow("Date", date);
     card->body()->addLayout(rows);
+    card->setEnabled(!form.trial().looks[look].locked);
     card->body()->addWidget(form.messages());
     return card;
 }
@@ -51,7 +52,8 @@ void buildLook(Form& form) {
         card = new Card(qt(endpoints[i].name));
         form.body()->addWidget(card);
         addDataFields(form, *card->body(), {*look, i, true});
-        if (endpoints.size() > 1 && form.trial().looks[*look].find(endpoints[i].name))
+        if (endpoints.size() > 1 && !form.trial().looks[*look].locked &&
+            form.trial().looks[*look].find(endpoints[i].name))
             card->body()->addLayout(
                 row({form.action("Leave out of this look",
                                  [=](Trial& trial) { trial.looks[*look].data.erase(trial.endpoints[i].name); }),
@@ -96,13 +98,15 @@ private:
         while (list_->count() > std::ssize(trial.looks))
             delete list_->takeItem(list_->count() - 1);
         for (int i = 0; i < std::ssize(trial.looks); ++i)
-            (i < list_->count() ? list_->item(i) : new QListWidgetItem(list_))->setText(qt(lookTitle(trial, i)));
+            (i < list_->count() ? list_->item(i) : new QListWidgetItem(list_))
+                ->setText(qt(lookTitle(trial, i) + (trial.looks[i].locked ? " · locked" : "")));
         list_->setCurrentRow(document.look() ? static_cast<int>(*document.look()) : -1);
-        remove_->setEnabled(document.look().has_value());
+        remove_->setEnabled(document.look() && !trial.looks[*document.look()].locked);
         import_->setEnabled(document.valid());
         tabs_->setVisible(trial.endpoints.size() > 1);
 
-        const std::vector<std::string> ids{"looks", trial.looks.empty() ? "posterior" : "history"};
+        const std::vector<std::string> ids{"looks", "meetings", "revisions",
+                                           trial.looks.empty() ? "posterior" : "history"};
         grid_->expect(ids, !document.valid());
         if (document.valid())
             runner.run([grid = grid_, ids, trial = document.snapshot(),

@@ -1,5 +1,7 @@
 #include "ui/pages/monitor_sidebar.h"
 
+#include "ui/dialogs/record_dialogs.h"
+#include "ui/dialogs/what_if_dialog.h"
 #include "ui/figures/plot_frame.h"
 #include "ui/forms/data_form.h"
 
@@ -53,6 +55,18 @@ MonitorSidebar::MonitorSidebar(Document& document, ViewOptions& view, std::funct
     QScrollArea* area = scrolling(new FormHost(document, shape, [this](Form& form) { build(form); }));
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     body()->addWidget(area, 1);
+    QPushButton* whatIf = button("What if…", [this, &document] { askWhatIf(document, this); });
+    const auto locked = [&document] { return document.look() && document.trial().looks[*document.look()].locked; };
+    QPushButton* record =
+        button({}, [this, &document, locked] { (locked() ? askForDecision : askToLock)(document, this); });
+    const auto showState = [=, &document] {
+        whatIf->setEnabled(document.valid());
+        record->setEnabled(document.valid() && document.look());
+        record->setText(locked() ? "Decision…" : "Lock this look…");
+    };
+    connect(&document, &Document::changed, this, showState);
+    showState();
+    body()->addLayout(row({whatIf, record}));
     body()->setContentsMargins(12, 10, 12, 10);
     setFixedWidth(fontMetrics().horizontalAdvance('0') * (document.trial().arms.size() == 1 ? 32 : 36));
 }

@@ -30,5 +30,6 @@ Page* planPage(Document& document);
 Page* dataPage(Document& document);
 Page* monitorPage(Document& document);
 Page* performancePage(Document& document);
+Page* reportPage(Document& document);
 
 } // namespace midcourse

@@ -1,5 +1,6 @@
 #include "core/report/advice_words.h"
 #include "core/report/design_sections.h"
+#include "core/trial/history.h"
 #include "ui/dialogs/design_dialogs.h"
 #include "ui/dialogs/guide_dialog.h"
 #include "ui/forms/plan_forms.h"
@@ -62,7 +63,7 @@ private:
         calibrate_->setEnabled(judgeable);
         size_->setEnabled(judgeable);
         add_->setEnabled(document.valid());
-        remove_->setVisible(document.endpoint() > 0);
+        remove_->setVisible(document.endpoint() > 0 && !hasLockedData(document.trial(), document.endpoint()));
         veil_->lower(!document.valid());
         if (!document.valid())
             return;

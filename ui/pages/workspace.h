@@ -8,14 +8,13 @@ class QStackedWidget;
 
 namespace midcourse {
 
-class Card;
 class Tabs;
 class Text;
 
 /// One open trial: its title, its pages, and what is wrong with it.
 class Workspace : public QWidget {
 public:
-    enum PageIndex { Plan, Data, Monitor, Performance };
+    enum PageIndex { Plan, Data, Monitor, Performance, Reports };
     static QStringList pageTitles();
 
     explicit Workspace(std::unique_ptr<Document> document);
@@ -26,17 +25,15 @@ public:
     /// Offers the figures that are on screen and up to date.
     void exportFigure();
 
-private:
-    void showNotices();
+    void present();
 
+private:
     std::unique_ptr<Document> document_;
     Text* title_;
     Tabs* tabs_;
-    Card* notice_;
-    Text* noticeText_;
+    QWidget* notices_;
     QStackedWidget* stack_;
     std::vector<QWidget*> pages_; ///< each is built when it is first shown
-    bool recoveryFailed_ = false;
 };
 
 } // namespace midcourse

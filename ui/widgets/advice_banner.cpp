@@ -39,14 +39,7 @@ void AdviceBanner::setVerdict(const TrialVerdict& verdict) {
     conflicts_->setText(conflicts.join('\n'));
     alarm_->setVisible(!conflicts.isEmpty());
 
-    std::vector<std::pair<std::string, Tone>> lines;
-    if (verdict.endpoints.empty())
-        lines.emplace_back(verdict.overall.reason, Tone::Plain);
-    for (const auto& [name, own] : verdict.endpoints)
-        lines.emplace_back(name + " — " + own.headline + ". " + own.reason,
-                           own.tone == Tone::Harm ? Tone::Harm : Tone::Plain);
-    for (const std::string& caution : verdict.cautions)
-        lines.emplace_back("Caution: " + caution, Tone::Caution);
+    const auto lines = linesOf(verdict);
     while (lines_.size() < lines.size()) {
         lines_.push_back(new Text);
         lines_.back()->setTextInteractionFlags(Qt::TextSelectableByMouse);

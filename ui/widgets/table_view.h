@@ -14,7 +14,7 @@ public:
     void setTable(const Table& table);
     const Table& table() const;
     /// The width at which nothing wraps.
-    int naturalWidth() const;
+    int naturalWidth() const { return naturalWidth_; }
     QSize sizeHint() const override { return {200, height_}; }
     QSize minimumSizeHint() const override { return {120, std::min(height_, leastHeight_)}; }
     /// Lets a table that is taller than this scroll.
@@ -26,11 +26,11 @@ protected:
 
 private:
     class Cells;
-    /// For each column, the width of its longest entry, or of its longest word.
-    std::vector<int> widths(bool byWord) const;
+
     void fit();
 
     Cells* cells_;
+    int naturalWidth_ = 0;
     int height_ = 0;
     int leastHeight_ = 420;
 };

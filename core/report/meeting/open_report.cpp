@@ -1,0 +1,102 @@
+#include "core/report/meeting/open_report.h"
+
+#include "core/report/catalogue.h"
+#include "core/report/import/forecast.h"
+
+namespace midcourse {
+namespace {
+
+/// Absent where the data count only events, or where a count of patients is itself an outcome.
+std::optional<int> enrolledIn(const Model& model, const Data& data) {
+    if (data.continuous.patients)
+        return static_cast<int>(data.continuous.patients->time.size());
+    if (model.traits().plansEvents || model.endpoint().type == EndpointType::Diagnosis)
+        return std::nullopt;
+    return model.evaluated(data).total() + data.pending.total() + data.lost.total();
+}
+
+std::optional<Section> enrolmentAhead(const Data& data, const std::string& lookDate, int planned) {
+    if (!data.imported || data.imported->entry.empty() || !dayOf(data.imported->dayZero))
+        return std::nullopt;
+    // The record counts days from a date of its own, which the sum cancels.
+    std::vector<Day> entries;
+    for (const int day : data.imported->entry)
+        entries.push_back(*dayOf(data.imported->dayZero) + day);
+    const Day cutOff =
+        std::max(dayOf(data.imported->cutOff.empty() ? lookDate : data.imported->cutOff).value_or(entries.back()),
+                 entries.back());
+    return ifDefined([&] { return enrolmentForecast(entries, cutOff, {{"full enrolment", planned}}); });
+}
+
+} // namespace
+
+OpenFacts openFactsOf(const Trial& trial, std::optional<std::size_t> look) {
+    const EndpointResults primary(trial, 0, {look});
+    const Model& model = primary.model();
+    const auto& plan = primary.endpoint().plan;
+    const bool eventDriven = model.traits().plansEvents;
+    OpenFacts facts{trial.title};
+    if (!plan.empty() && !eventDriven)
+        facts.plannedPatients = plan.back().total();
+    if (primary.stages().empty())
+        return facts;
+
+    const Look& latest = trial.looks[primary.stages().size() - 1];
+    facts.date = latest.date;
+    facts.comment = latest.comments.contains("open") ? latest.comments.at("open") : "";
+    // The dates of an event-driven trial's earlier looks tell how fast events come.
+    for (std::size_t i = eventDriven ? primary.stage().look : 0; i < primary.stages().size(); ++i)
+        if (const Data* data = trial.looks[i].find(primary.endpoint().name))
+            if (const auto enrolled = enrolledIn(model, *data))
+                facts.cuts.push_back({trial.looks[i].date, *enrolled});
+    if (facts.plannedPatients)
+        facts.enrolmentForecast = enrolmentAhead(primary.data(), latest.date, *facts.plannedPatients);
+
+    const Data totals = model.summary(primary.data());
+    const bool bothEnrolled = totals.n.size() != 2 || totals.n[0] * totals.n[1] != 0;
+    if (trial.openPooledEvents && hasConcurrentControl(trial) && bothEnrolled &&
+        (eventDriven || !totals.events.empty()))
+        facts.events = {eventDriven ? model.evaluated(primary.data()).total() : totals.events.total(),
+                        eventDriven && !plan.empty() ? std::optional(plan.back().total()) : std::nullopt,
+                        eventDriven ? compose(Study(primary), "forecast") : std::nullopt};
+    return facts;
+}
+
+Report openReport(const OpenFacts& facts) {
+    Chapter chapter{"Accrual", {}, facts.comment};
+    Section accrual{.title = "Patients enrolled",
+                    .sentences = {"The data that the trial keeps hold no count of patients that may be shown."}};
+    if (!facts.cuts.empty()) {
+        const int enrolled = facts.cuts.back().enrolled;
+        accrual.sentences = {countText(enrolled, "patient has", "patients have") + " been enrolled" +
+                             (facts.plannedPatients
+                                  ? ", of " + groupedText(*facts.plannedPatients) + " planned (" +
+                                        fixedText(100.0 * enrolled / *facts.plannedPatients, 0) + "%)."
+                                  : ".")};
+        accrual.table = Table{{"Data cut", "Enrolled"}};
+        for (const OpenFacts::Cut& cut : facts.cuts)
+            accrual.table->rows.push_back(
+                {cut.date.empty() ? "Undated" : dateText(cut.date), groupedText(cut.enrolled)});
+    }
+    chapter.sections.push_back(std::move(accrual));
+    if (facts.enrolmentForecast)
+        chapter.sections.push_back(*facts.enrolmentForecast);
+    if (facts.events) {
+        chapter.sections.push_back(
+            {.title = "Events, in both arms together",
+             .sentences = {
+                 "So far there " + std::string(facts.events->count == 1 ? "is " : "are ") +
+                 countText(facts.events->count, "event") +
+                 (facts.events->planned ? ", of " + groupedText(*facts.events->planned) + " planned." : ".")}});
+        if (facts.events->forecast)
+            chapter.sections.push_back(*facts.events->forecast);
+    }
+    chapter.sections.push_back({.notes = {"This report holds nothing by arm, and no result."}});
+    return {.title = facts.title,
+            .kind = "Open report to the sponsor and the investigators",
+            .subtitle = facts.date.empty() ? "" : "Data as of " + dateText(facts.date),
+            .mark = "Open report",
+            .chapters = {chapter}};
+}
+
+} // namespace midcourse

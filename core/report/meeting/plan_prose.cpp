@@ -1,0 +1,164 @@
+#include "core/report/meeting/plan_prose.h"
+
+#include "core/models/family.h"
+#include "core/models/validation.h"
+#include "core/report/catalogue.h"
+#include "core/trial/history.h"
+
+namespace midcourse {
+namespace {
+
+std::string looksSentence(const Model& model) {
+    const auto& plan = model.endpoint().plan;
+    const std::string unit = std::string(" ") + Wording(model).unit() + "s";
+    if (plan.size() < 2)
+        return plan.empty() ? "It has no planned size."
+                            : "It is analysed once, at " + Wording::size(plan.back()) + unit + ".";
+    std::vector<std::string> sizes;
+    std::transform(plan.begin(), plan.end() - 1, std::back_inserter(sizes), Wording::size);
+    const std::string interims =
+        sizes.size() > 12
+            ? countText(std::ssize(sizes), "interim look") + " from " + sizes.front() + " to " + sizes.back()
+            : (sizes.size() == 1 ? "an interim look at " : "interim looks at ") + listText(sizes);
+    return "It has " + interims + unit + ", and its final analysis at " + Wording::size(plan.back()) + ".";
+}
+
+const char* modelSentence(const Endpoint& endpoint, std::size_t arms) {
+    switch (endpoint.type) {
+    case EndpointType::Binary:
+        return arms == 1 ? "The count is binomial. A Beta prior, or a mixture of them, gives the posterior and the "
+                           "beta-binomial prediction in closed form."
+                         : "Each arm’s count is binomial. The posterior of their comparison is found by numerical "
+                           "integration, and predictions by summing over all future counts.";
+    case EndpointType::Events:
+        return "Given the total number of events, those on the first arm are binomial, with a share set by the rate "
+               "ratio and the arms’ exposure. A Beta prior on that share gives the posterior and the prediction in "
+               "closed form.";
+    case EndpointType::Normal:
+        return "Outcomes are normal, with a variance that is estimated from the data under its reference prior.";
+    case EndpointType::Estimate:
+        return "The estimate is taken to be normal about the true effect (a ratio on its log scale), with information "
+               "in proportion to the size.";
+    case EndpointType::Survival:
+        return endpoint.measure == Measure::HazardRatio
+                   ? "The posterior of the hazard ratio is the prior times Cox’s partial likelihood, with Efron’s "
+                     "handling of ties. Predictions use a normal approximation for the events still to come."
+                   : "Times follow a Weibull distribution in each arm. Predictions impute the patients who are still "
+                     "under observation or yet to enter, by seeded simulation whose standard error is shown.";
+    case EndpointType::Table: return "The cells of the table are multinomial, with a Dirichlet prior.";
+    case EndpointType::Diagnosis:
+        return "Prevalence and the two rates of positive tests are independent binomial rates, each with a Beta prior.";
+    }
+    return "";
+}
+
+/// Nothing for a plan that is not valid, which only a file that was edited by hand can hold.
+std::vector<std::string> everySentence(const Plan& plan) {
+    Trial trial;
+    adoptPlan(trial, plan);
+    if (!validate(trial).empty())
+        return {};
+    std::vector<std::string> all{designSentence(trial), std::string("The open report ") +
+                                                            (plan.openPooledEvents ? "shows" : "does not show") +
+                                                            " pooled events."};
+    for (const Endpoint& endpoint : trial.endpoints) {
+        const auto model = makeModel(trial, endpoint);
+        std::vector<std::string> own = planSentences(*model);
+        for (const Prior& prior : endpoint.priors)
+            own.push_back("The " + std::string(&prior == &endpoint.priors.front() ? "analysis " : "") + "prior " +
+                          inQuotes(prior.name) + " is " + describePrior(endpoint, prior) + ".");
+        for (const std::string& sentence : own)
+            all.push_back(trial.endpoints.size() > 1 ? endpoint.name + ": " + sentence : sentence);
+    }
+    return all;
+}
+
+} // namespace
+
+std::string designSentence(const Trial& trial) {
+    if (trial.arms.size() == 1)
+        return "The trial has one arm, " + trial.arms[0] + ".";
+    return "The trial compares " + trial.arms[0] + " with " + trial.arms[1] +
+           (trial.allocation == Allocation::PlayTheWinner ? ", allocated by the play-the-winner rule."
+            : hasConcurrentControl(trial)                 ? "."
+                                                          : ", a historical control.");
+}
+
+std::vector<std::string> planSentences(const Model& model) {
+    const Endpoint& endpoint = model.endpoint();
+    const Wording words(model);
+    const auto& landmark = endpoint.continuous.landmark;
+    std::vector<std::string> sentences{"The endpoint " + inQuotes(endpoint.name) + " is measured by the " +
+                                           words.measure() + (landmark ? " at time " + shortText(*landmark, 6) : "") +
+                                           ".",
+                                       looksSentence(model)};
+    if (endpoint.lag.total() > 0)
+        sentences.push_back("At each interim look, the outcomes of " + countText(endpoint.lag.total(), "more patient") +
+                            " are expected to be pending.");
+    std::vector<std::string> cuts;
+    cuts.reserve(endpoint.regions.cuts.size());
+    for (const double cut : endpoint.regions.cuts)
+        cuts.push_back(words.chosen(cut));
+    if (!cuts.empty())
+        sentences.push_back("Its regions divide at " + listText(cuts) + ".");
+    for (const Conclusion& conclusion : endpoint.conclusions)
+        sentences.push_back(words.conclusion(conclusion));
+    for (const Rule& rule : endpoint.rules)
+        sentences.push_back(words.rule(rule));
+    return sentences;
+}
+
+std::vector<std::string> methodSentences(const Model& model) {
+    std::vector<std::string> sentences{modelSentence(model.endpoint(), model.arms()),
+                                       "Credible intervals have equal tails."};
+    if (!model.endpoint().plan.empty() && !model.endpoint().conclusions.empty())
+        sentences.emplace_back("A predictive probability is the chance of a conclusion if the trial runs to its final "
+                               "size with no further stop.");
+    if (!model.endpoint().rules.empty())
+        sentences.emplace_back("Harm rules apply at every look, and the other rules only at planned ones. Thresholds "
+                               "are compared with unrounded values.");
+    return sentences;
+}
+
+Table priorsTable(const Model& model) {
+    Table table{{"Prior", "Distribution", "Justification"}, {}, {0, 1, 2}};
+    for (const Prior& prior : model.endpoint().priors)
+        table.rows.push_back({{prior.name + (table.rows.empty() ? " (analysis)" : ""), Tone::Plain, table.rows.empty()},
+                              Wording(model).prior(prior),
+                              prior.note.empty() ? "None given" : prior.note});
+    return table;
+}
+
+std::vector<std::string> planChanges(const Plan& before, const Plan& after) {
+    const auto was = everySentence(before);
+    const auto now = everySentence(after);
+    std::vector<std::string> changes;
+    for (const std::string& sentence : was)
+        if (std::ranges::count(now, sentence) == 0)
+            changes.push_back("Was: " + sentence);
+    for (const std::string& sentence : now)
+        if (std::ranges::count(was, sentence) == 0)
+            changes.push_back("Now: " + sentence);
+    return changes.empty()
+               ? std::vector<std::string>{"Details that these sentences do not show; the file holds both plans."}
+               : changes;
+}
+
+std::vector<std::string> dataChanges(const Trial& trial, std::size_t look) {
+    Trial recorded = trial;
+    recorded.looks[look].data = dataOnRecord(trial.looks[look]);
+    const bool describable = validate(recorded).empty();
+    std::vector<std::string> changes;
+    for (const Endpoint& endpoint : trial.endpoints) {
+        const Data* was = recorded.looks[look].find(endpoint.name);
+        const Data* now = trial.looks[look].find(endpoint.name);
+        const auto text = [&](const Data* data) {
+            return data ? describeData(*makeModel(trial, endpoint), *data) : "no data";
+        };
+        if (was && now ? *was != *now : was != now)
+            changes.push_back(endpoint.name + ": " + (describable ? text(was) + " becomes " : "") + text(now) + ".");
+    }
+    return changes;
+}
+
+} // namespace midcourse

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/report/wording.h"
+
+// A plan in the sentences of a protocol.
+namespace midcourse {
+
+std::string designSentence(const Trial& trial);
+/// Its measure, looks, conclusions and rules.
+std::vector<std::string> planSentences(const Model& model);
+/// How its results are computed.
+std::vector<std::string> methodSentences(const Model& model);
+Table priorsTable(const Model& model);
+
+/// What an amendment does, as sentences that go and sentences that come.
+std::vector<std::string> planChanges(const Plan& before, const Plan& after);
+/// How a locked look's data differ from those on record.
+std::vector<std::string> dataChanges(const Trial& trial, std::size_t look);
+
+} // namespace midcourse

@@ -1,0 +1,225 @@
+#include "core/report/meeting/report.h"
+
+#include "core/math/job.h"
+#include "core/report/catalogue.h"
+#include "core/report/meeting/open_report.h"
+#include "core/report/meeting/plan_prose.h"
+#include "core/report/meeting/trial_sections.h"
+#include "core/report/posterior_sections.h"
+
+#include <deque>
+
+namespace midcourse {
+namespace {
+
+/// A longer table is for looking things up in, which the boundaries command serves better than paper.
+constexpr std::size_t longestTable = 60;
+
+class ReportComposer {
+public:
+    ReportComposer(const Trial& trial, const ReportOptions& options)
+        : trial_(trial), options_(options), results_(trial, {options.look}) {
+        for (const EndpointResults& endpoint : results_.endpoints)
+            studies_.emplace_back(endpoint, ViewOptions{.actualLooks = options.kind == ReportKind::Closed});
+    }
+
+    const Results& results() const { return results_; }
+
+    std::vector<Section> part(std::string_view id) {
+        sections_.clear();
+        if (id == "summary") {
+            add(summarySection(results_));
+            addFor(studies_.front(), {"posterior", "priors"});
+        } else if (id == "accrual") {
+            add(patientsSection(results_));
+            addForEach({"data-cut", "early-events", "forecast"});
+        } else if (id == "results") {
+            std::vector<std::string> ids = sectionIds(Topic::Overview);
+            std::ranges::copy(sectionIds(Topic::Estimates), std::back_inserter(ids));
+            ids.insert(ids.end(), {"tests", "intervals"});
+            std::erase_if(ids, [](const std::string& each) {
+                return std::set<std::string>{"path",        "predictive", "priors",
+                                             "prior-check", "cumulative", "early-events"}
+                    .contains(each);
+            });
+            addForEach(ids);
+        } else if (id == "change") {
+            add(changeSection(results_));
+            if (!sections_.empty())
+                addForEach({"history"});
+        } else if (id == "sensitivity") {
+            addForEach({"priors", "forest", "prior-check"});
+        } else if (id == "prediction") {
+            for (const Study& study : studies_)
+                if (study.hasFuture())
+                    addFor(study, {"predictive", "conclusions", "conditional"});
+        } else if (id == "boundaries") {
+            addForEach({"rules", "path", "boundary-table", "scenarios", "operating"});
+        } else if (id == "design-boundaries") {
+            addForEach({"boundaries", "boundary-table"});
+        } else if (id == "performance") {
+            addForEach(
+                {"scenarios", "operating", "expected-size", "worst-error", "stopping-table", "assurance", "coverage"});
+        } else if (id == "methods") {
+            methods();
+        } else if (id == "record") {
+            add(meetingsSection(trial_));
+            add(revisionsSection(trial_).value_or(
+                Section{.sentences = {"The plan has not been amended, and no locked data have been corrected."}}));
+        } else {
+            provenance();
+        }
+        return std::move(sections_);
+    }
+
+private:
+    void add(std::optional<Section> section, const Study* of = nullptr) {
+        if (!section || section->title == noResultTitle)
+            return;
+        if (of && studies_.size() > 1)
+            section->title = of->endpoint().name + ": " + section->title;
+        if (section->table && section->id == "boundary-table" && section->table->rows.size() > longestTable) {
+            section->sentences = {"The table has " + groupedText(std::ssize(section->table->rows)) +
+                                  " rows. The Rules tab and the boundaries command give it in full."};
+            section->table.reset();
+        }
+        sections_.push_back(std::move(*section));
+    }
+
+    void addFor(const Study& study, const std::vector<std::string>& ids) {
+        for (const std::string& id : ids) {
+            checkpoint();
+            auto section = compose(study, id);
+            if (section && id == "predictive")
+                section->notes.push_back(horizonNote(study));
+            add(std::move(section), &study);
+        }
+    }
+
+    void addForEach(const std::vector<std::string>& ids) {
+        for (const Study& study : studies_)
+            addFor(study, ids);
+    }
+
+    static std::string horizonNote(const Study& study) {
+        const Claim& aim = study.results().protocol().claims.front();
+        return "The horizon is " + study.words().counted(study.model().finalSize(study.data())) +
+               ". Future data are predicted with the prior " + inQuotes(study.endpoint().priors.front().name) +
+               ", and " + inQuotes(study.endpoint().conclusions.front().name) + " is judged " +
+               (aim.byTest ? "by its test." : "with the prior " + inQuotes(aim.prior->name) + ".");
+    }
+
+    void methods() {
+        add(Section{.sentences = {designSentence(trial_), options_.kind == ReportKind::Closed ? trial_.note : ""}});
+        for (const Study& study : studies_) {
+            add(Section{.title = "The plan", .sentences = planSentences(study.model())}, &study);
+            add(Section{.title = "The priors", .table = priorsTable(study.model())}, &study);
+            for (const Prior& prior : study.endpoint().priors)
+                if (Section drawn =
+                        options_.kind == ReportKind::Design ? priorSection(study.model(), prior) : Section{};
+                    drawn.figure) {
+                    drawn.title = "The prior " + inQuotes(prior.name);
+                    add(std::move(drawn), &study);
+                }
+            add(Section{.title = "The computation", .sentences = methodSentences(study.model())}, &study);
+        }
+    }
+
+    void provenance() {
+        Table table{{"Item", "Value"},
+                    {{"Program", "Midcourse " + options_.version},
+                     {"Seed of any simulation", trial_.seed ? std::to_string(*trial_.seed) : "The default"}},
+                    {0, 1}};
+        const auto addDigest = [&](const std::string& what, const std::string& digest) {
+            table.rows.push_back({what, "SHA-256 " + digest});
+        };
+        if (options_.kind == ReportKind::Closed) {
+            if (options_.fileName.empty())
+                table.rows.push_back({"Trial file", "Not saved as it stands"});
+            else
+                addDigest("Trial file " + options_.fileName, options_.fileDigest);
+            for (std::size_t look = 0; results_.look && look <= *results_.look; ++look) {
+                if (const auto& lock = trial_.looks[look].locked)
+                    addDigest("Lock of " + inQuotes(lookTitle(trial_, look, false)), lock->digest);
+                for (const auto& [name, data] : trial_.looks[look].data)
+                    if (data.imported)
+                        addDigest(data.imported->file + " (" + name + ", " + lookTitle(trial_, look, false) + ")",
+                                  data.imported->sha256);
+            }
+        }
+        add(Section{.table = table});
+    }
+
+    const Trial& trial_;
+    const ReportOptions& options_;
+    Results results_;
+    std::deque<Study> studies_;
+    std::vector<Section> sections_;
+};
+
+Report composed(const Trial& trial, const ReportOptions& options) {
+    ReportComposer composer(trial, options);
+    const auto look = composer.results().look;
+    const bool closed = options.kind == ReportKind::Closed;
+    Report report{trial.title, closed ? "Closed report to the data monitoring committee" : "Design report", "",
+                  closed ? "CONFIDENTIAL: unblinded results, for the committee alone"
+                         : "Design report: it holds no data of the trial",
+                  closed};
+    if (closed) {
+        report.subtitle =
+            !look ? "Before the first look"
+                  : lookTitle(trial, *look) + (trial.looks[*look].locked
+                                                   ? " · locked on " + dateText(trial.looks[*look].locked->date)
+                                                   : " · draft: this look is not locked");
+        report.verdict = verdictOf(composer.results());
+        report.verdict->conflicts.insert(report.verdict->conflicts.end(), options.findings.begin(),
+                                         options.findings.end());
+        report.summaryPage = !options.leftOut.contains("summary");
+    }
+    const auto parts = partsOf(options.kind);
+    for (const ReportPart& part : parts) {
+        reportProgress(static_cast<double>(&part - parts.data()) / parts.size());
+        if (options.leftOut.contains(part.id))
+            continue;
+        Chapter chapter{part.title, composer.part(part.id)};
+        if (look && trial.looks[*look].comments.contains(part.id))
+            chapter.comment = trial.looks[*look].comments.at(part.id);
+        if (!chapter.sections.empty() || !chapter.comment.empty())
+            report.chapters.push_back(std::move(chapter));
+    }
+    return report;
+}
+
+} // namespace
+
+std::vector<ReportPart> partsOf(ReportKind kind) {
+    if (kind == ReportKind::Open)
+        return {{"open", "Accrual"}};
+    if (kind == ReportKind::Design)
+        return {{"methods", "The plan and its priors"},
+                {"design-boundaries", "Boundaries"},
+                {"performance", "Operating characteristics"},
+                {"provenance", "Version and seed"}};
+    return {{"summary", "Summary"},
+            {"accrual", "Accrual and patients"},
+            {"results", "Results"},
+            {"change", "Change since the last look"},
+            {"sensitivity", "Sensitivity to the prior"},
+            {"prediction", "Prediction"},
+            {"boundaries", "Boundaries and error rates"},
+            {"methods", "Methods and priors"},
+            {"record", "Decisions and amendments"},
+            {"provenance", "Version, seed and files"}};
+}
+
+Report reportOf(const Trial& trial, const ReportOptions& options) {
+    if (options.kind == ReportKind::Open)
+        return openReport(openFactsOf(trial, options.look));
+    if (options.kind == ReportKind::Closed)
+        return composed(trial, options);
+    Trial unstarted = trial;
+    unstarted.looks.clear();
+    return composed(unstarted, options);
+}
+
+} // namespace midcourse

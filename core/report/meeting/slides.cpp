@@ -1,0 +1,62 @@
+#include "core/report/catalogue.h"
+#include "core/report/meeting/report.h"
+#include "core/report/meeting/trial_sections.h"
+
+namespace midcourse {
+namespace {
+
+std::string answerOf(const Section& section) {
+    return listText(section.sentences, " ", " ");
+}
+
+void addSection(std::vector<Slide>& slides, const std::string& question, const std::optional<Section>& section) {
+    if (section)
+        slides.push_back({question, answerOf(*section), Tone::Plain, "", *section});
+}
+
+bool watchesHarm(const Endpoint& endpoint) {
+    return std::ranges::count(endpoint.rules, Stop::Harm, &Rule::stop) > 0;
+}
+
+} // namespace
+
+std::vector<Slide> slidesOf(const Results& results) {
+    const Study primary(results.endpoints.front());
+    std::vector<Slide> slides;
+    Section standing = patientsSection(results);
+    if (const auto path = compose(primary, "path"); path && path->figure && results.endpoints.size() == 1) {
+        standing.sentences.push_back("The data: " + describeData(primary.model(), primary.data()) + ". " +
+                                     answerOf(*path));
+        standing.figure = path->figure;
+        standing.table.reset();
+    }
+    addSection(slides, "Where does the trial stand?", standing);
+    addSection(slides, "What do the data say?", compose(primary, "posterior"));
+    addSection(slides, "Does the prior matter?", compose(primary, "priors"));
+    addSection(slides, "How may the trial end?", compose(primary, "predictive"));
+
+    for (const EndpointResults& endpoint : results.endpoints) {
+        const bool safety = watchesHarm(endpoint.endpoint());
+        const bool first = &endpoint == &results.endpoints.front();
+        if (first && !safety)
+            continue;
+        const Verdict verdict = verdictOf(endpoint);
+        const Section section = compose(Study(endpoint), first ? "rules" : "posterior").value_or(Section{});
+        slides.push_back({(safety ? "Is it safe? " : "And the other endpoints? ") + endpoint.endpoint().name,
+                          verdict.reason, verdict.tone, verdict.headline, section});
+    }
+    if (std::ranges::none_of(results.trial->endpoints, watchesHarm))
+        slides.push_back({"Is it safe?", "The plan has no harm rule, so the program gives no advice on safety. Review "
+                                         "the adverse events from their own reports."});
+
+    const TrialVerdict verdict = verdictOf(results);
+    std::vector<std::string> lines{verdict.overall.reason};
+    for (const std::string& conflict : verdict.conflicts)
+        lines.push_back("Conflict: " + conflict);
+    lines.insert(lines.end(), verdict.cautions.begin(), verdict.cautions.end());
+    slides.push_back({"What is the advice?", listText(lines, "\n", "\n"), verdict.overall.tone,
+                      verdict.overall.headline, summarySection(results)});
+    return slides;
+}
+
+} // namespace midcourse

@@ -1,0 +1,112 @@
+#include "core/report/meeting/what_if_sections.h"
+
+#include "core/report/advice_words.h"
+#include "core/report/catalogue.h"
+#include "core/report/curves.h"
+#include "core/report/meeting/trial_sections.h"
+
+namespace midcourse {
+namespace {
+
+Section marked(Section section) {
+    section.id = "what-if-" + section.id;
+    section.title = "What if: " + section.title;
+    if (section.table)
+        section.table->header.front() =
+            whatIfMark + (section.table->header.front().empty() ? "" : " · " + section.table->header.front());
+    if (section.figure)
+        section.figure->labels.insert(section.figure->labels.begin(),
+                                      {{section.figure->x.range.low, section.figure->y.range.high},
+                                       std::string(whatIfMark) + ", not the record",
+                                       Tone::Caution});
+    return section;
+}
+
+void addRealCurve(const EndpointResults& real, Figure& figure) {
+    const PriorResult& result = real.prior(0);
+    if (!result.interval || !result.posterior->proper())
+        return;
+    const Scale scale(real.endpoint());
+    const auto [low, high] = std::minmax({scale.stored(figure.x.range.low), scale.stored(figure.x.range.high)});
+    const auto samples =
+        samplesOver({low, high}, bulkOf(result.posterior->support(), *result.median, *result.interval), scale);
+    figure.series.back().name = "What if";
+    figure.series.back().inLegend = true;
+    figure.series.push_back({.tone = Tone::Muted,
+                             .points = densityCurve(*result.posterior, samples, scale),
+                             .name = "As it is",
+                             .stroke = Stroke::Dashed,
+                             .inLegend = true});
+    figure.y = densityAxis(figure);
+}
+
+} // namespace
+
+std::vector<Section> whatIfSections(const EndpointResults& real, const EndpointResults& imagined) {
+    Table table{{"", "As it is", "What if"},
+                {{"Data"}, {"Median (95% interval)"}, {"Probability now"}, {"Chance at the end"}, {"Advice"}},
+                {0, 1, 2}};
+    for (const EndpointResults* results : {&real, &imagined}) {
+        const auto cells = keyFigures(*results);
+        for (std::size_t i = 0; i < cells.size(); ++i)
+            table.rows[i].push_back(cells[i]);
+    }
+    std::vector<Section> sections{marked({.id = "comparison", .title = "beside the real result", .table = table})};
+    ViewOptions alone;
+    for (const Prior& prior : imagined.endpoint().priors)
+        alone.hiddenPriors.insert(prior.name);
+    const Study study(imagined, alone);
+    for (const std::string id : {"posterior", "predictive"})
+        if (auto section = compose(study, id); section && section->figure) {
+            if (id == "posterior")
+                addRealCurve(real, *section->figure);
+            section->sentences.clear();
+            sections.push_back(marked(std::move(*section)));
+        }
+    return sections;
+}
+
+Section missingOutcomesSection(const Model& model, const MissingOutcomes& grid) {
+    const Endpoint& endpoint = model.endpoint();
+    const auto& arms = model.trial().arms;
+    const auto among = [&](std::size_t arm, int count) {
+        return groupedText(count) + " of " + groupedText(grid.missing[arm]);
+    };
+    const auto probability = [&](const MissingOutcomes::Cell& cell) {
+        return cell.aim ? percentText(*cell.aim, endpoint.conclusions.front().guarantee) : noValue;
+    };
+    const std::string statement =
+        endpoint.conclusions.empty()
+            ? ""
+            : "P(" +
+                  Wording(model).inequality(endpoint.conclusions.front().side(), endpoint.conclusions.front().cut()) +
+                  ")";
+    Table table{arms.size() == 1 ? std::vector<std::string>{endpoint.name, "How likely", statement, "Advice"}
+                                 : std::vector{arms[0]}};
+    for (std::size_t j = 0; arms.size() == 2 && j < grid.events[1].size(); ++j)
+        table.header.push_back(arms[1] + " " + among(1, grid.events[1][j]));
+    auto cell = grid.cells.begin();
+    for (const int first : grid.events[0]) {
+        auto& row = table.rows.emplace_back(1, among(0, first));
+        for (std::size_t j = 0; j < grid.events[1].size(); ++j, ++cell) {
+            const Cell advice{headlineOf(endpoint, cell->guidance), toneOf(endpoint, cell->guidance)};
+            if (arms.size() == 1)
+                row.insert(row.end(), {percentText(uncertain(cell->chance)), probability(*cell), advice});
+            else
+                row.emplace_back(advice.text + " · " + probability(*cell) + " (" +
+                                     percentText(uncertain(cell->chance)) + ")",
+                                 advice.tone);
+        }
+    }
+    return marked({.id = "missing",
+                   .title = "those pending or lost had these outcomes",
+                   .subtitle = "from the best case to the worst",
+                   .table = table,
+                   .notes = {(arms.size() == 1 ? ""
+                                               : "Each cell gives the advice, " + statement +
+                                                     " and, in brackets, how likely it is. ") +
+                             "Likelihoods take the missing patients to be like the others, and count each outcome with "
+                             "the nearest one shown."}});
+}
+
+} // namespace midcourse

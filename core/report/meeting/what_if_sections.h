@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/what_if.h"
+#include "core/report/section.h"
+
+namespace midcourse {
+
+inline constexpr const char* whatIfMark = "WHAT IF";
+
+// Each is marked in its title, in its figure and in its table, so that no export or copy passes for the real result.
+
+/// The real results beside the imagined ones, and the imagined ones' figures.
+std::vector<Section> whatIfSections(const EndpointResults& real, const EndpointResults& imagined);
+Section missingOutcomesSection(const Model& model, const MissingOutcomes& grid);
+
+} // namespace midcourse

@@ -1,0 +1,87 @@
+#include "ui/pages/notices.h"
+
+#include "core/files/record.h"
+#include "core/trial/history.h"
+#include "ui/dialogs/record_dialogs.h"
+#include "ui/document/runner.h"
+#include "ui/widgets/basics.h"
+
+namespace midcourse {
+namespace {
+
+class NoticeBar : public Card {
+public:
+    explicit NoticeBar(Document& document) : document_(document), runner_(nullptr) {
+        auto* line = row({text_, record_, revert_, dismiss_});
+        line->setStretch(0, 1);
+        body()->setContentsMargins(16, 6, 12, 6);
+        body()->addLayout(line);
+        text_->setAccessibleName("Notice");
+        connect(&document, &Document::changed, this, &NoticeBar::refresh);
+        connect(&document, &Document::fileChanged, this, &NoticeBar::refresh);
+        connect(&document, &Document::recoveryFailed, this, [this] {
+            findings_.append("No copy for recovery after a crash could be written. Save your work.");
+            findings_.removeDuplicates();
+            refresh();
+        });
+        refresh();
+        if (document.valid() && lockedLooks(document.trial()) > 0)
+            runner_.run([trial = document.snapshot()] { return auditRecord(*trial); },
+                        [this](const std::vector<std::string>& findings) {
+                            std::ranges::transform(findings, std::back_inserter(findings_), qt);
+                            refresh();
+                        });
+    }
+
+private:
+    void refresh() {
+        QStringList notices = findings_;
+        if (!document_.valid()) {
+            const Problem& problem = document_.problems().front();
+            notices.append(
+                QString("Results and saving wait for an entry to be put right, ") +
+                (problem.field.starts_with("looks") ? "among the data: " : "in the plan: ") +
+                qt(Problem{problem.field.substr(problem.field.rfind('.') + 1), problem.value, problem.constraint}
+                       .message()) +
+                ".");
+        }
+        if (document_.openElsewhere())
+            notices.append(
+                "This file is open in another window. Changes made here can be saved only under another name.");
+        const Tone tone = notices.isEmpty() ? Tone::Caution : Tone::Harm;
+        const Unrecorded changes = unrecorded(document_.trial());
+        if (changes.any())
+            notices.append(changes.plan
+                               ? "A look is locked, so this change of plan is an amendment, and needs a reason."
+                               : "This look is locked, so the change of its data is a correction, and needs a reason.");
+        record_->setVisible(changes.any());
+        record_->setEnabled(document_.valid());
+        revert_->setVisible(changes.any());
+        dismiss_->setVisible(!findings_.isEmpty());
+        setTone(tone);
+        text_->setTone(tone);
+        text_->setText(notices.join('\n'));
+        if (notices.isEmpty() || parentWidget())
+            setVisible(!notices.isEmpty());
+    }
+
+    Document& document_;
+    Runner runner_;
+    QStringList findings_;
+    Text* text_ = new Text;
+    QPushButton* record_ = primary(button("Record the change…", [this] { askToRecordChanges(document_, this); }));
+    QPushButton* revert_ =
+        button("Return to the record", [this] { document_.edit("Return to the record", revertToRecord); });
+    QPushButton* dismiss_ = button("Noted", [this] {
+        findings_.clear();
+        refresh();
+    });
+};
+
+} // namespace
+
+QWidget* noticeBar(Document& document) {
+    return new NoticeBar(document);
+}
+
+} // namespace midcourse

@@ -1,0 +1,164 @@
+#include "ui/reports/report_files.h"
+
+#include "core/files/disk.h"
+#include "core/report/numbers.h"
+#include "core/report/plain_text.h"
+#include "ui/figures/figure_export.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QTextDocument>
+#include <QTextDocumentWriter>
+#include <QUrl>
+
+namespace midcourse {
+namespace {
+
+constexpr const char* styleSheet = R"(
+body { font: 15px/1.5 system-ui, sans-serif; color: #1b2430; background: white; max-width: 860px; margin: 2em auto; padding: 0 1em; }
+h1 { margin: 0.1em 0; } h2 { color: #0072b2; border-bottom: 1px solid #8cc0dc; margin-top: 2em; } h3 { margin: 1.5em 0 0; }
+table { border-collapse: collapse; width: 100%; margin: 0.4em 0; } td, th { border: 0; padding: 0.3em 0.5em; overflow-wrap: break-word; }
+td { border-top: 1px solid #d8dde3; } th { font-weight: normal; color: #566575; }
+svg { width: 100%; height: auto; } p { margin: 0.4em 0; } section { break-inside: avoid; }
+.mark { position: sticky; top: 0; background: white; text-align: center; }
+)";
+
+/// Plain markup, which both a browser and Qt's text engine read.
+class Markup {
+public:
+    /// `figure` gives the markup of a section's figure.
+    Markup(const Report& report, const Theme& theme, std::function<QString(const Section&)> figure)
+        : theme_(theme), figure_(std::move(figure)) {
+        const QString mark = "<p class=\"mark\" align=\"center\">" +
+                             toned(report.mark, report.confidential ? Tone::Harm : Tone::Muted, report.confidential) +
+                             "</p>\n";
+        html_ = mark + "<p>" + toned(report.kind, Tone::Favourable, true) + "</p>\n<h1>" + escaped(report.title) +
+                "</h1>\n";
+        paragraph(report.subtitle, Tone::Muted);
+        if (report.verdict)
+            verdict(*report.verdict);
+        for (const Chapter& chapter : report.chapters) {
+            html_ += "<h2>" + escaped(chapter.title) + "</h2>\n";
+            if (!chapter.comment.empty())
+                paragraph("The statistician comments: " + chapter.comment);
+            for (const Section& each : chapter.sections)
+                section(each);
+        }
+        html_ += mark;
+    }
+
+    const QString& html() const { return html_; }
+
+private:
+    static QString escaped(const std::string& text) {
+        QStringList lines;
+        for (const QString& line : qt(text).trimmed().split('\n'))
+            lines.append(qt(printable(line.toStdString())).toHtmlEscaped());
+        return lines.join("<br>");
+    }
+
+    QString toned(const std::string& text, Tone tone, bool strong = false) const {
+        const QString inner = strong ? "<b>" + escaped(text) + "</b>" : escaped(text);
+        return tone == Tone::Plain ? inner
+                                   : "<span style=\"color:" + theme_.of(tone).name() + "\">" + inner + "</span>";
+    }
+
+    void paragraph(const std::string& text, Tone tone = Tone::Plain, bool strong = false) {
+        if (!text.empty())
+            html_ += "<p>" + toned(text, tone, strong) + "</p>\n";
+    }
+
+    void verdict(const TrialVerdict& verdict) {
+        html_ += "<table width=\"100%\" cellpadding=\"8\"><tr><td bgcolor=\"" +
+                 theme_.wash(verdict.overall.tone, 0.09).name() + "\"><p style=\"font-size:x-large\">" +
+                 toned(verdict.overall.headline, verdict.overall.tone, true) + "</p>\n";
+        for (const std::string& conflict : verdict.conflicts)
+            paragraph("▲ " + conflict, Tone::Harm, true);
+        for (const auto& [line, tone] : linesOf(verdict))
+            paragraph(line, tone);
+        html_ += "</td></tr></table>\n";
+    }
+
+    void table(const Table& table) {
+        const auto side = [&](std::size_t column) {
+            return QString(std::ranges::count(table.textColumns, column) > 0 ? " align=\"left\">"
+                                                                             : " align=\"right\">");
+        };
+        html_ += "<table width=\"100%\" border=\"1\" cellspacing=\"0\" cellpadding=\"3\" "
+                 "style=\"border-collapse:collapse;border-style:solid;border-color:" +
+                 theme_.border.name() + "\">\n<tr>";
+        for (std::size_t column = 0; column < table.header.size(); ++column)
+            html_ += "<th" + side(column) + escaped(table.header[column]) + "</th>";
+        for (const auto& row : table.rows) {
+            html_ += "</tr>\n<tr>";
+            for (std::size_t column = 0; column < row.size(); ++column)
+                html_ += "<td" + side(column) + toned(row[column].text, row[column].tone, row[column].strong) + "</td>";
+        }
+        html_ += "</tr></table>\n";
+    }
+
+    void section(const Section& section) {
+        html_ += "<section>" + (section.title.empty() ? "" : "<h3>" + escaped(section.title) + "</h3>\n");
+        paragraph(section.subtitle, Tone::Muted);
+        if (section.figure)
+            html_ += "<p>" + figure_(section) + "</p>\n";
+        if (section.table)
+            table(*section.table);
+        paragraph(listText(section.sentences, " ", " "));
+        paragraph(listText(section.notes, " ", " "), Tone::Muted);
+        html_ += "</section>\n";
+    }
+
+    Theme theme_;
+    std::function<QString(const Section&)> figure_;
+    QString html_;
+};
+
+ExportOptions figureOptions(const Section& section, bool grey) {
+    return {{160, std::clamp(18.0 + 5 * section.figure->y.ticks.size(), 68.0, 200.0)}, 200, grey, false};
+}
+
+// The ODT writer takes figures only as images.
+QByteArray reportOdt(const Report& report, bool grey) {
+    QTextDocument document;
+    std::vector<QImage> images;
+    const Markup markup(report, Theme::paper(grey), [&](const Section& section) {
+        images.push_back(figureImage(section, figureOptions(section, grey)));
+        const QSize size = layoutSize(figureOptions(section, grey)).toSize();
+        return QString(R"(<img src="figure%1" width="%2" height="%3">)")
+            .arg(images.size())
+            .arg(size.width())
+            .arg(size.height());
+    });
+    document.setHtml(markup.html());
+    for (std::size_t i = 0; i < images.size(); ++i)
+        document.addResource(QTextDocument::ImageResource, QUrl(QString("figure%1").arg(i + 1)), images[i]);
+    QBuffer buffer;
+    QTextDocumentWriter(&buffer, "odf").write(&document);
+    return buffer.data();
+}
+
+} // namespace
+
+QByteArray reportHtml(const Report& report, bool grey) {
+    const Markup markup(report, Theme::paper(grey), [&](const Section& section) {
+        const QString svg = figureSvg(section, figureOptions(section, grey));
+        return svg.mid(svg.indexOf("<svg"));
+    });
+    return ("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
+            "content=\"width=device-width\">\n<title>" +
+            qt(report.title + ": " + report.kind).toHtmlEscaped() + "</title>\n<style>" + styleSheet +
+            "</style></head>\n<body>\n" + markup.html() + "</body></html>\n")
+        .toUtf8();
+}
+
+void exportReport(const Report& report, const PaperOptions& paper, const QString& path) {
+    const QString ending = QFileInfo(path).suffix().toLower();
+    if (ending != "pdf" && ending != "html" && ending != "odt")
+        throw Refusal("the output file", path.toStdString(), "must end in .pdf, .html or .odt");
+    writeFile(path, ending == "pdf"    ? ReportPages(report, paper).pdf()
+                    : ending == "html" ? reportHtml(report, paper.grey)
+                                       : reportOdt(report, paper.grey));
+}
+
+} // namespace midcourse
