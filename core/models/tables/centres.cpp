@@ -5,6 +5,11 @@
 
 namespace midcourse {
 
+void checkHeterogeneity(double scale, Range allowed, const Checker& check) {
+    check.that(allowed.contains(scale), "must be from " + exactText(allowed.low) + " to " + exactText(allowed.high),
+               exactText(scale));
+}
+
 void checkCentres(const Model& model, const Data& data, const Checker& check) {
     if (!data.table.centres)
         return;
@@ -19,7 +24,7 @@ void checkCentres(const Model& model, const Data& data, const Checker& check) {
     if (centres.standard)
         (at / "standard").probability(*centres.standard);
     if (centres.heterogeneity)
-        (at / "heterogeneity").inside(*centres.heterogeneity, {0.001, 5});
+        checkHeterogeneity(*centres.heterogeneity, logitHeterogeneities, at / "heterogeneity");
 
     const std::size_t before = check.count();
     std::set<std::string_view> seen;
