@@ -7,7 +7,6 @@
 namespace midcourse {
 namespace {
 
-constexpr double logitUnitSd = 2;
 constexpr int mostParts = 4;
 constexpr double closeEnough = 0.005;
 

@@ -8,6 +8,9 @@
 // A prior for a new study from earlier ones, by a hierarchical model.
 namespace midcourse {
 
+/// What stands for one patient's standard deviation on the logit scale.
+inline constexpr double logitUnitSd = 2;
+
 struct EarlierStudy {
     std::string name;
     int n = 0;
@@ -21,7 +24,7 @@ struct Borrowing {
     bool rates = true;
     std::vector<EarlierStudy> studies;
     /// The scale of the half-normal prior on the standard deviation between studies, as a share of one patient's
-    /// standard deviation, which for a logit is taken as 2.
+    /// standard deviation.
     double heterogeneity = 0.5;
     double vagueWeight = 0.2;
 };

@@ -60,7 +60,7 @@ Traits TableModel::traits() const {
         .hasTest = false,
         .endpointKeys = {"attributes", "rare_cell"},
         .priorKeys = {"cells"},
-        .dataFields = {{"cells", ""}, {"pending", "Outcome pending", arms()}, {"lost", "Lost for good", arms()}}};
+        .dataFields = {{"cells", ""}, {"pending", "", arms()}, {"lost", "", arms()}}};
     if (arms() == 2) {
         traits.support = {-traits.support.width(), traits.support.width()};
         traits.endpointKeys.emplace_back("index");

@@ -40,9 +40,9 @@ std::optional<Section> cellsSection(const Study& study) {
     const TableModel* model = tableModel(study);
     if (!model)
         return std::nullopt;
-    const auto [rows, columns] = attributesOf(study.endpoint());
+    const auto name = [&](std::size_t attribute, bool yes) { return attributeName(study.endpoint(), attribute, yes); };
     const bool two = model->arms() == 2;
-    Table table{{"", columns + ": yes", columns + ": no", "Share yes"}};
+    Table table{{"", capitalised(name(1, true)), capitalised(name(1, false)), "With " + name(1, true)}};
     for (std::size_t arm = 0; arm < model->arms(); ++arm) {
         const auto& cells = cellsOf(study.data(), arm);
         const auto count = [&](std::size_t cell) {
@@ -51,7 +51,7 @@ std::optional<Section> cellsSection(const Study& study) {
         for (const std::size_t first : {0U, 2U}) {
             const double total = cells[first] + cells[first + 1];
             table.rows.push_back(
-                {(two ? model->trial().arms[arm] + " · " : "") + rows + (first == 0 ? ": yes" : ": no"),
+                {capitalised((two ? model->trial().arms[arm] + ", " : "") + name(0, first == 0)),
                  count(first),
                  count(first + 1),
                  {total > 0 ? percentText(cells[first] / total) : noValue, Tone::Muted}});

@@ -205,7 +205,7 @@ Section borrowingSection(const Borrowing& borrowing, const BorrowedPrior& result
     return section;
 }
 
-std::string borrowingNote(const Borrowing& borrowing) {
+std::string borrowingNote(const Borrowing& borrowing, bool ratio) {
     std::vector<std::string> studies;
     studies.reserve(borrowing.studies.size());
     for (const EarlierStudy& study : borrowing.studies)
@@ -213,8 +213,10 @@ std::string borrowingNote(const Borrowing& borrowing) {
                           (borrowing.rates ? std::to_string(study.events) + "/" + std::to_string(study.n)
                                            : shortText(study.estimate, 5) + " (standard error " +
                                                  shortText(study.se, 5) + ", " + countText(study.n, "patient") + ")"));
-    return "Predicted from " + listText(studies) + ", with heterogeneity " + shortText(borrowing.heterogeneity) +
-           " and a vague part of " + thresholdText(borrowing.vagueWeight);
+    return "Predicted from " + listText(studies) + (ratio ? ", as logs" : "") + ". Between studies: half-normal(" +
+           (borrowing.rates ? shortText(logitUnitSd * borrowing.heterogeneity) + ") on logits"
+                            : shortText(borrowing.heterogeneity) + " of one patient’s standard deviation)") +
+           ". Vague part: " + thresholdText(borrowing.vagueWeight);
 }
 
 } // namespace midcourse

@@ -13,10 +13,6 @@ std::string lowered(std::string name) {
     return name;
 }
 
-std::string stated(const Endpoint& endpoint, std::size_t attribute, bool yes) {
-    return (yes ? "" : "no ") + lowered(attributesOf(endpoint)[attribute]);
-}
-
 std::string dirichletText(const Dirichlet& prior) {
     std::vector<std::string> weights;
     weights.reserve(prior.weights.size());
@@ -32,22 +28,26 @@ std::array<std::string, 2> attributesOf(const Endpoint& endpoint) {
     return names.size() == 2 ? std::array{names[0], names[1]} : std::array<std::string, 2>{"A", "B"};
 }
 
+std::string attributeName(const Endpoint& endpoint, std::size_t attribute, bool yes) {
+    return (yes ? "" : "no ") + lowered(attributesOf(endpoint)[attribute]);
+}
+
 std::string cellName(const Endpoint& endpoint, std::size_t cell) {
-    return capitalised(stated(endpoint, 0, cell < 2)) + " and " + stated(endpoint, 1, cell % 2 == 0);
+    return capitalised(attributeName(endpoint, 0, cell < 2)) + " and " + attributeName(endpoint, 1, cell % 2 == 0);
 }
 
 std::string implicationName(const Endpoint& endpoint, std::size_t rareCell) {
     // An empty third cell also reads "no A implies no B", but people say the converse.
     if (rareCell == 2)
-        return capitalised(stated(endpoint, 1, true)) + " implies " + stated(endpoint, 0, true);
-    return capitalised(stated(endpoint, 0, rareCell < 2)) + " implies " + stated(endpoint, 1, rareCell != 0);
+        return capitalised(attributeName(endpoint, 1, true)) + " implies " + attributeName(endpoint, 0, true);
+    return capitalised(attributeName(endpoint, 0, rareCell < 2)) + " implies " + attributeName(endpoint, 1, rareCell != 0);
 }
 
 std::string indexName(const Endpoint& endpoint) {
     switch (indexOf(endpoint)) {
     case TableIndex::Implication: return implicationName(endpoint, endpoint.table.rareCell.value_or(2) - 1);
     case TableIndex::Equivalence: return cellName(endpoint, 0) + " go together";
-    default: return "Share with " + stated(endpoint, 0, true) + " minus share with " + stated(endpoint, 1, true);
+    default: return "Share with " + attributeName(endpoint, 0, true) + " minus share with " + attributeName(endpoint, 1, true);
     }
 }
 
