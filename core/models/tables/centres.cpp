@@ -42,7 +42,8 @@ void checkCentres(const Model& model, const Data& data, const Checker& check) {
     const auto agrees = [&](const char* key, const std::vector<int>& parts, const PerArm<int>& whole) {
         const long long sum = std::reduce(parts.begin(), parts.end(), 0LL);
         const long long total = std::reduce(whole.begin(), whole.end(), 0LL);
-        (at / key).that(sum == total, "the centres must add up to the look’s " + groupedText(total), groupedText(sum) + " in all");
+        (at / key).that(sum == total, "the centres must add up to the look’s " + groupedText(total),
+                        groupedText(sum) + " in all");
     };
     agrees("n", centres.n, data.n);
     agrees("events", centres.events, data.events);

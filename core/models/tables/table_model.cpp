@@ -54,13 +54,12 @@ const Dirichlet& dirichletOf(const Prior& prior, std::size_t arm) {
 }
 
 Traits TableModel::traits() const {
-    Traits traits{
-        .support = function().support,
-        .planWidth = arms(),
-        .hasTest = false,
-        .endpointKeys = {"attributes", "rare_cell"},
-        .priorKeys = {"cells"},
-        .dataFields = {{"cells", ""}, {"pending", "", arms()}, {"lost", "", arms()}}};
+    Traits traits{.support = function().support,
+                  .planWidth = arms(),
+                  .hasTest = false,
+                  .endpointKeys = {"attributes", "rare_cell"},
+                  .priorKeys = {"cells"},
+                  .dataFields = {{"cells", ""}, {"pending", "", arms()}, {"lost", "", arms()}}};
     if (arms() == 2) {
         traits.support = {-traits.support.width(), traits.support.width()};
         traits.endpointKeys.emplace_back("index");

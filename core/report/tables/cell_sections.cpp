@@ -50,11 +50,10 @@ std::optional<Section> cellsSection(const Study& study) {
         };
         for (const std::size_t first : {0U, 2U}) {
             const double total = cells[first] + cells[first + 1];
-            table.rows.push_back(
-                {capitalised((two ? model->trial().arms[arm] + ", " : "") + name(0, first == 0)),
-                 count(first),
-                 count(first + 1),
-                 {total > 0 ? percentText(cells[first] / total) : noValue, Tone::Muted}});
+            table.rows.push_back({capitalised((two ? model->trial().arms[arm] + ", " : "") + name(0, first == 0)),
+                                  count(first),
+                                  count(first + 1),
+                                  {total > 0 ? percentText(cells[first] / total) : noValue, Tone::Muted}});
         }
     }
     Section section{.title = "The table",

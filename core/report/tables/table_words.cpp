@@ -40,14 +40,17 @@ std::string implicationName(const Endpoint& endpoint, std::size_t rareCell) {
     // An empty third cell also reads "no A implies no B", but people say the converse.
     if (rareCell == 2)
         return capitalised(attributeName(endpoint, 1, true)) + " implies " + attributeName(endpoint, 0, true);
-    return capitalised(attributeName(endpoint, 0, rareCell < 2)) + " implies " + attributeName(endpoint, 1, rareCell != 0);
+    return capitalised(attributeName(endpoint, 0, rareCell < 2)) + " implies " +
+           attributeName(endpoint, 1, rareCell != 0);
 }
 
 std::string indexName(const Endpoint& endpoint) {
     switch (indexOf(endpoint)) {
     case TableIndex::Implication: return implicationName(endpoint, endpoint.table.rareCell.value_or(2) - 1);
     case TableIndex::Equivalence: return cellName(endpoint, 0) + " go together";
-    default: return "Share with " + attributeName(endpoint, 0, true) + " minus share with " + attributeName(endpoint, 1, true);
+    default:
+        return "Share with " + attributeName(endpoint, 0, true) + " minus share with " +
+               attributeName(endpoint, 1, true);
     }
 }
 

@@ -21,8 +21,8 @@ public:
         listed.reserve(given.name.size());
         for (std::size_t i = 0; i < given.name.size(); ++i)
             listed.push_back({given.name[i], {1.0 * given.n[i], 1.0 * given.events[i]}});
-        editor_ = new RowsEditor("Centre", {RowsEditor::count("Patients"), RowsEditor::count("With the outcome")}, listed,
-                                 [this] { recompute(); });
+        editor_ = new RowsEditor("Centre", {RowsEditor::count("Patients"), RowsEditor::count("With the outcome")},
+                                 listed, [this] { recompute(); });
         standard_->setText(given.standard ? numberText(*given.standard, Units::percent()) : QString());
         spread_->set(given.heterogeneity.value_or(1), {logitHeterogeneities, true});
         spread_->setToolTip("The scale of the half-normal prior on the standard deviation of the centres’ logits.");
@@ -31,7 +31,10 @@ public:
                                                        : "Count both arms together; the rows must add up to the look.",
                               Text::Small));
         rows->addRow(editor_);
-        rows->addRow("Standard", row({standard_, word(hasCut ? "if blank, the aim’s cut" : "if blank, the overall rate", Text::Small), nullptr}));
+        rows->addRow(
+            "Standard",
+            row({standard_, word(hasCut ? "if blank, the aim’s cut" : "if blank, the overall rate", Text::Small),
+                 nullptr}));
         rows->addRow("Prior spread", row({spread_, word("1 is cautious; less pools more", Text::Small), nullptr}));
         onAnyChange(this, [this] { recompute(); });
         recompute();

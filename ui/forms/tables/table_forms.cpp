@@ -28,29 +28,32 @@ void endpointRows(Form& form, QFormLayout& rows, std::size_t index) {
     };
     rows.addRow("The two facts", row({attribute("First fact", 0), word("and"), attribute("Second fact", 1)}));
     if (form.trial().arms.size() == 2)
-        rows.addRow("The arms differ in",
-                    row({form.choice("Index", path / "index", {"implication", "equivalence", "paired difference"},
-                                     {[=](const Trial& trial) { return static_cast<int>(indexOf(trial.endpoints[index])); },
-                                      [=](Trial& trial, int choice) {
-                                          trial.endpoints[index].table.index = static_cast<TableIndex>(choice);
-                                      }}),
-                         nullptr}));
-    const auto isImplication = [=](const Trial& trial) { return indexOf(trial.endpoints[index]) == TableIndex::Implication; };
-    QComboBox* claim = form.choice(
-        "The claim", path / "rare_cell",
-        [=](const Trial& trial) {
-            QStringList claims;
-            for (const int cell : offeredCells)
-                claims.append(qt(implicationName(trial.endpoints[index], cell - 1)));
-            return isImplication(trial) ? claims : QStringList{qt(indexName(trial.endpoints[index]))};
-        },
-        {[=](const Trial& trial) {
-             const auto cell = trial.endpoints[index].table.rareCell;
-             return !isImplication(trial) ? 0
-                    : cell                ? static_cast<int>(std::ranges::find(offeredCells, *cell) - offeredCells.begin())
-                                          : -1;
-         },
-         [=](Trial& trial, int choice) { trial.endpoints[index].table.rareCell = offeredCells[choice]; }});
+        rows.addRow(
+            "The arms differ in",
+            row({form.choice("Index", path / "index", {"implication", "equivalence", "paired difference"},
+                             {[=](const Trial& trial) { return static_cast<int>(indexOf(trial.endpoints[index])); },
+                              [=](Trial& trial, int choice) {
+                                  trial.endpoints[index].table.index = static_cast<TableIndex>(choice);
+                              }}),
+                 nullptr}));
+    const auto isImplication = [=](const Trial& trial) {
+        return indexOf(trial.endpoints[index]) == TableIndex::Implication;
+    };
+    QComboBox* claim =
+        form.choice("The claim", path / "rare_cell",
+                    [=](const Trial& trial) {
+                        QStringList claims;
+                        for (const int cell : offeredCells)
+                            claims.append(qt(implicationName(trial.endpoints[index], cell - 1)));
+                        return isImplication(trial) ? claims : QStringList{qt(indexName(trial.endpoints[index]))};
+                    },
+                    {[=](const Trial& trial) {
+                         const auto cell = trial.endpoints[index].table.rareCell;
+                         return !isImplication(trial) ? 0
+                                : cell ? static_cast<int>(std::ranges::find(offeredCells, *cell) - offeredCells.begin())
+                                       : -1;
+                     },
+                     [=](Trial& trial, int choice) { trial.endpoints[index].table.rareCell = offeredCells[choice]; }});
     form.onRefresh([=, &form] { claim->setEnabled(isImplication(form.trial())); });
     rows.addRow("The claim", row({claim, nullptr}));
 }
@@ -95,7 +98,8 @@ void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size
     const std::vector lines{new Text, new Text};
     QGridLayout* grid = addGrid(layout, columns);
     if (two)
-        grid->addWidget(new Text(qt(armName), Text::Small, arm == 0 ? Tone::FirstArm : Tone::SecondArm), 0, 0, Qt::AlignBottom);
+        grid->addWidget(new Text(qt(armName), Text::Small, arm == 0 ? Tone::FirstArm : Tone::SecondArm), 0, 0,
+                        Qt::AlignBottom);
     std::vector<QWidget*> boxes;
     boxes.reserve(4);
     for (std::size_t cell = 0; cell < 4; ++cell)

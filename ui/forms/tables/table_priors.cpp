@@ -21,12 +21,14 @@ PriorEntry weightsEntry(const PriorContext& context) {
     std::vector<PriorField> fields;
     for (std::size_t arm = 0; arm < arms; ++arm)
         for (std::size_t cell = 0; cell < 4; ++cell)
-            fields.push_back({qt((arms == 2 ? context.trial->arms[arm] + ": " : "") + cellName(context.endpoint(), cell)),
-                              dirichletOf(context.current, arm).weights[cell],
-                              {{0, infinity}, true}});
+            fields.push_back(
+                {qt((arms == 2 ? context.trial->arms[arm] + ": " : "") + cellName(context.endpoint(), cell)),
+                 dirichletOf(context.current, arm).weights[cell],
+                 {{0, infinity}, true}});
     return numbersEntry("Patients’ worth in each cell (Dirichlet)", fields,
                         [note = context.current.note](const std::vector<double>& values) {
-                            Prior prior{.table = {.cells = Dirichlet{{values.begin(), values.begin() + 4}}}, .note = note};
+                            Prior prior{.table = {.cells = Dirichlet{{values.begin(), values.begin() + 4}}},
+                                        .note = note};
                             if (const Dirichlet second{{values.end() - 4, values.end()}}; second != prior.table.cells)
                                 prior.table.controlCells = second;
                             return prior;
@@ -42,8 +44,9 @@ PriorEntry tablePresetEntry() {
                     return [choice = box->currentIndex()] {
                         const double agree = std::array{0.5, 1.0, 1.0, 0.0}[choice];
                         const double disagree = std::array{0.5, 1.0, 0.0, 1.0}[choice];
-                        return DraftPrior{{.table = {.cells = Dirichlet{{agree, disagree, disagree, agree}}},
-                                           .note = choice < 2 ? "Lets the data speak" : "One end of the ignorance zone"}};
+                        return DraftPrior{
+                            {.table = {.cells = Dirichlet{{agree, disagree, disagree, agree}}},
+                             .note = choice < 2 ? "Lets the data speak" : "One end of the ignorance zone"}};
                     };
                 };
             }};
@@ -89,7 +92,9 @@ std::function<Adoption()> addDestination(QFormLayout& rows, const PriorContext& 
         };
     }
     return []() -> Adoption {
-        return [](const BorrowedPrior& result, const std::string& note) { return Prior{.effect = result.effect, .note = note}; };
+        return [](const BorrowedPrior& result, const std::string& note) {
+            return Prior{.effect = result.effect, .note = note};
+        };
     };
 }
 
@@ -122,7 +127,8 @@ PriorEntry earlierStudiesEntry(const PriorContext& context, bool rates) {
                 QComboBox* differ = choiceBox("Studies may differ", {"slightly", "moderately", "substantially",
                                                                      "greatly (a cautious choice)", "very greatly"});
                 differ->setCurrentIndex(3);
-                auto* vague = new NumberEntry("Weight of the vague part", Borrowing().vagueWeight, Units::percent(true));
+                auto* vague =
+                    new NumberEntry("Weight of the vague part", Borrowing().vagueWeight, Units::percent(true));
                 vague->setToolTip("The chance that the new study is unlike the earlier ones.");
                 rows.addRow(editor);
                 rows.addRow("Studies may differ", differ);
