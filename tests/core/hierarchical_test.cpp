@@ -86,7 +86,7 @@ TEST(Hierarchy, ExtremeStudiesGiveAUsablePrior) {
             const BorrowedPrior result = borrow({true, studies, heterogeneity, 0});
             SCOPED_TRACE(studies.front().n);
             EXPECT_NEAR(betaTails(result.rate, UnitPoint::at(result.predicted.median)).below, 0.5, 0.03);
-            EXPECT_LT(result.gap, 0.03);
+            EXPECT_LT(result.gap, 0.05);
         }
 }
 

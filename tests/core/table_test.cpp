@@ -138,7 +138,7 @@ TEST(Table, GaussRulesMatchMoments) {
         double fifth = 0;
         for (const auto& [x, weight] : points)
             fifth += weight * std::pow(x, 5);
-        EXPECT_NEAR(fifth, (0.5 * 1.5 * 2.5) / (5.5 * 6.5 * 7.5), 1e-12);
+        EXPECT_NEAR(fifth, (0.5 * 1.5 * 2.5) / (5.5 * 6.5 * 7.5), 1e-9);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "core/report/tables/cell_sections.h"
 
+#include "core/math/rate_distribution.h"
+#include "core/report/curves.h"
 #include "core/report/tables/summary_cells.h"
 #include "core/report/tables/table_words.h"
 
@@ -66,6 +68,45 @@ std::optional<Section> cellsSection(const Study& study) {
                 section.notes = {"The posterior is improper: a cell with no patient and no prior weight counts as "
                                  "certainly empty."};
     return section;
+}
+
+std::optional<Section> groupsSection(const Study& study) {
+    const TableModel* model = tableModel(study);
+    // While the trial runs, its prediction takes this place.
+    if (!model || model->isEmpty(study.data()) || (study.hasFuture() && study.hasDesign()))
+        return std::nullopt;
+    const Endpoint& endpoint = study.endpoint();
+    const Prior& prior = endpoint.priors.front();
+    const bool two = model->arms() == 2;
+    const auto groupOf = [&](std::size_t i) -> DistributionPtr {
+        if (two)
+            return std::make_shared<RateFunctionDistribution>(
+                model->armPosterior(prior, model->countsOf(study.data(), i), i));
+        const auto& cells = study.data().table.cells;
+        const auto& weights = prior.table.cells->weights;
+        return std::make_shared<RateDistribution>(
+            updated({{1, {weights[2 * i], weights[2 * i + 1]}}}, cells[2 * i], cells[2 * i] + cells[2 * i + 1]));
+    };
+    const std::array groups{groupOf(0), groupOf(1)};
+    if (!groups[0]->proper() || !groups[1]->proper())
+        return std::nullopt;
+    const Scale scale(two ? endpoint : Endpoint{});
+    const std::vector bulks{bulkOf(*groups[0]), bulkOf(*groups[1])};
+    const Range range = rangeAround(bulks, groups[0]->support(), scale);
+    const std::string outcome = capitalised(attributeName(endpoint, 1, true));
+    Figure figure{{two ? indexName(endpoint) : outcome + " (%)", scale.shown(range)}};
+    for (std::size_t i = 0; i < 2; ++i) {
+        const Tone tone = i == 0 ? Tone::FirstArm : Tone::SecondArm;
+        const auto curve = densityCurve(*groups[i], samplesOver(range, bulks[i], scale), scale);
+        figure.series.push_back({.kind = Series::Kind::Area, .tone = tone, .points = curve, .faint = true});
+        figure.series.push_back({.tone = tone,
+                                 .points = curve,
+                                 .name = two ? model->trial().arms[i] : capitalised(attributeName(endpoint, 0, i == 0)),
+                                 .stroke = strokeOf(i),
+                                 .inLegend = true});
+    }
+    figure.y = densityAxis(figure);
+    return Section{.title = two ? "The index in each arm" : outcome + " in each row", .figure = figure};
 }
 
 std::optional<Section> indexesSection(const Study& study) {

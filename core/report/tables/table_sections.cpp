@@ -1,6 +1,7 @@
 #include "core/math/rate_distribution.h"
 #include "core/models/tables/diagnosis_model.h"
 #include "core/report/catalogue.h"
+#include "core/report/curves.h"
 #include "core/report/prediction_sections.h"
 #include "core/report/tables/cell_sections.h"
 #include "core/report/tables/hierarchy_sections.h"
@@ -65,34 +66,52 @@ std::optional<Section> endingBarsSection(const Study& study) {
     return section;
 }
 
-/// Each true value is a sum over thousands of futures, so there are a few rows in place of a curve.
-std::optional<Section> conditionalRowsSection(const Study& study) {
+/// Each true value is a sum over thousands of futures, so the curve has few points.
+std::optional<Section> sparseConditionalSection(const Study& study) {
     if (!predictsThreeRates(study))
         return std::nullopt;
     const Endpoint& endpoint = study.endpoint();
     const Wording& words = study.words();
-    std::map<double, std::string> truths;
-    for (const Scenario& scenario : endpoint.scenarios)
-        truths.emplace(scenario.at[0], scenario.name + " · " + words.chosen(scenario.at[0]));
-    for (const double cut : endpoint.regions.cuts)
-        truths.emplace(cut, words.chosen(cut));
-    truths.emplace(endpoint.conclusions.front().cut(), words.chosen(endpoint.conclusions.front().cut()));
-    if (const PriorResult& main = study.results().prior(0); main.interval && !study.model().isEmpty(study.data()))
-        truths.emplace(*main.median, "The median now · " + words.value(*main.median, main.interval->width()));
-    Table table{{"If the " + words.measure() + " is"}};
-    for (const Conclusion& conclusion : endpoint.conclusions)
-        table.header.push_back("Ends " + inQuotes(conclusion.name));
-    for (const auto& [value, name] : truths) {
-        auto& row = table.rows.emplace_back(1, name);
-        for (const Claim& claim : study.results().protocol().claims)
-            row.emplace_back(chanceText(study.results().chanceAtEnd(claim, {nullptr, {value}})));
+    const PriorResult& main = study.results().prior(0);
+    if (!main.interval || study.model().isEmpty(study.data()))
+        throw NoResult("Conditional power needs data, from which to estimate the rates that the truth leaves open.");
+    const double cut = endpoint.conclusions.front().cut();
+    const Range range = rangeAround({*main.interval, {cut, cut}}, study.model().traits().support, words.scale());
+    Figure figure{measureAxis(words, range), {"Chance of the conclusion (%)", {-3, 103}}};
+    figure.x.title = "If the truth is: " + figure.x.title;
+    figure.guidelines.push_back({.value = words.scale().shown(*main.median), .stroke = Stroke::Dashed});
+    figure.labels.push_back({{words.scale().shown(*main.median), 50}, "estimate now", Tone::Muted});
+    constexpr int steps = 10;
+    for (std::size_t c = 0; c < endpoint.conclusions.size(); ++c) {
+        Series dots{.kind = Series::Kind::Markers, .tone = words.toneOf(endpoint.conclusions[c]), .width = 0.6};
+        for (int i = 0; i < steps; ++i) {
+            const double truth = range.low + range.width() * (i + 0.5) / steps;
+            if (const auto chance =
+                    study.results().chanceAtEnd(study.results().protocol().claims[c], {nullptr, {truth}})) {
+                dots.points.push_back({words.scale().shown(truth), 100 * chance->value});
+                dots.tips.push_back("At " + words.value(truth, range.width()) + ": " + chanceText(chance));
+            }
+        }
+        figure.series.push_back({.tone = dots.tone,
+                                 .points = dots.points,
+                                 .name = endpoint.conclusions[c].name,
+                                 .stroke = strokeOf(c),
+                                 .inLegend = true});
+        figure.series.push_back(std::move(dots));
     }
+    const std::string held = endpoint.type == EndpointType::Table ? "each row’s share" : "the prevalence";
     return Section{
         .title = "Conditional power",
-        .table = table,
-        .notes = {std::string(endpoint.type == EndpointType::Table ? "The share of each row" : "The prevalence") +
-                  (study.model().arms() == 2 ? ", and the second arm, are" : " is") +
-                  " held at the current estimate."}};
+        .subtitle = held + (study.model().arms() == 2 ? " and the second arm" : "") + " held as estimated",
+        .figure = figure,
+        .sentences = {"The chance of each conclusion at the end if the true " + words.measure() + " were known."}};
+}
+
+std::optional<Section> noDesignSection(const Study& study) {
+    if (!dynamic_cast<const ThreeRateModel*>(&study.model()))
+        return std::nullopt;
+    throw NoResult("Tables and diagnostic tests have no error rates or power here, because those would depend on more "
+                   "than the measure. The Monitor page gives the chance of each conclusion, with or without data.");
 }
 
 std::optional<Section> diagnosisSection(const Study& study) {
@@ -108,28 +127,28 @@ std::optional<Section> diagnosisSection(const Study& study) {
                 return std::make_shared<RateDistribution>(updated(prior.table.rates[i], data.events[i], data.n[i]));
             }));
     Endpoint either = study.endpoint();
-    for (const auto& [measure, name] : {std::pair(Measure::PositivePredictiveValue, "Ill, if positive"),
-                                        std::pair(Measure::NegativePredictiveValue, "Well, if negative")}) {
+    for (const auto& [measure, name] : {std::pair(Measure::PositivePredictiveValue, "Positive predictive value"),
+                                        std::pair(Measure::NegativePredictiveValue, "Negative predictive value")}) {
         either.measure = measure;
         table.rows.push_back(
             withSummary({{name, Tone::Plain, measure == study.endpoint().measure}, ""}, study, study.words(),
                         [&] { return DiagnosisModel(study.model().trial(), either).posterior(prior, data); }));
     }
-    return Section{.title = "The test’s rates",
-                   .table = table,
-                   .notes = {"The last two rows are the positive and the negative predictive value."}};
+    return Section{.title = "The test’s rates", .table = table};
 }
 
 } // namespace
 
 FamilySections tableSections() {
     return {{{"predictive", Topic::Overview, endingBarsSection},
+             {"groups", Topic::Overview, groupsSection},
              {"cells", Topic::Overview, cellsSection},
              {"diagnosis", Topic::Overview, diagnosisSection},
              {"indexes", Topic::Estimates, indexesSection},
              {"centres", Topic::Estimates, centresSection},
              {"centre-table", Topic::Estimates, centreTableSection},
-             {"conditional", Topic::Prediction, conditionalRowsSection},
+             {"conditional", Topic::Prediction, sparseConditionalSection},
+             {"scenarios", Topic::Performance, noDesignSection},
              {"ignorance", Topic::Evidence, ignoranceSection}},
             describeTablePrior,
             describeTableData};
