@@ -148,14 +148,14 @@ void LevelSurface::middleKinks(const Slice<4>& face, std::vector<double>& kinks)
     addKink(cross(0, 0) / larger, kinks);
 }
 
-double LevelSurface::integral(Part part, double floor) const {
+double LevelSurface::integrateAt(Part part, double scale) const {
     checkpoint();
-    const double depth = 19 - std::log(floor);
-    const double tolerance = floor < 1e-8 ? 1e-2 : 1e-5;
+    const double depth = 19 - std::log(scale);
+    const double tolerance = scale < 1e-8 ? 1e-2 : 1e-5;
     BetaAverage first(shapes_[0], depth);
     BetaAverage middle(shapes_[1], depth);
     std::vector<double> kinks;
-    return first(firstKinks(), {floor, tolerance}, [&](BetaAverage::Rate outer, double allowed) {
+    return first(firstKinks(), {scale, tolerance}, [&](BetaAverage::Rate outer, double allowed) {
         const Slice<4> face = withFirstFixed(cube_, outer);
         middleKinks(face, kinks);
         return middle(kinks, {allowed, tolerance},
@@ -163,11 +163,12 @@ double LevelSurface::integral(Part part, double floor) const {
     });
 }
 
-double LevelSurface::integral(Part part) const {
-    const double floor = part == farSide_ || part == Part::Density ? expected_ : 1e-3;
-    double result = integral(part, floor);
-    if (result < floor / 100 && floor > 1e-290)
-        result = integral(part, std::max(result, 1e-290));
+double LevelSurface::integral(Part part, double floor) const {
+    floor = std::max(floor, 1e-290);
+    const double scale = std::max(floor, part == farSide_ || part == Part::Density ? expected_ : 1e-3);
+    double result = integrateAt(part, scale);
+    if (std::max(result, floor) < scale / 100)
+        result = integrateAt(part, std::max(result, floor));
     return part == Part::Density ? result / spread_ : result;
 }
 

@@ -14,7 +14,8 @@ public:
 
     /// The side that does not hold the mean rates, which is usually the less probable.
     Part farSide() const { return farSide_; }
-    double integral(Part part) const;
+    /// Good to about seven digits of itself or of `floor`, whichever is larger.
+    double integral(Part part, double floor) const;
     double quickAbove(int size) const;
 
 private:
@@ -26,7 +27,7 @@ private:
     double alongLast(const Slice<2>& line, Part part) const;
     std::vector<double> firstKinks() const;
     void middleKinks(const Slice<4>& face, std::vector<double>& kinks) const;
-    double integral(Part part, double floor) const;
+    double integrateAt(Part part, double scale) const;
 
     std::size_t fractions_;
     Slice<8> cube_{};

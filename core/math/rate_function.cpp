@@ -6,6 +6,20 @@
 namespace midcourse {
 namespace {
 
+/// Below this, a Beta has real probability nearer to an end than any double.
+constexpr double tinyShape = 0.02;
+
+/// Rates that show whether a function depends on this one, and whether it can meet 0/0.
+std::vector<double> probesOf(Beta beta) {
+    if (!beta.proper() && beta.a + beta.b > 0)
+        return {beta.mean()};
+    std::vector probes{0.2, 0.55, 0.8};
+    for (const auto& [shape, end] : {std::pair(beta.a, 0.0), {beta.b, 1.0}})
+        if (shape > 0 && shape < tinyShape)
+            probes.push_back(end);
+    return probes;
+}
+
 double valueOf(const Trilinear& corners, const RateTriple& rates) {
     const auto mix = [](double atZero, double atOne, double rate) { return atZero * (1 - rate) + atOne * rate; };
     const auto face = [&](std::size_t from) {
@@ -48,31 +62,27 @@ double RateFunction::speed(double z) const {
 
 RateFunctionLaw::RateFunctionLaw(const RateFunction& function, BetaTriple shapes)
     : function_(&function), shapes_(shapes) {
-    if (std::ranges::all_of(shapes, &Beta::proper))
+    if (std::ranges::all_of(shapes, [](Beta beta) { return std::min(beta.a, beta.b) >= tinyShape; }))
         return;
     // A rate with two zero shapes may be anywhere, so there is a limit only if the function ignores it.
-    const auto unknown = [](Beta beta) { return beta.a == 0 && beta.b == 0; };
-    RateTriple probe{0.3, 0.45, 0.8};
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        if (!shapes[axis].proper() && !unknown(shapes[axis]))
-            probe[axis] = shapes[axis].mean();
-    const double value = function(probe);
-    bool defined = std::isfinite(value);
-    point_ = value;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        RateTriple moved = probe;
-        moved[axis] = 0.6;
-        const bool matters = !(std::abs(function(moved) - value) < 1e-12);
-        defined = defined && !(matters && unknown(shapes[axis]));
-        if (matters && shapes[axis].proper())
-            point_.reset();
-        if (unknown(shapes[axis]))
-            shapes_[axis] = {0, 1};
-    }
-    if (!defined)
-        throw NoResult("The prior gives no weight to outcomes that have not been seen, so this measure has no limit.");
-    if (point_)
-        point_ = std::round(*point_);
+    for (Beta& beta : shapes_)
+        beta.b = beta.a + beta.b == 0 ? 1 : beta.b;
+    Range values{infinity, -infinity};
+    for (const double first : probesOf(shapes[0]))
+        for (const double second : probesOf(shapes[1]))
+            for (const double third : probesOf(shapes[2])) {
+                RateTriple rates{first, second, third};
+                const double value = function(rates);
+                for (std::size_t axis = 0; axis < 3; ++axis)
+                    rates[axis] = shapes_[axis].proper() ? rates[axis] : shapes_[axis].mean();
+                if (!(std::abs(function(rates) - value) < 1e-12))
+                    throw NoResult(
+                        "The prior gives next to no weight to outcomes that have not been seen, which leaves "
+                        "this measure undefined.");
+                values = {std::min(values.low, value), std::max(values.high, value)};
+            }
+    if (values.width() < 1e-12)
+        point_ = std::round(values.low);
 }
 
 Normal RateFunctionLaw::rough() const {
@@ -96,7 +106,7 @@ Normal RateFunctionLaw::rough() const {
     return rough;
 }
 
-Tails RateFunctionLaw::tails(double x) const {
+Tails RateFunctionLaw::tails(double x, double floor) const {
     const Range support = function_->support;
     if (x <= support.low || x >= support.high)
         return x <= support.low ? Tails{0, 1} : Tails{1, 0};
@@ -107,16 +117,16 @@ Tails RateFunctionLaw::tails(double x) const {
     using Part = LevelSurface::Part;
     const LevelSurface surface(*function_, shapes_, x);
     Part side = surface.farSide();
-    double mass = surface.integral(side);
+    double mass = surface.integral(side, floor);
     if (mass > 0.99) {
         side = side == Part::Above ? Part::Below : Part::Above;
-        mass = surface.integral(side);
+        mass = surface.integral(side, floor);
     }
     const Tails tails = side == Part::Above ? Tails{1 - mass, mass} : Tails{mass, 1 - mass};
     return mass == 0 && !std::ranges::all_of(shapes_, &Beta::proper) ? tails : uncertain(tails);
 }
 
-double RateFunctionLaw::density(double x) const {
+double RateFunctionLaw::density(double x, double floor) const {
     if (point_ || x <= function_->support.low || x >= function_->support.high)
         return 0;
     // A point mass can free one of two fractions from a rate, and the surface's integral would then miss its part.
@@ -127,7 +137,7 @@ double RateFunctionLaw::density(double x) const {
         return std::max(0.0, low.above < high.below ? low.above - high.above : high.below - low.below) / (2 * step);
     }
     const auto at = [&](double value) {
-        return LevelSurface(*function_, shapes_, value).integral(LevelSurface::Part::Density);
+        return LevelSurface(*function_, shapes_, value).integral(LevelSurface::Part::Density, floor);
     };
     // Two fractions share their surface at 0, where the density of the smaller one jumps.
     constexpr double aside = 1e-8;

@@ -48,9 +48,9 @@ public:
     /// A rough normal on the scale of `toLine`.
     Normal rough() const;
 
-    /// The smaller tail is good to about seven digits.
-    Tails tails(double x) const;
-    double density(double x) const;
+    /// The smaller tail is good to about seven digits of itself, or of `floor` if that is larger, which saves time.
+    Tails tails(double x, double floor = 0) const;
+    double density(double x, double floor = 0) const;
     /// The upper tail by a Gauss rule of `size` by `size` points: quick, and rough if `size` or a shape is small.
     double quickAbove(double x, int size) const;
 

@@ -77,7 +77,7 @@ double RateFunctionDifference::density(double x) const {
     const RateFunction& function = groups_[0].function();
     const auto& wide = groups_[wide_];
     // The density of an index can be infinite at its end, where only a difference of tails is steady.
-    if (const double step = 0.02 * rough_.sd; wide.leastShape() < 2 && points_.size() > 1)
+    if (const double step = 0.05 * rough_.sd; wide.leastShape() < 2 && points_.size() > 1)
         return std::abs(x < rough_.mean ? tails(x + step).below - tails(x - step).below
                                         : tails(x + step).above - tails(x - step).above) /
                (2 * step);

@@ -54,7 +54,7 @@ Tails RateFunctionDistribution::tails(double x) const {
 }
 
 double RateFunctionDistribution::density(double x) const {
-    if (x == 0 && remarks_.poleAtZero)
+    if (remarks_.poleAtZero && std::abs(x) < 1e-5 * std::min(rough().sd, 1.0))
         return infinity;
     double sum = 0;
     for (const auto& [weight, law] : parts_)
@@ -112,7 +112,6 @@ std::optional<double> RateFunctionDistribution::mean() const {
         return only;
     if (remarks_.meanDiverges)
         return std::nullopt;
-    const OnLine line(*this);
     const Normal bulk = rough();
     const double centre = function().fromLine(bulk.mean);
     // The density is cheaper than the tails, but small shapes give it poles, and two fractions a spike at 0.
@@ -122,9 +121,14 @@ std::optional<double> RateFunctionDistribution::mean() const {
     for (const double direction : {-1.0, 1.0}) {
         const auto integrand = [&](double distance) {
             const double z = bulk.mean + direction * distance;
-            if (smooth)
-                return (function().fromLine(z) - centre) * line.density(z);
-            return function().speed(z) * (direction > 0 ? line.tails(z).above : -line.tails(z).below);
+            const double x = function().fromLine(z);
+            const double floor = 1e-3 / (1 + square((x - centre) / sum.floor));
+            double value = 0;
+            for (const auto& [weight, law] : parts_)
+                value += weight * (smooth          ? (x - centre) * law.density(x, floor)
+                                   : direction > 0 ? law.tails(x, floor).above
+                                                   : -law.tails(x, floor).below);
+            return value * function().speed(z);
         };
         for (Range panel{0, 6.5 * bulk.sd}; panel.low < 200; panel = {panel.high, 2 * panel.high}) {
             const double toZero = std::clamp(-direction * bulk.mean, panel.low, panel.high);

@@ -106,6 +106,8 @@ TEST(Table, ZeroWeightsCountAsTheirLimit) {
             return measureByDefinition(measure, drawShares(Cells{5, 0, 3, 9}, engine));
         });
     EXPECT_THROW(lastPosterior(tableTrial("2", {}, {0, 0, 3, 9})), NoResult);
+    EXPECT_THROW(lastPosterior(tableTrial("equivalence", {}, {0, 0, 3, 9})), NoResult);
+    EXPECT_THROW(lastPosterior(tableTrial("2", {0.001, 0.001, 0.001, 0.001}, {4, 0, 3, 0})), NoResult);
     // With an empty first row, the paired difference is minus a Beta(1, 2).
     EXPECT_NEAR(lastPosterior(tableTrial("paired_difference", {}, {0, 0, 1, 2}))->tails(-0.5).below, 0.25, 1e-9);
     const Trial haldane = tableTrial("2", {}, untreated);
@@ -174,6 +176,19 @@ TEST(Table, RefusalsNameTheField) {
                                            "spending": {"function": "pocock", "alpha": 0.025, "null": 0}}])",
                                  flat, cells),
                          "rules[1].spending does not apply"));
+}
+
+TEST(Table, StartersAreValidAndPredictBeforeAnyData) {
+    for (const Family& family : tableFamilies()) {
+        SCOPED_TRACE(family.guide.title);
+        Trial trial{.arms = {"A", "B"},
+                    .endpoints = {family.starter({"Outcome", true, family.guide.reference, family.guide.hoped, 20})}};
+        trial.arms.resize(family.arms);
+        EXPECT_EQ(parseTrial(trialText(trial)), trial);
+        // Jeffreys's prior is symmetric about the cut, so "Effective" is at most as likely as not.
+        const double chance = chanceOfAim(trial).value;
+        EXPECT_TRUE(chance > 0.05 && chance < 0.5) << chance;
+    }
 }
 
 TEST(Table, SaysItsClaimInWords) {

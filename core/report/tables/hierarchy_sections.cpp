@@ -9,7 +9,7 @@
 namespace midcourse {
 namespace {
 
-constexpr std::size_t mostRows = 20;
+constexpr std::size_t mostRows = 12;
 constexpr double worthALook = 0.95;
 
 /// Rows from the top down, each with an estimate alone and the same drawn towards the others.

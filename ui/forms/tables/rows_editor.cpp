@@ -12,7 +12,7 @@
 namespace midcourse {
 namespace {
 
-constexpr int leastRows = 9;
+constexpr int leastRows = 10;
 /// One more than a model takes, so that a list that is too long is refused and not cut short.
 constexpr int mostRows = mostGroups + 1;
 
@@ -30,7 +30,7 @@ RowsEditor::RowsEditor(const QString& noun, std::vector<Column> columns, const s
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    setMinimumHeight(7 * verticalHeader()->defaultSectionSize());
+    setMinimumHeight(leastRows * verticalHeader()->defaultSectionSize() + horizontalHeader()->sizeHint().height() + 4);
     // Tab moves between cells while one is being edited, and otherwise leaves the list.
     setTabKeyNavigation(false);
     for (int row = 0; row < std::ssize(rows); ++row) {
