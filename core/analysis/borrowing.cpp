@@ -1,6 +1,7 @@
 #include "core/analysis/borrowing.h"
 
 #include "core/math/mixture_fit.h"
+#include "core/math/normal_mixture.h"
 #include "core/math/rate_distribution.h"
 #include "core/models/tables/centres.h"
 
@@ -139,7 +140,7 @@ BorrowedPrior borrow(const Borrowing& borrowing) {
         result.worth = effectiveSize(result.rate);
     } else {
         result.effect = robustFit<Normal>(prediction, {borrowing.vagueWeight, {result.mean, unit.sd}}, result.gap);
-        result.worth = localInformation(result.effect) * square(unit.sd);
+        result.worth = mixtureInformation(normalised(result.effect)) * square(unit.sd);
     }
     return result;
 }

@@ -2,7 +2,7 @@
 
 #include "core/math/beta.h"
 #include "core/math/job.h"
-#include "core/math/kronrod.h"
+#include "core/math/normal_mixture.h"
 
 namespace midcourse {
 namespace {
@@ -51,10 +51,7 @@ double lowerTail(const BetaMixture& mixture, double z) {
 }
 
 double lowerTail(const NormalMixture& mixture, double z) {
-    double sum = 0;
-    for (const auto& [weight, normal] : mixture)
-        sum += weight * normalTails((z - normal.mean) / normal.sd).below;
-    return sum;
+    return mixtureTails(mixture, z).below;
 }
 
 /// One round of expectation and maximisation. Returns the mean log density before it.
@@ -138,28 +135,5 @@ template BetaMixture fittedMixture(const LineDensity&, int);
 template NormalMixture fittedMixture(const LineDensity&, int);
 template double greatestGap(const LineDensity&, const BetaMixture&);
 template double greatestGap(const LineDensity&, const NormalMixture&);
-
-double localInformation(const NormalMixture& mixture) {
-    const NormalMixture parts = normalised(mixture);
-    const auto squaredScore = [&](double z) {
-        double height = 0;
-        double slope = 0;
-        for (const auto& [weight, normal] : parts) {
-            const double own = weight * normalDensity((z - normal.mean) / normal.sd) / normal.sd;
-            height += own;
-            slope += own * (normal.mean - z) / square(normal.sd);
-        }
-        return height > 0 ? slope / height * slope : 0;
-    };
-    std::vector<double> ends;
-    for (const auto& part : parts)
-        for (const double errors : {-9, -3, 3, 9})
-            ends.push_back(part.shape.mean + errors * part.shape.sd);
-    std::ranges::sort(ends);
-    HalvingSum sum{1 / square(ends.back() - ends.front()), 1e-8};
-    for (std::size_t i = 1; i < ends.size(); ++i)
-        sum.addFunction({ends[i - 1], ends[i]}, squaredScore);
-    return sum.total;
-}
 
 } // namespace midcourse

@@ -13,7 +13,4 @@ Mixture<Shape> fittedMixture(const LineDensity& target, int parts);
 template <class Shape>
 double greatestGap(const LineDensity& target, const Mixture<Shape>& mixture);
 
-/// A normal mixture's expected local information: its worth in patients, divided by one patient's variance.
-double localInformation(const NormalMixture& mixture);
-
 } // namespace midcourse

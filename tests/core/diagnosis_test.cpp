@@ -5,9 +5,10 @@ namespace midcourse {
 namespace {
 
 const std::string jeffreys = R"({"beta": [0.5, 0.5]})";
+const std::string threeJeffreys = jeffreys + "," + jeffreys + "," + jeffreys;
 
 Trial diagnosis(const std::string& sign, const std::string& data, const std::string& keys = "",
-                const std::string& rates = jeffreys + "," + jeffreys + "," + jeffreys) {
+                const std::string& rates = threeJeffreys) {
     return trialWith(1,
                      keys + R"("type": "diagnosis", "measure": ")" + sign +
                          R"(_predictive_value", "priors": [{"name": "P", "rates": [)" + rates + "]}]",

@@ -1,6 +1,5 @@
 #include "core/analysis/centre_results.h"
 #include "core/math/beta.h"
-#include "core/math/mixture_fit.h"
 #include "core/models/tables/centres.h"
 #include "tests/core/table_support.h"
 
@@ -20,9 +19,12 @@ TEST(Hierarchy, PredictsANewRateFromEightStudies) {
 
 TEST(Hierarchy, EffectiveSizeOfAMixture) {
     EXPECT_NEAR(*effectiveSize({{0.63, {7.3, 15.9}}, {0.37, {1.1, 1.3}}}), 10.2613, 6e-5);
-    EXPECT_NEAR(localInformation({{1, {3, 0.5}}}), 4, 1e-8);
-    // Parts that do not overlap keep their own information.
-    EXPECT_NEAR(localInformation({{0.25, {0, 0.5}}, {0.75, {100, 2}}}), 0.25 * 4 + 0.75 / 4, 1e-8);
+    // One study of 400, and studies that barely differ: the prior's variance is 1/400 + 2/256 of a patient's.
+    const BorrowedPrior single = borrow({false, {{"", 400, 0, 5, 1}}, 0.0625, 0});
+    EXPECT_NEAR(square(single.sd), 400 * (1.0 / 400 + 2.0 / 256), 1e-4);
+    // No distribution has less information than the normal with its variance.
+    EXPECT_GT(*single.worth, 400 / square(single.sd));
+    EXPECT_LT(*single.worth, 400);
 }
 
 TEST(Hierarchy, TheMixtureFollowsThePredictionAndAVaguePartWeakensIt) {

@@ -78,6 +78,20 @@ TEST_F(TableWindow, PastedStudiesBecomeTheControlArmsPrior) {
     EXPECT_NE(prior.note.find("G 9/78"), std::string::npos);
 }
 
+TEST_F(TableWindow, EarlierRatiosBecomeAPriorOnTheLogScale) {
+    open("great", Workspace::Plan);
+    withDialogs([&] { click(window, "Add a prior"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Entered as", "From earlier studies");
+                    paste(dialog, "Study list", "A\t400\t0.5\t0.1\nB\t400\t0.72\t0.1\n");
+                    dialog.grab().save("/tmp/tb/a1.png"); // TMP
+                    click(dialog, "Add the prior");
+                }});
+    // Two equally precise studies centre the prior on their geometric mean.
+    for (const auto& part : trial().endpoints[0].priors.back().effect)
+        EXPECT_NEAR(part.shape.mean, std::log(0.6), 0.002);
+    EXPECT_GT(trial().endpoints[0].priors.back().effect.size(), 1U);
+}
+
 TEST_F(TableWindow, CentresSetTheCountsOfOneArm) {
     open("heparin", Workspace::Data);
     withDialogs([&] { click(window, "By centre"); }, {[](QDialog& dialog) {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/centre_results.h"
 #include "core/math/beta.h"
+#include "core/math/normal_mixture.h"
 #include "core/report/curves.h"
 
 #include <numeric>
@@ -76,7 +77,7 @@ template <class Rank>
 std::vector<std::size_t> rowsToShow(std::size_t count, const Rank& rank) {
     std::vector<std::size_t> rows(count);
     std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::stable_sort(rows, std::greater(), rank);
+    std::ranges::sort(rows, {}, [&](std::size_t row) { return std::pair(-rank(row), row); });
     rows.resize(std::min(count, mostRows));
     std::ranges::sort(rows);
     return rows;
@@ -94,14 +95,6 @@ Tone centreTone(const Study& study, const CentreResult& centre) {
 std::string standardText(const CentreResults& results) {
     return results.pooledStandard ? "the overall " + percentText(results.standard)
                                   : "the standard of " + thresholdText(results.standard);
-}
-
-/// The adopted prior's density, in the coordinate of the figure's axis.
-double priorHeight(const BorrowedPrior& result, double x) {
-    double height = betaDensity(result.rate, UnitPoint::at(x));
-    for (const auto& [weight, normal] : result.effect)
-        height += weight * normalDensity((x - normal.mean) / normal.sd) / normal.sd;
-    return height;
 }
 
 } // namespace
@@ -180,7 +173,8 @@ Section borrowingSection(const Borrowing& borrowing, const BorrowedPrior& result
     const double base = forest.bottom() - 0.6 - room;
     Series curve{.tone = Tone::FirstArm, .name = "The prior"};
     for (const double x : samplesOver(range, result.predicted.interval, Scale(Endpoint{.measure = Measure::Mean})))
-        curve.points.push_back({forest.shown(x), priorHeight(result, x)});
+        curve.points.push_back({forest.shown(x), borrowing.rates ? betaDensity(result.rate, UnitPoint::at(x))
+                                                                 : mixtureDensity(result.effect, x)});
     const double top = densityAxis({.series = {curve}}).range.high;
     for (Point& point : curve.points)
         point.y = base + room * std::min(point.y / top, 1.0);
