@@ -1,7 +1,5 @@
 #include "core/math/rate_function_difference.h"
 
-#include "core/math/job.h"
-
 namespace midcourse {
 namespace {
 
@@ -42,21 +40,19 @@ RateFunctionDifference::RateFunctionDifference(std::array<RateFunctionDistributi
     const double stretch = std::isfinite(scale.support.low) ? 4 / scale.support.width() : 1;
     rough_ = {std::clamp(scale.toLine(centre), -1e6, 1e6), stretch * std::hypot(spreads[0], spreads[1])};
 
-    parallelFor(2, [&](std::size_t group) {
-        if (group == wide_) {
-            curve_ = curveOf(groups_[group]);
-        } else if (const auto only = groups_[group].point()) {
-            points_ = {{*only, 1}};
-        } else {
-            // The trapezoid rule in the normal score, with steps fine enough for the kink at the end of an index.
-            constexpr int steps = 400;
-            constexpr double step = 7.0 / steps;
-            const ScoreCurve curve = curveOf(groups_[group]);
-            for (int i = -steps; i <= steps; ++i)
-                points_.push_back(
-                    {function.fromLine(std::clamp(curve.at(i * step), -40.0, 40.0)), step * normalDensity(i * step)});
-        }
-    });
+    curve_ = curveOf(groups_[wide_]);
+    const RateFunctionDistribution& other = groups_[1 - wide_];
+    if (const auto only = other.point()) {
+        points_ = {{*only, 1}};
+        return;
+    }
+    // The trapezoid rule in the normal score, with steps fine enough for the kink at the end of an index.
+    constexpr int steps = 400;
+    constexpr double step = 7.0 / steps;
+    const ScoreCurve curve = other.sameShapes(groups_[wide_]) ? *curve_ : curveOf(other);
+    for (int i = -steps; i <= steps; ++i)
+        points_.push_back(
+            {function.fromLine(std::clamp(curve.at(i * step), -40.0, 40.0)), step * normalDensity(i * step)});
 }
 
 Tails RateFunctionDifference::tails(double x) const {

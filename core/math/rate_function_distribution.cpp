@@ -41,6 +41,12 @@ double RateFunctionDistribution::leastShape() const {
     return least;
 }
 
+bool RateFunctionDistribution::sameShapes(const RateFunctionDistribution& other) const {
+    return std::ranges::equal(parts_, other.parts_, [](const auto& one, const auto& two) {
+        return one.weight == two.weight && one.shape.shapes() == two.shape.shapes();
+    });
+}
+
 bool RateFunctionDistribution::proper() const {
     return !remarks_.improper &&
            std::ranges::none_of(parts_, [](const auto& part) { return part.shape.point().has_value(); });

@@ -32,6 +32,7 @@ public:
     /// A rough normal on the scale of the function's `toLine`.
     Normal rough() const;
     double leastShape() const;
+    bool sameShapes(const RateFunctionDistribution& other) const;
 
 private:
     Mixture<RateFunctionLaw> parts_;

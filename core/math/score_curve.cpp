@@ -54,8 +54,9 @@ ScoreCurve ScoreCurve::tracing(const std::function<Knot(double)>& knotAt, double
         const Knot middle = knotAt((low.z + high.z) / 2);
         const double miss =
             std::abs(normalTails(between(low, high, middle.z).score).below - normalTails(middle.score).below);
-        // Keeping the point that tested a piece cuts its error about sixteenfold.
-        if (miss > 1e-5 && high.z - low.z > 1e-3 * spread) {
+        // Keeping the point that tested a piece cuts its error about sixteenfold, and a light piece counts for little.
+        const double mass = normalTails(high.score).below - normalTails(low.score).below;
+        if (miss * std::min(1.0, 20 * mass) > 1e-5 && high.z - low.z > 1e-2 * spread) {
             pending.push_back(middle);
             continue;
         }

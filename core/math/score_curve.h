@@ -21,7 +21,7 @@ public:
 
     /// The knots are in increasing order; those that do not rise are dropped.
     explicit ScoreCurve(const std::vector<Knot>& knots);
-    /// Takes knots from `knotAt` until the pieces are good to about 1e-6 in probability.
+    /// Takes knots from `knotAt` until the pieces are good to about 1e-5 in probability.
     static ScoreCurve tracing(const std::function<Knot(double)>& knotAt, double centre, double spread);
 
     Tails tails(double z) const;

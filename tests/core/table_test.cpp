@@ -1,3 +1,4 @@
+#include "core/math/beta_contrast.h"
 #include "core/math/count_mass.h"
 #include "core/math/matched_rule.h"
 #include "tests/core/table_support.h"
@@ -132,6 +133,16 @@ TEST(Table, TwoArmsDifferAsTheirDraws) {
     data.table.controlCells = data.table.cells;
     trial.endpoints[0].table = {.index = TableIndex::Implication, .rareCell = 1};
     EXPECT_NEAR(lastPosterior(trial)->tails(0).below, 0.5, 1e-5);
+}
+
+// Weights on the discordant cells alone make a paired difference 2 Beta - 1, whose differences have their own integral.
+TEST(Table, TwoArmsAgreeWithADifferenceOfBetas) {
+    const Trial trial = trialWith(2, R"("type": "table", "measure": "difference", "index": "paired_difference",
+        "priors": [{"name": "P", "cells": {"dirichlet": [0, 0.5, 0.5, 0]}}])",
+                                  {R"("cells": [0, 12, 1, 0], "control_cells": [0, 20, 15, 0])"});
+    for (const double x : {-0.2, 0.3, 0.7, 1.2})
+        EXPECT_NEAR(lastPosterior(trial)->tails(x).below,
+                    contrastTails(Contrast::Difference, x / 2, {12.5, 1.5}, {20.5, 15.5}).below, 1e-5);
 }
 
 TEST(Table, GaussRulesMatchMoments) {

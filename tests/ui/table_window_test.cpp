@@ -83,7 +83,6 @@ TEST_F(TableWindow, EarlierRatiosBecomeAPriorOnTheLogScale) {
     withDialogs([&] { click(window, "Add a prior"); }, {[](QDialog& dialog) {
                     choose(dialog, "Entered as", "From earlier studies");
                     paste(dialog, "Study list", "A\t400\t0.5\t0.1\nB\t400\t0.72\t0.1\n");
-                    dialog.grab().save("/tmp/tb/a1.png"); // TMP
                     click(dialog, "Add the prior");
                 }});
     // Two equally precise studies centre the prior on their geometric mean.

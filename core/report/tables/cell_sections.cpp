@@ -106,7 +106,9 @@ std::optional<Section> groupsSection(const Study& study) {
                                  .inLegend = true});
     }
     figure.y = densityAxis(figure);
-    return Section{.title = two ? "The index in each arm" : outcome + " in each row", .figure = figure};
+    return Section{.title = two ? "The index in each arm"
+                                : outcome + ", with and without " + attributeName(endpoint, 0, true),
+                   .figure = figure};
 }
 
 std::optional<Section> indexesSection(const Study& study) {

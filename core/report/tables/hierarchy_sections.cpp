@@ -36,7 +36,7 @@ public:
         const double y = bottom() - 1;
         figure_.y.ticks.emplace_back(y, name);
         if (alone)
-            draw(*alone, y + 0.16, Tone::Muted, 0.6, alone_);
+            draw(*alone, y + 0.16, Tone::Neutral, 0.6, alone_);
         draw(shrunken, alone ? y - 0.16 : y, tone, 1.3, shrunken_);
     }
 
@@ -67,7 +67,8 @@ private:
     Values values_;
     Figure figure_;
     std::vector<Range> intervals_;
-    Series alone_{.kind = Series::Kind::Markers, .tone = Tone::Muted, .name = "Alone", .width = 0.6, .inLegend = true};
+    Series alone_{
+        .kind = Series::Kind::Markers, .tone = Tone::Neutral, .name = "Alone", .width = 0.6, .inLegend = true};
     Series shrunken_{
         .kind = Series::Kind::Markers, .name = "In the light of the others", .width = 0.9, .inLegend = true};
 };
@@ -115,6 +116,8 @@ std::optional<Section> centresSection(const Study& study) {
         .subtitle = std::string("median and 95% interval") + (study.model().arms() == 2 ? ", both arms together" : ""),
         .figure = forest.figure(study.endpoint().name + " (%)", forest.range({{results.standard, results.standard}}))};
     section.figure->guidelines.push_back({forest.shown(results.standard)});
+    section.figure->labels.push_back(
+        {{forest.shown(results.standard), forest.bottom() - 0.5}, standardText(results), Tone::Muted});
     for (const Side side : {Side::Above, Side::Below}) {
         std::vector<std::string> names;
         for (std::size_t i = 0; i < centres.size(); ++i)
@@ -205,9 +208,10 @@ std::string borrowingNote(const Borrowing& borrowing, bool ratio) {
     for (const EarlierStudy& study : borrowing.studies)
         studies.push_back((study.name.empty() ? "" : study.name + " ") +
                           (borrowing.rates ? std::to_string(study.events) + "/" + std::to_string(study.n)
-                                           : shortText(study.estimate, 5) + " (standard error " +
+                                           : shortText(ratio ? std::exp(study.estimate) : study.estimate, 5) +
+                                                 (ratio ? " (standard error of its log " : " (standard error ") +
                                                  shortText(study.se, 5) + ", " + countText(study.n, "patient") + ")"));
-    return "Predicted from " + listText(studies) + (ratio ? ", as logs" : "") + ". Between studies: half-normal(" +
+    return "Predicted from " + listText(studies) + ". Between studies: half-normal(" +
            (borrowing.rates ? shortText(logitUnitSd * borrowing.heterogeneity) + ") on logits"
                             : shortText(borrowing.heterogeneity) + " of one patient’s standard deviation)") +
            ". Vague part: " + thresholdText(borrowing.vagueWeight);
