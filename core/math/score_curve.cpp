@@ -52,11 +52,13 @@ ScoreCurve ScoreCurve::tracing(const std::function<Knot(double)>& knotAt, double
         const Knot low = done.back();
         const Knot high = pending.back();
         const Knot middle = knotAt((low.z + high.z) / 2);
+        // The slope reveals an error that changes sign at the middle.
+        const Knot guess = between(low, high, middle.z);
         const double miss =
-            std::abs(normalTails(between(low, high, middle.z).score).below - normalTails(middle.score).below);
-        // Keeping the point that tested a piece cuts its error about sixteenfold, and a light piece counts for little.
-        const double mass = normalTails(high.score).below - normalTails(low.score).below;
-        if (miss * std::min(1.0, 20 * mass) > 1e-5 && high.z - low.z > 1e-2 * spread) {
+            std::abs(guess.score - middle.score) + std::abs(guess.slope - middle.slope) * (high.z - low.z) / 7;
+        const double height = normalDensity(std::clamp(0.0, low.score, std::max(low.score, high.score)));
+        // Keeping the point that tested a piece cuts its error about sixteenfold.
+        if (miss * height > 5e-5 && high.z - low.z > 1e-2 * spread) {
             pending.push_back(middle);
             continue;
         }
