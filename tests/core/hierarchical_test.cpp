@@ -126,6 +126,13 @@ TEST(Centres, AgreeWithWeightedDraws) {
     EXPECT_NEAR(results.centres[3].shrunken.interval.high, results.newCentre.interval.high, 1e-5);
 }
 
+// Six deaths among 18 look worse than 55 among 240, but only the large hospital's excess is clear.
+TEST(Centres, ASmallCentreIsNotSingledOutByChance) {
+    const std::string text = textOfSection(example("hospital-centres"), "centres");
+    EXPECT_TRUE(mentions(text, "above the standard of 15% at Hospital B."));
+    EXPECT_TRUE(mentions(text, "below the standard of 15% at Hospital D."));
+}
+
 TEST(Centres, MustAgreeWithTheLook) {
     const Trial trial =
         trialWith(1, R"("type": "binary", "measure": "rate", "priors": [{"name": "P", "arms": [{"beta": [1, 1]}]}])");

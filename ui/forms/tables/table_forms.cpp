@@ -12,6 +12,8 @@ namespace {
 constexpr std::array offeredCells{2, 3, 1, 4};
 
 void endpointRows(Form& form, QFormLayout& rows, std::size_t index) {
+    if (form.trial().endpoints[index].type == EndpointType::Diagnosis)
+        rows.addRow("The samples", new Text("1: the population, for the prevalence. 2: the ill. 3: the well."));
     if (form.trial().endpoints[index].type != EndpointType::Table)
         return;
     const FieldPath path = endpointPath(index);
