@@ -5,6 +5,7 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 
 #include <iostream>
 #include <sstream>
@@ -104,6 +105,8 @@ int runCommand(const Command& command, int argc, char** argv) {
     }
     if (displayIsOptional)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Qt remarks on a missing desktop session, which a command does not need.
+    QLoggingCategory::setFilterRules("default.warning=false");
     const QApplication application(argc, argv);
     return runCommand(command);
 }

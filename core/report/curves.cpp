@@ -35,9 +35,10 @@ Range rangeAround(const std::vector<Range>& parts, Range support, const Scale& s
     // Vaccine efficacy has no lower end, and nobody reads it below -100%.
     const Range sensible = scale.logarithmic ? Range{1e-6, 1e6} : scale.reversed() ? Range{0, 2} : Range{-1e100, 1e100};
     for (const Range part : parts) {
-        const double high = part.width() > 0 ? std::clamp(part.high, sensible.low, sensible.high) : part.high;
-        range = {std::min(range.low, onAxis(std::clamp(part.low, sensible.low, sensible.high), scale)),
-                 std::max(range.high, onAxis(high, scale))};
+        // A single value, such as a cut, stays in view wherever it is.
+        const Range bounds = part.width() == 0 && !scale.logarithmic ? Range{-1e100, 1e100} : sensible;
+        range = {std::min(range.low, onAxis(std::clamp(part.low, bounds.low, bounds.high), scale)),
+                 std::max(range.high, onAxis(std::clamp(part.high, bounds.low, bounds.high), scale))};
     }
     const double margin = range.width() > 0 ? range.width() * 0.06 : 0.1;
     range = {offAxis(range.low - margin, scale), offAxis(range.high + margin, scale)};

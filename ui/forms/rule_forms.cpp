@@ -1,6 +1,7 @@
 #include "core/analysis/scenarios.h"
 #include "core/models/family.h"
 #include "ui/forms/plan_forms.h"
+#include "ui/widgets/flow.h"
 
 namespace midcourse {
 namespace {
@@ -243,7 +244,7 @@ Card* conclusionsCard(Form& form, std::size_t index) {
         conclusions.push_back(added);
     };
     card->body()->addLayout(
-        row({form.action("Add a conclusion", add), word("The first is the trial’s aim.", Text::Small), nullptr}));
+        new Flow({form.action("Add a conclusion", add), word("The first is the trial’s aim.", Text::Small)}));
     return card;
 }
 
@@ -267,8 +268,7 @@ Card* rulesCard(Form& form, std::size_t index) {
             usualRule(trial, index, stop, stop == Stop::Futility ? Quantity::Predictive : Quantity::Posterior));
     };
     card->body()->addLayout(
-        row({form.action("Add a rule", add),
-             word("Harm rules apply at every look; the others at planned ones.", Text::Small), nullptr}));
+        new Flow({form.action("Add a rule", add), word("Only harm rules apply between planned looks.", Text::Small)}));
     return card;
 }
 

@@ -12,8 +12,25 @@
 namespace midcourse {
 namespace {
 
-/// A longer table is for looking things up in, which the boundaries command serves better than paper.
-constexpr std::size_t longestTable = 60;
+/// A long table is for looking things up in, which the window and the commands serve better than paper.
+void thin(Section& section) {
+    constexpr std::size_t longest = 36;
+    auto& rows = section.table->rows;
+    const std::size_t stride = (rows.size() + longest - 1) / longest;
+    if (stride < 2)
+        return;
+    const auto opensGroup = [](const std::vector<Cell>& row) { return !row.front().text.empty(); };
+    const bool grouped = std::ranges::count_if(rows, opensGroup) <= static_cast<std::ptrdiff_t>(longest);
+    std::vector<std::vector<Cell>> kept;
+    for (std::size_t i = 0, inGroup = 0; i < rows.size(); ++i, ++inGroup) {
+        inGroup = grouped && opensGroup(rows[i]) ? 0 : inGroup;
+        if (inGroup % stride == 0 || (!grouped && i + 1 == rows.size()))
+            kept.push_back(std::move(rows[i]));
+    }
+    rows = std::move(kept);
+    section.notes.push_back("One row in " + std::to_string(stride) +
+                            " is shown. The Rules tab and the boundaries command give them all.");
+}
 
 class ReportComposer {
 public:
@@ -78,11 +95,8 @@ private:
             return;
         if (of && studies_.size() > 1)
             section->title = of->endpoint().name + ": " + section->title;
-        if (section->table && section->id == "boundary-table" && section->table->rows.size() > longestTable) {
-            section->sentences = {"The table has " + groupedText(std::ssize(section->table->rows)) +
-                                  " rows. The Rules tab and the boundaries command give it in full."};
-            section->table.reset();
-        }
+        if (section->table && section->id == "boundary-table")
+            thin(*section);
         sections_.push_back(std::move(*section));
     }
 
