@@ -135,14 +135,13 @@ void replay(const Endpoint& endpoint, const Data& data, std::size_t steps,
     if (data.continuous.patients && !record.entry.empty()) {
         const std::vector<Day> entries = entryDays(data);
         std::vector<Day> days = eventDays(data);
-        days.push_back(endOfFollowUp(data));
         days.erase(std::unique(days.begin(), days.end()), days.end());
         for (std::size_t i = 0; i + 1 < days.size(); ++i)
             if (isStep(i, days.size(), steps)) {
                 checkpoint();
                 visit(days[i], survivalOn(days[i], *data.continuous.patients, entries));
             }
-        visit(days.back(), data);
+        visit(endOfFollowUp(data), data);
         return;
     }
     const DatedOutcomes& outcomes = record.outcomes;

@@ -46,8 +46,8 @@ std::vector<Day> entryDays(const Data& data);
 std::vector<Day> eventDays(const Data& data);
 /// The cut-off of dated `survival` data, or else the last day of any patient's follow-up.
 Day endOfFollowUp(const Data& data);
-/// Visits the data as they stood after each outcome, or for `survival` after each day with an event and at the end; at
-/// most `steps` times, evenly spread and ending with the data themselves.
+/// Visits the data as they stood after each outcome, or for `survival` after each day with an event; at most `steps`
+/// times, evenly spread. The last visit is to the data themselves.
 void replay(const Endpoint& endpoint, const Data& data, std::size_t steps,
             const std::function<void(Day, const Data&)>& visit);
 

@@ -115,7 +115,7 @@ TEST(History, OfSurvivalIsWhatEarlierCutOffsGive) {
         ++steps;
         EXPECT_EQ(then.continuous.patients, cutOf(trial, text, isoDate(day)).data.continuous.patients);
     });
-    EXPECT_EQ(steps, 4);
+    EXPECT_EQ(steps, 3);
 }
 
 TEST(Forecast, OfEnrolmentIgnoresOutcomes) {

@@ -1,3 +1,4 @@
+#include "core/files/import/suggestion.h"
 #include "core/math/job.h"
 #include "tests/core/import_support.h"
 
@@ -33,8 +34,7 @@ TEST(DelimitedText, GivesTheSameDataHoweverItIsSaved) {
              "arm,y\nA,yes\nA,no\nB,no\n",
              "arm,y\r\nA,yes\r\nA,no\r\nB,no",
              "arm,y\rA,yes\rA,no\rB,no\r",
-             "\xEF\xBB\xBF"
-             "arm;y\nA;yes\nA;no\nB;no\n",
+             "\357\273\277arm;y\nA;yes\nA;no\nB;no\n",
              "arm\ty\nA\tyes\nA\tno\nB\tno\n",
              "sep=|\narm|y\nA|yes\nA|no\nB|no\n",
              "Study 12, second cut\n\nExported,today\n Y ,ARM,\n yes , a ,\n,,\n\"no\",A,\nNO,B,\n   \n,,\n",
@@ -86,10 +86,16 @@ TEST(DelimitedText, RefusesWhatDoesNotLineUp) {
              {"arm,y\nA,yes\nB,n\"o\n", "quotation mark in row 3"},
              {"arm,y,Y\nA,yes,no\n", "several columns"},
              {"id,arm,y\n1,A,yes\nTotal,A,\n", "a total"},
+             {"id,arm,y\n1,A,yes\nExported by the registry,,\n", "a note"},
              {"\xD0\xCF\x11\xE0 older", ".xls"},
              {"arm,y\n" + std::string(20'000, ',') + "\n", "16,384 columns"},
              {"arm,y\n" + std::string(2'100'000, '\n'), "2,000,000 rows"}})
         EXPECT_TRUE(mentions(refusalOfCut(twoRates(), text), part));
+}
+
+TEST(DelimitedText, CautionsThatALastLineMayBeCutShort) {
+    EXPECT_TRUE(mentions(cutOf(twoRates(), "arm,y\nA,yes\nB,").cautions.at(0), "cut short"));
+    EXPECT_TRUE(cutOf(twoRates(), "arm,y\nA,yes\nB,\n").cautions.empty());
 }
 
 TEST(TableFile, HasItsChecksum) {
@@ -168,6 +174,11 @@ TEST(PackageFile, GivesLabelsDatesAndMissingValues) {
     }
 }
 
+TEST(PackageFile, IsMappedByLabelsRatherThanCodes) {
+    const TableFile file = parseTable("cut.sav", packageFile(Package::Spss, 4));
+    EXPECT_EQ(suggestArms(PatientTable(file.sheets[0], {}), 0, {"b", "a"}).values, (Codes{{"B"}, {"A"}}));
+}
+
 TEST(PackageFile, IsNeverReadInPart) {
     for (const Package package : packages) {
         // Nine rows of 24 bytes: no shorter transport file is a whole one, apart from that without rows.
@@ -183,6 +194,10 @@ TEST(PackageFile, IsNeverReadInPart) {
                 << packageFileName(package) << " cut to " << size;
         }
     }
+    const std::string old = packageFile(Package::Stata, 9, 114);
+    const Trial stata = packageTrial(Package::Stata);
+    EXPECT_EQ(cutOf(stata, old, {}, "cut.dta").data.imported->rows, 9);
+    EXPECT_TRUE(mentions(refusalOfCut(stata, old.substr(0, old.size() - 1), {}, "cut.dta"), "cut short"));
     const std::string one = packageFile(Package::SasTransport, 9);
     EXPECT_TRUE(mentions(refusalOfCut(packageTrial(Package::SasTransport), one + one.substr(240), {}, "cut.xpt"),
                          "2 data sets"));

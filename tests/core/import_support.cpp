@@ -56,11 +56,12 @@ std::string sheetRow(const std::vector<std::string>& cells) {
     return row + "</row>";
 }
 
-std::string packageFile(Package package, int patients) {
+std::string packageFile(Package package, int patients, int version) {
     const bool spss = package == Package::Spss || package == Package::SpssPortable;
     std::string bytes;
     readstat_writer_t* writer = readstat_writer_init();
     readstat_writer_set_file_timestamp(writer, 1'700'000'000);
+    readstat_writer_set_file_format_version(writer, version);
     readstat_set_data_writer(writer, [](const void* data, std::size_t size, void* out) -> ssize_t {
         static_cast<std::string*>(out)->append(static_cast<const char*>(data), size);
         return static_cast<ssize_t>(size);

@@ -48,7 +48,7 @@ std::string sheetRow(const std::vector<std::string>& cells);
 
 /// Patient i, from 0, is in arm 1 + i % 2 (labelled A and B), entered i days after 2 March 2026, and has y = 1 if 3
 /// divides i and else 0; the last patient's y is missing. The columns are arm, entry and y.
-std::string packageFile(Package package, int patients);
+std::string packageFile(Package package, int patients, int version = 0);
 std::string packageFileName(Package package);
 
 } // namespace midcourse

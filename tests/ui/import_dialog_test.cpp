@@ -38,7 +38,7 @@ protected:
     Document document{parseTrial(R"({"format": 1, "arms": ["Drug", "Placebo"], "endpoints": [{"name": "Response",
         "type": "binary", "measure": "difference",
         "priors": [{"name": "Flat", "arms": [{"beta": [1, 1]}, {"beta": [1, 1]}]}]}]})"),
-                      false};
+                      Document::Origin::Example};
 
 private:
     QTemporaryDir folder_;
@@ -55,6 +55,7 @@ TEST_F(ImportDialog, MapsByPickingAndThenTakesOneStep) {
         choose(dialog, "Meaning of “2”", "No event");
         EXPECT_TRUE(says(dialog, "Row 4, column “group” is “z”"));
         click(dialog, "Leave out the other arms");
+        EXPECT_EQ(named(dialog, "Leave out the other arms")->nextInFocusChain(), named(dialog, "Outcome"));
         choose(dialog, "Filter 1", "site");
         click(dialog, "Oslo (4 rows)");
         EXPECT_TRUE(says(dialog, "the event is “1” in “result”, Drug is “<b>x” and Placebo is “y”."));

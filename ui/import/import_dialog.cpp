@@ -73,7 +73,7 @@ private:
         questions->body()->addLayout(reading);
         questions->body()->addStretch(1);
         QScrollArea* left = scrolling(questions);
-        left->setFixedWidth(std::max(470, 30 * fontMetrics().height() - 20));
+        left->setFixedWidth(35 * fontMetrics().height());
 
         auto* results = new QWidget;
         auto* right = new QVBoxLayout(results);
@@ -87,6 +87,7 @@ private:
             row({confirmed_, meaning_, progressOf(runner_), button("Cancel", [this] { reject(); }), accept_});
         bottom->setStretch(1, 1);
         accept_->setDefault(true);
+        confirmed_->hide();
         auto* layout = new QVBoxLayout(this);
         layout->addLayout(top, 1);
         layout->addLayout(bottom);
@@ -107,8 +108,8 @@ private:
                 encoding_->addItem(stated, stated);
             encoding_->setCurrentIndex(encoding_->findData(stated));
         }
-        takeOverLook();
         readFile();
+        takeOverLook();
     }
 
     /// Data that join a look start from its cut-off.
@@ -136,20 +137,20 @@ private:
         withdraw();
         target_->setRowVisible(sheet_, false);
         say("Reading " + QFileInfo(path_).fileName() + "…", Tone::Neutral);
-        runner_.run(
-            [path = path_, encoding = chosenText(*encoding_)] {
-                return std::make_shared<const TableFile>(readTable(path, encoding));
-            },
-            [this](const std::shared_ptr<const TableFile>& file) {
-                file_ = file;
-                const QSignalBlocker quiet(sheet_);
-                sheet_->clear();
-                for (const Sheet& sheet : file->sheets)
-                    sheet_->addItem(qt(sheet.name));
-                sheet_->setCurrentIndex(static_cast<int>(suggestSheet(*file, *trial_, endpoint())));
-                target_->setRowVisible(sheet_, file->sheets.size() > 1);
-                showSheet();
-            });
+        runner_.run([this, path = path_, encoding = chosenText(*encoding_)](const Runner::Post& post) {
+            post([this, file = std::make_shared<const TableFile>(readTable(path, encoding))] { showFile(file); });
+        });
+    }
+
+    void showFile(const std::shared_ptr<const TableFile>& file) {
+        file_ = file;
+        const QSignalBlocker quiet(sheet_);
+        sheet_->clear();
+        for (const Sheet& sheet : file->sheets)
+            sheet_->addItem(qt(sheet.name));
+        sheet_->setCurrentIndex(static_cast<int>(suggestSheet(*file, *trial_, endpoint())));
+        target_->setRowVisible(sheet_, file->sheets.size() > 1);
+        showSheet();
     }
 
     void showSheet() {
@@ -167,6 +168,7 @@ private:
             return;
         withdraw();
         preview_->setTable(&*table_, mapping_->roles());
+        orderTabs(*this);
         try {
             Source source = mapping_->source();
             source.sheet = file_->sheets.size() > 1 ? table_->sheet().name : "";
@@ -174,16 +176,17 @@ private:
             askToConfirm(source);
             const std::string cutOff = cutOff_->text().trimmed().toStdString();
             if (!cutOff.empty() && !dayOf(cutOff))
-                throw NoResult("Write the cut-off as year-month-day, such as 2026-03-02.");
+                return say("Write the cut-off as year-month-day, such as 2026-03-02.", Tone::Favourable);
             const Destination destination{chosenLook(), label_->text().trimmed().toStdString(), true};
-            runner_.run(
-                [=, file = file_, trial = trial_, index = endpointIndex()] {
-                    Trial mapped = *trial;
-                    mapped.endpoints[index].source = source;
-                    return proposeImport(*file, std::move(mapped), index, dayOf(cutOff), destination);
-                },
-                [this](const ImportProposal& proposal) { present(proposal); });
+            runner_.run([=, this, file = file_, trial = trial_, index = endpointIndex()](const Runner::Post& post) {
+                Trial mapped = *trial;
+                mapped.endpoints[index].source = source;
+                const auto proposal = proposeImport(*file, std::move(mapped), index, dayOf(cutOff), destination);
+                post([this, proposal] { present(proposal); });
+            });
         } catch (const NoResult& question) {
+            confirmed_->hide();
+            meaning_->clear();
             say(question.what(), Tone::Favourable);
         }
     }

@@ -41,6 +41,9 @@ private:
 QFormLayout* alignedForm(QWidget* parent = nullptr);
 void addQuestion(QFormLayout* form, const QString& label, QWidget* field);
 
+/// Makes Tab follow the layout, however late a control was added to it.
+void orderTabs(QWidget& window);
+
 /// The choices that reverse a result if they are wrong, as a sentence to confirm.
 QString meaningOf(const Source& source, const std::vector<std::string>& arms, EndpointType type);
 /// A refusal with the keys of the trial file replaced by the form's names for them.

@@ -28,6 +28,7 @@ QComboBox* narrowBox(const QString& name, const QStringList& options) {
 QComboBox* columnBox(const PickerContext& context, const QString& name, const std::string& chosen) {
     const PatientTable& table = context.table;
     const auto found = table.find(chosen);
+    constexpr int widest = 290;
     QComboBox* box = narrowBox(name, {"–"});
     for (std::size_t column = 0; column < table.columns(); ++column) {
         const std::string own(table.name(column));
@@ -35,7 +36,9 @@ QComboBox* columnBox(const PickerContext& context, const QString& name, const st
         const bool isChosen = !found.empty() && found.front() == column;
         // The mapping keeps its own spelling, so that a file in other capitals does not change the trial.
         if (!own.empty())
-            box->addItem(qt(label.empty() ? own : own + " · " + label), qt(isChosen ? chosen : own));
+            box->addItem(box->fontMetrics().elidedText(label.empty() ? qt(own) : qt(own) + " · " + qt(label),
+                                                       Qt::ElideRight, widest),
+                         qt(isChosen ? chosen : own));
         if (isChosen)
             box->setCurrentIndex(box->count() - 1);
     }
@@ -79,7 +82,9 @@ void CodePicker::findValues(const Codes& kept) {
         const auto same =
             std::ranges::find_if(values, [&](const FoundValue& value) { return isListed({code}, value); });
         if (same == values.end())
-            values.push_back({.text = code.text, .rows = found ? 0 : -1, .missing = code.text.empty()});
+            values.push_back({.text = code.text, .rows = found ? 0 : -1, .missing = code.text.empty(), .code = code});
+        else
+            same->code = code;
     }
 }
 
@@ -110,9 +115,8 @@ void ArmPicker::offer(const Codes& chosen, bool othersLeftOut) {
     for (std::size_t arm = 0; arm < arms_.size(); ++arm) {
         QComboBox* box = boxes_.emplace_back(narrowBox(qt("Value of " + arms_[arm]), {"Choose…"}));
         for (const FoundValue& value : values) {
-            const bool isChosen = arm < chosen.size() && isListed({chosen[arm]}, value);
-            box->addItem(describe(value), qt(isChosen ? chosen[arm].text : value.text));
-            if (isChosen)
+            box->addItem(describe(value), qt(value.code.text));
+            if (arm < chosen.size() && isListed({chosen[arm]}, value))
                 box->setCurrentIndex(box->count() - 1);
         }
         connect(box, &QComboBox::currentIndexChanged, this, context.changed);
@@ -178,7 +182,7 @@ OutcomeColumn OutcomePicker::outcome() const {
         throw NoResult("Choose the column that holds the outcome.");
     for (std::size_t i = 0; i < boxes_.size(); ++i)
         if (boxes_[i]->currentIndex() > 0)
-            (boxes_[i]->currentIndex() == 1 ? outcome.event : outcome.noEvent).push_back({values[i].text});
+            (boxes_[i]->currentIndex() == 1 ? outcome.event : outcome.noEvent).push_back(values[i].code);
     if (type_ != EndpointType::Normal && outcome.event.empty() && outcome.noEvent.empty())
         throw NoResult("Choose which values of " + cited(column()) + " are the event, and which are not.");
     return outcome;
@@ -211,7 +215,7 @@ std::optional<CodedColumn> SubsetPicker::subset() const {
     CodedColumn subset{column()};
     for (std::size_t i = 0; i < boxes_.size(); ++i)
         if (boxes_[i]->isChecked())
-            subset.values.push_back({values[i].text});
+            subset.values.push_back(values[i].code);
     if (subset.values.empty())
         throw NoResult("Tick at least one value of " + cited(column()) + ".");
     return subset;

@@ -21,7 +21,7 @@ public:
         roles_ = roles;
         order_.resize(table ? table->columns() : 0);
         std::iota(order_.begin(), order_.end(), 0);
-        std::ranges::stable_partition(order_, [&](std::size_t column) { return roles.contains(column); });
+        std::ranges::sort(order_, {}, [&](std::size_t column) { return std::pair(!roles.contains(column), column); });
         endResetModel();
         return true;
     }
@@ -69,7 +69,7 @@ TablePreview::TablePreview() : cells_(new Cells(this)) {
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     horizontalHeader()->setStretchLastSection(true);
     verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     setMinimumHeight(110);
 }

@@ -77,8 +77,9 @@ bool Archive::has(const QString& part) const {
 
 void Archive::read(const QString& part, const std::function<void(QXmlStreamReader&)>& visit) {
     PartDevice device(zip_.get(), part.toUtf8(), [&](qint64 size) {
+        bytesRead_ += size;
         // Many sheets could name the same part.
-        if ((bytesRead_ += size) > unpackedBytes_)
+        if (bytesRead_ > unpackedBytes_)
             throw BadTable("is damaged: it holds more than it declares");
         reportProgress(bytesRead_ / unpackedBytes_);
     });

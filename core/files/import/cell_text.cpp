@@ -76,7 +76,7 @@ bool spellsMissing(std::string_view key) {
 std::optional<double> numberOf(std::string_view key, DecimalMark mark) {
     const bool negative = key.starts_with('-');
     key.remove_prefix(negative || key.starts_with('+') ? 1 : 0);
-    if (key.empty() || !(isDigit(key.front()) || key.front() == '.' || key.front() == ','))
+    if (key.empty() || (!isDigit(key.front()) && key.front() != '.' && key.front() != ','))
         return std::nullopt;
     const char decimal = mark == DecimalMark::Point ? '.' : ',';
     const std::size_t split =
@@ -99,7 +99,7 @@ bool looksNumeric(std::string_view text) {
 
 std::string cited(std::string_view text) {
     constexpr int longest = 60;
-    const QString start = QString::fromUtf8(text.substr(0, 8 * longest));
+    const QString start = QString::fromUtf8(text.substr(0, 8 * longest)).simplified();
     return text.empty() ? "blank" : inQuotes(start.left(longest).toStdString() + (start.size() > longest ? "…" : ""));
 }
 

@@ -10,9 +10,9 @@ namespace midcourse {
 Column::Column(const PatientTable& table, const std::string& key, const std::string& name) : table_(&table) {
     const auto found = table.find(name);
     if (found.empty()) {
-        std::vector<std::string> names;
+        std::vector<std::string> names(table.columns());
         for (std::size_t column = 0; column < table.columns(); ++column)
-            names.emplace_back(table.name(column));
+            names[column] = table.name(column);
         throw Refusal("source." + key, cited(name), "the table has no such column; it has " + citedList(names));
     }
     if (found.size() > 1)
@@ -36,8 +36,10 @@ bool Column::isMissing(std::string_view text, std::string_view key) const {
 
 void Column::refuse(std::size_t row, const std::string& constraint) const {
     const std::string_view labelled = label(text(row));
+    const bool maybeGarbled = table_->sheet().name.empty() && std::ranges::any_of(text(row), isBeyondAscii);
     throw Refusal(table_->rowName(row) + ", column " + cited(name()),
-                  cited(text(row)) + (labelled.empty() ? "" : " (" + cited(labelled) + ")"), constraint);
+                  cited(text(row)) + (labelled.empty() ? "" : " (" + cited(labelled) + ")"),
+                  constraint + (maybeGarbled ? ". If its letters look wrong, give source.encoding" : ""));
 }
 
 CodeColumn::CodeColumn(const PatientTable& table, const std::string& key, const std::string& name,

@@ -89,7 +89,7 @@ void cutOutcomes(const std::vector<PatientRow>& rows, const Endpoint& endpoint, 
     cut.data.lost = lost == zeros ? Size{} : lost;
     record.earlyEvents = early == zeros ? Size{} : early;
     if (std::ssize(dated) == cut.data.n.total() && !dated.empty()) {
-        std::ranges::stable_sort(dated, {}, [](const auto& outcome) { return outcome.first; });
+        std::ranges::sort(dated);
         if (record.dayZero.empty())
             record.dayZero = isoDate(dated.front().first);
         const Day zero = *dayOf(record.dayZero);
@@ -111,7 +111,7 @@ void recordEntry(std::vector<PatientRow>& rows, const Source& source, DataCut& c
                                    ", so there will be no forecast.");
         return;
     }
-    std::ranges::stable_sort(rows, {}, [](const PatientRow& row) { return *row.entry; });
+    std::ranges::sort(rows, {}, [](const PatientRow& patient) { return std::pair(*patient.entry, patient.row); });
     ImportRecord& record = *cut.data.imported;
     record.dayZero = isoDate(*rows.front().entry);
     for (const PatientRow& row : rows)
@@ -159,6 +159,8 @@ DataCut cutData(const TableFile& file, const Trial& trial, const Endpoint& endpo
     if (table.otherRows() > 0)
         cut.notes.push_back("Passed over " + countText(static_cast<long long>(table.otherRows()), "line") +
                             " of titles or comments.");
+    if (table.sheet().endsWithinLine)
+        cut.cautions.emplace_back("The file’s last line has no line end. Check that the file was not cut short.");
     cautionOnTiming(endpoint, cutOff.has_value(), cut.cautions);
     recordEntry(rows, source, cut);
     checkpoint();

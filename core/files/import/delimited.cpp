@@ -172,6 +172,7 @@ Sheet readDelimited(std::string_view bytes, const std::string& encoding) {
         if (decoder.atEnd())
             break;
     }
+    sheet.endsWithinLine = sheet.openCells() > 0;
     if (!splitter.finish())
         throw BadTable("is damaged or cut short: a quotation that opens in " + splitter.row() + " never closes");
     return sheet;

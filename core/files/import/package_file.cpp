@@ -100,8 +100,9 @@ public:
                            textOf(readstat_error_message(error)) + ")");
         if (package_ == Package::SasTransport)
             requireWholeTransportFile(bytes_, rowBytes_);
-        const bool unclosed =
-            bytes_.starts_with("<stata_dta>") && bytes_.rfind("</stata_dta>") == std::string_view::npos;
+        // ReadStat overlooks a cut in the labels that end a Stata file.
+        const bool unclosed = bytes_.starts_with("<stata_dta>") ? bytes_.rfind("</stata_dta>") == std::string_view::npos
+                                                                : package_ == Package::Stata && endedWithinField_;
         if (unclosed || (promisedRows_ > 0 && promisedRows_ != rowsEnded_))
             throw BadTable("is damaged or cut short: it ends too soon");
         endRow();
@@ -136,6 +137,7 @@ private:
         readstat_set_read_handler(parser, [](void* out, std::size_t most, void* io) -> ssize_t {
             const auto size = static_cast<ssize_t>(at(io).bytes_.copy(static_cast<char*>(out), most, at(io).next_));
             at(io).next_ += size;
+            at(io).endedWithinField_ = at(io).endedWithinField_ || (size > 0 && static_cast<std::size_t>(size) < most);
             return size;
         });
         readstat_set_io_ctx(parser, this);
@@ -193,6 +195,7 @@ private:
     std::string_view bytes_;
     Package package_;
     readstat_off_t next_ = 0;
+    bool endedWithinField_ = false;
     CallbackGuard guard_;
     Sheet sheet_;
     std::vector<std::optional<Calendar>> calendars_;

@@ -126,7 +126,7 @@ public:
     }
 
     PatientRow read(std::size_t row) {
-        PatientRow patient;
+        PatientRow patient{row};
         if (arm_) {
             const auto arm = (*arm_)(row).list;
             if (!arm)
@@ -235,6 +235,8 @@ PatientRows readPatients(const PatientTable& table, const Endpoint& endpoint, bo
     }
     if (!source.id.empty())
         requireDistinct(Column(table, "id", source.id), rows);
+    else
+        result.notes.emplace_back("No column identifies the patients, so a repeated row would count twice.");
     reader.report(result);
     return result;
 }

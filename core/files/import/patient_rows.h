@@ -8,6 +8,7 @@ namespace midcourse {
 
 /// What one kept row says, before any cut-off.
 struct PatientRow {
+    std::size_t row = 0;
     std::size_t arm = 0;
     std::optional<double> outcome; ///< the measurement, or 1 for an event and 0 for none
     bool lost = false;

@@ -10,9 +10,9 @@ namespace {
 constexpr std::size_t mostTitleRows = 100;
 
 std::vector<std::string> keysOf(const Sheet& sheet, std::size_t row) {
-    std::vector<std::string> keys;
+    std::vector<std::string> keys(sheet.width(row));
     for (std::size_t column = 0; column < sheet.width(row); ++column)
-        keys.push_back(textKey(sheet.cell(row, column)));
+        keys[column] = textKey(sheet.cell(row, column));
     return keys;
 }
 
@@ -112,9 +112,14 @@ void PatientTable::requireRegular(const std::string& file) const {
             ++column;
         const std::string_view first = cell(row, column);
         const auto same = [&](std::size_t other) { return sheet_->cell(other, column) == first; };
-        if (namesTotal(textKey(first)) && std::ranges::count_if(rows_, same) == 1)
+        const bool total = namesTotal(textKey(first)) && std::ranges::count_if(rows_, same) == 1;
+        bool note = columns() > 1 && std::ranges::count(first, ' ') > std::ranges::count(cell(0, column), ' ') + 1;
+        while (note && ++column < columns())
+            note = cell(row, column).empty();
+        if (total || note)
             throw Refusal(rowName(row), "",
-                          "starts with " + cited(first) + ", so it seems to be a total and not a patient; remove it");
+                          "starts with " + cited(first) + ", so it seems to be " + (total ? "a total" : "a note") +
+                              " and not a patient; remove it");
     }
 }
 

@@ -30,7 +30,8 @@ public:
     /// Titles above the header, and comment lines.
     std::size_t otherRows() const { return sheet_->rows() - std::min(sheet_->rows(), rows() + 1); }
 
-    /// Throws a Refusal if there are no rows, or a row does not line up with the header, or the last is a total.
+    /// Throws a Refusal if there are no rows, or a row does not line up with the header, or a total or a note
+    /// follows them.
     void requireRegular(const std::string& file) const;
 
 private:

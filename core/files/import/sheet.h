@@ -52,6 +52,7 @@ public:
     std::string name; ///< empty unless it is a workbook's
     bool hidden = false;
     bool delimited = false; ///< so every row must have as many cells as the header
+    bool endsWithinLine = false;
     /// How to read 1.234 and 1,234, as far as the format tells.
     std::optional<DecimalMark> decimalMark = DecimalMark::Point;
     /// One for each column if the format has its own column names, which are then the first row; else empty.

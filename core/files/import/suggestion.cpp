@@ -47,6 +47,10 @@ std::optional<std::vector<FoundValue>> valuesFound(const PatientTable& table, st
     values.reserve(ordered.size());
     for (auto& entry : ordered)
         values.push_back(std::move(entry.second));
+    for (FoundValue& value : values) {
+        const auto same = [&](const FoundValue& other) { return isListed({{value.label}}, other); };
+        value.code.text = !value.label.empty() && std::ranges::count_if(values, same) == 1 ? value.label : value.text;
+    }
     return values;
 }
 
@@ -91,11 +95,11 @@ OutcomeColumn suggestOutcome(const PatientTable& table, std::size_t column) {
     for (const FoundValue& value : values) {
         const std::string word = codeKey(value.label.empty() ? value.text : value.label);
         if (name == "cnsr" && !value.missing)
-            (codeKey(value.text) == "0" ? outcome.event : outcome.noEvent).push_back({value.text});
+            (codeKey(value.text) == "0" ? outcome.event : outcome.noEvent).push_back(value.code);
         else if (word == "yes" || word == "y" || word == "true" || (word == "1" && zeroOrOne))
-            outcome.event.push_back({value.text});
+            outcome.event.push_back(value.code);
         else if (word == "no" || word == "n" || word == "false" || (word == "0" && zeroOrOne))
-            outcome.noEvent.push_back({value.text});
+            outcome.noEvent.push_back(value.code);
     }
     return outcome;
 }
@@ -108,7 +112,7 @@ CodedColumn suggestArms(const PatientTable& table, std::size_t column, const std
             std::ranges::find_if(values, [&](const FoundValue& value) { return isListed({{arm}}, value); });
         if (found == values.end())
             return {coded.column};
-        coded.values.push_back({found->text});
+        coded.values.push_back(found->code);
     }
     return coded;
 }
@@ -129,6 +133,11 @@ Source suggestSource(const PatientTable& table, const Trial& trial, const Endpoi
     source.entry =
         nameOfFirst(table, {"startdt", "randdt", "trtsdt", "entry", "randomised", "randomized", "enrolled", "entered"});
     source.date = nameOfFirst(table, {"adt"});
+    // An ADaM file may hold several parameters, of which a person must pick one.
+    if (const auto parameter = firstOf(table, {"paramcd"})) {
+        const std::vector<FoundValue> values = codesOf(table, *parameter);
+        source.where[std::string(table.name(*parameter))] = values.size() == 1 ? Codes{{values.front().text}} : Codes();
+    }
     if (survival)
         source.time = nameOfFirst(table, {"aval", "days"});
     return source;

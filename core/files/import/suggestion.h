@@ -10,6 +10,8 @@ struct FoundValue {
     std::string label;
     int rows = 0;
     bool missing = false;
+    /// What a mapping should keep: the label if it is unique, since codes may be renumbered between cuts.
+    Code code;
 };
 
 /// The different values of a column, in order, with blanks last. Nothing if there are more than `most`.

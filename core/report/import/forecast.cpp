@@ -16,6 +16,10 @@ std::string dayText(double day) {
     return std::isfinite(day) ? dateText(isoDate(std::ceil(day))) : "perhaps never";
 }
 
+std::string roughDayText(double day) {
+    return (std::isfinite(day) ? "about " : "") + dayText(day);
+}
+
 std::string intervalText(const Arrival& arrival) {
     return !std::isfinite(arrival.early)  ? noValue
            : !std::isfinite(arrival.late) ? dayText(arrival.early) + " or later"
@@ -72,7 +76,10 @@ std::set<int> countsAhead(int now, const std::vector<Milestone>& milestones) {
 Figure forecastFigure(std::span<const Day> days, Day start, Day cutOff, const std::vector<Milestone>& milestones,
                       const Forecaster& forecast, const std::string& unit) {
     const Point now{static_cast<double>(cutOff), static_cast<double>(days.size())};
-    Series median{.tone = Tone::Favourable, .points = {now}, .name = "Forecast", .stroke = Stroke::Dashed};
+    Series median{.tone = Tone::Favourable,
+                  .points = {now},
+                  .name = "Forecast and its " + thresholdText(forecastLevel) + " interval",
+                  .stroke = Stroke::Dashed};
     median.tips = {dayText(now.x)};
     std::vector<Point> early{now};
     std::vector<Point> late{now};
@@ -101,15 +108,15 @@ Figure forecastFigure(std::span<const Day> days, Day start, Day cutOff, const st
                                                      .points = early,
                                                      .lower = late,
                                                      .name = thresholdText(forecastLevel) + " interval",
-                                                     .faint = true,
-                                                     .inLegend = true});
+                                                     .faint = true});
         figure.series.push_back(std::move(median));
     }
     for (const Milestone& milestone : milestones) {
         const double count = milestone.count;
         figure.guidelines.push_back({count, false, Tone::Muted, Stroke::Dotted});
         figure.labels.push_back({{figure.x.range.low, count},
-                                 capitalised(milestone.name) + ": " + groupedText(milestone.count),
+                                 capitalised(milestone.name) + ": " + groupedText(milestone.count) +
+                                     (count > now.y ? ", " + roughDayText(forecast(milestone.count).median) : ""),
                                  Tone::Muted,
                                  Label::Place::Above});
     }
@@ -141,12 +148,22 @@ std::string paceText(Pace pace) {
 
 } // namespace
 
-Section enrolmentForecast(std::span<const Day> entries, Day cutOff, const std::vector<Milestone>& milestones) {
+Section enrolmentForecast(std::span<const Day> entries, Day cutOff, const std::vector<Milestone>& milestones,
+                          double outcomeDays) {
     const Pace pace = recentPace(entries, cutOff);
     Section section = forecastSection(
         entries, entries.front(), cutOff, milestones,
         [&](int count) { return forecastEnrolment(entries, cutOff, count); }, "patient");
     section.title = "When the patients will have entered";
+    if (outcomeDays > 0) {
+        std::vector<std::string> dates;
+        dates.reserve(milestones.size());
+        for (const auto& [name, count] : milestones)
+            dates.push_back(roughDayText(forecastEnrolment(entries, cutOff, count).median + outcomeDays) + " for the " +
+                            name);
+        section.sentences = {"Their outcomes are complete " + countText(std::llround(outcomeDays), "day") +
+                             " later: " + listText(dates) + "."};
+    }
     if (milestones.back().count > std::ssize(entries))
         section.notes = {"If enrolment keeps its recent pace: " + paceText(pace) + ", all arms together."};
     return section;

@@ -94,6 +94,9 @@ std::optional<Section> estimateHistorySection(const Study& study) {
         figure.guidelines.push_back({scale.shown(aim), false});
     }
     figure.y = measureAxis(words, rangeAround(intervals, study.model().traits().support, scale));
+    figure.y.title = capitalised(words.measure()) + (scale.suffix.empty()  ? ""
+                                                     : scale.suffix == "%" ? " (%)"
+                                                                           : " (points)");
     return Section{.title = stepTitle(study, "The estimate"),
                    .subtitle = "median and " + thresholdText(level) + " interval",
                    .figure = figure};
@@ -140,13 +143,9 @@ std::optional<Section> forecastSection(const Study& study) {
     const std::vector<Day> entries = entryDays(study.data());
     if (study.model().traits().plansEvents)
         return eventsAhead(study, entries, milestones);
-    Section section = enrolmentForecast(entries, dayOf(record->cutOff).value_or(entries.back()), milestones);
     const auto& source = study.endpoint().source;
-    if (const double wait = study.endpoint().continuous.landmark.value_or(source ? source->window.value_or(0) : 0);
-        wait > 0)
-        section.sentences.push_back("Outcomes are complete " + countText(std::llround(wait), "day") +
-                                    " after these dates.");
-    return section;
+    const double wait = study.endpoint().continuous.landmark.value_or(source ? source->window.value_or(0) : 0);
+    return enrolmentForecast(entries, dayOf(record->cutOff).value_or(entries.back()), milestones, wait);
 }
 
 } // namespace
