@@ -2,7 +2,6 @@
 #include "core/analysis/dated_data.h"
 #include "core/files/import/proposal.h"
 #include "core/files/json_keys.h"
-#include "core/files/trial_file.h"
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"
 
@@ -47,7 +46,7 @@ int importFromTable(Invocation& call) {
     const std::string& endpoint = trial.endpoints[index].name;
     const bool saved = !call.has("dry-run");
     if (saved)
-        saveTrial(trial, call.argument(0));
+        call.saveTrial(trial, call.argument(0));
 
     call.print(
         [&] {
@@ -80,7 +79,8 @@ std::vector<Command> importCommands() {
               {"look", "Add the endpoint's data to this look, from 1, in place of a new one.", "K"},
               {"replace", "With --look, overwrite the endpoint's data there."},
               {"dry-run", "Account for the rows, and save nothing."},
-              endpointOption()},
+              endpointOption(),
+              reasonOption()},
              importFromTable}};
 }
 
