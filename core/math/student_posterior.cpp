@@ -72,9 +72,13 @@ NormalMixture posteriorNodes(const NormalMixture& prior, const StudentEstimate& 
             throw NoResult("The prior and the data conflict too sharply to be combined.");
         Mixture<double> sums;
         sums.reserve(rule.size() * variances.size());
+        // A pair of nodes that is rarer than any single one is left out.
+        const double least = std::min(std::ranges::min(rule, {}, &Weighted<double>::weight).weight,
+                                      std::ranges::min(variances, {}, &Weighted<double>::weight).weight);
         for (const auto& [logWeight, sum] : variances)
             for (const auto& node : rule)
-                sums.push_back({logWeight + node.weight, sum + estimate.sources[source].variance / node.shape});
+                if (logWeight + node.weight >= least)
+                    sums.push_back({logWeight + node.weight, sum + estimate.sources[source].variance / node.shape});
         variances = std::move(sums);
     }
     return afterEstimate(prior, estimate.value, variances);

@@ -8,7 +8,7 @@ namespace midcourse {
 Traits HazardRatioModel::traits() const {
     return {.support = support(),
             .plansEvents = true,
-            .endpointKeys = {"allocation_ratio", "unit_sd", "lag"},
+            .endpointKeys = {"allocation_ratio", "unit_sd"},
             .priorKeys = {"effect"},
             .dataFields = {{"patients"}}};
 }

@@ -138,20 +138,37 @@ Chance LandmarkModel::predict(const Claim& claim, const Data& data, const Belief
     return {share, std::sqrt(share * (1 - share) / count)};
 }
 
+const Prior* LandmarkModel::aimPrior() const {
+    return endpoint().findPrior(endpoint().conclusions.empty() ? "" : endpoint().conclusions.front().prior);
+}
+
+ContinuousPlan LandmarkModel::observedPlan(const Data& data) const {
+    ContinuousPlan plan = endpoint().continuous;
+    if (isEmpty(data))
+        return plan;
+    const Size end = finalSize(data);
+    const auto& all = runFor(data, {&endpoint().priors.front()}, end, aimPrior()).finals;
+    double information = 0;
+    for (const auto& finals : all)
+        information += 1 / square(landmarkMoments(finals).sd) / all.size();
+    // The design adds the prior's information itself.
+    const double own = information - 1 / square(effectOf(*aimPrior()).front().shape.sd);
+    plan.unitSd = std::sqrt(end.total() / std::max(own, information / 10));
+    return plan;
+}
+
 NormalMixture LandmarkModel::finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const {
     if (isEmpty(data))
         return ScoreModel::finalEstimate(data, belief, horizon);
-    const Prior* judge =
-        endpoint().findPrior(endpoint().conclusions.empty() ? "" : endpoint().conclusions.front().prior);
     std::vector<double> estimates;
-    for (const auto& finals : runFor(data, belief, horizon, judge).finals)
+    for (const auto& finals : runFor(data, belief, horizon, aimPrior()).finals)
         estimates.push_back(landmarkMoments(finals).mean);
     std::ranges::sort(estimates);
     // A kernel estimate on a hundred quantiles.
     NormalMixture kernels;
     for (std::size_t i = 0; i < 100; ++i)
         kernels.push_back({0.01, {estimates[(2 * i + 1) * estimates.size() / 200], 0}});
-    const double bandwidth = std::max(0.25 * mixtureMoments(kernels).sd, 1e-6);
+    const double bandwidth = std::max(0.3 * mixtureMoments(kernels).sd, 1e-6);
     for (auto& kernel : kernels)
         kernel.shape.sd = bandwidth;
     return kernels;

@@ -26,7 +26,8 @@ public:
     /// The posterior's mean and standard deviation under the default prior.
     Normal estimateOf(const Data& data) const override;
     NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
-    ContinuousPlan observedPlan(const Data& /*data*/) const override { return endpoint().continuous; }
+    /// With the standard error that the imputations expect at the end.
+    ContinuousPlan observedPlan(const Data& data) const override;
     double designError(const Size& size) const override;
 
     double landmark() const { return *endpoint().continuous.landmark; }
@@ -50,6 +51,8 @@ private:
     };
 
     Run& runFor(const Data& data, const Belief& belief, const Size& horizon, const Prior* judge) const;
+    /// The prior of the aim, or else the analysis prior.
+    const Prior* aimPrior() const;
     double usualUnitSd() const override;
     NormalMixture effectOf(const Prior& prior) const override;
 

@@ -24,18 +24,15 @@ bool usesEffectPrior(const Criterion& criterion) {
 } // namespace
 
 Traits NormalModel::traits() const {
-    Traits traits{.support = support(),
-                  .planWidth = arms(),
-                  .endpointKeys = {"planning_sd", "lag"},
-                  .priorKeys = {"effect"},
-                  .dataFields = {{"n", "Patients evaluated", arms()},
-                                 {"mean", "Mean", arms()},
-                                 {"sd", "Standard deviation", arms()},
-                                 {"pending", "Outcome pending", arms()},
-                                 {"lost", "Lost", arms()}}};
-    if (arms() == 2)
-        traits.endpointKeys.emplace_back("variances");
-    return traits;
+    return {.support = support(),
+            .planWidth = arms(),
+            .endpointKeys = {"variances", "planning_sd", "lag"},
+            .priorKeys = {"effect"},
+            .dataFields = {{"n", "Patients evaluated", arms()},
+                           {"mean", "Mean", arms()},
+                           {"sd", "Standard deviation", arms()},
+                           {"pending", "Outcome pending", arms()},
+                           {"lost", "Lost", arms()}}};
 }
 
 void NormalModel::checkEndpoint(const Checker& check) const {
@@ -213,7 +210,13 @@ Boundary NormalModel::scan(const Size& size, const Criterion& criterion, double 
     if (std::isinf(needed))
         return sign * needed < 0 ? everything(size) : Boundary{};
     const auto margin = [&](double u) {
-        const double value = quantity(criterion, plannedData(size, estimateAt(u), scale)).value;
+        const Data data = plannedData(size, estimateAt(u), scale);
+        const Claim& claim = criterion.claim;
+        // Two variances and a prior make a large grid, and a scan needs it many times.
+        const bool coarse = criterion.quantity == Quantity::Posterior && separate() && usesEffectPrior(criterion);
+        const double value =
+            coarse ? onSide(studentStatement(claim.prior->effect, studentOf(data), claim.cut, {1.2, 20}), claim.side)
+                   : quantity(criterion, data).value;
         return sign * (normalQuantile(uncertain(value)) - needed);
     };
     const bool bends = usesEffectPrior(criterion) || criterion.predicts();

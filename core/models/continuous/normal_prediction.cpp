@@ -4,6 +4,7 @@
 #include "core/math/line_search.h"
 #include "core/math/normal_mixture.h"
 #include "core/math/sampling_tails.h"
+#include "core/models/continuous/final_judge.h"
 
 #include <boost/random/gamma_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
@@ -13,66 +14,6 @@
 
 namespace midcourse {
 namespace {
-
-bool isPivotal(const Claim& claim) {
-    return claim.byTest || claim.prior->effect.empty();
-}
-
-double guaranteeOf(const Claim& claim) {
-    return claim.byTest ? 1 - claim.level : claim.level;
-}
-
-/// How far final data are past what a claim needs: at least 0 where it is concluded.
-class Judge {
-public:
-    Judge(const Claim& claim, const VarianceSources& sources)
-        : claim_(claim), sign_(claim.side == Side::Above ? 1 : -1), needed_(normalQuantile(guaranteeOf(claim))),
-          pivotal_(isPivotal(claim)) {
-        for (const VarianceSource& source : sources)
-            data.sources.push_back({source.df, 0});
-    }
-
-    double margin() {
-        if (!pivotal_)
-            return sign_ * scoreAbove(studentStatement(claim_.prior->effect, data, claim_.cut, quickFineness)) -
-                   needed_;
-        const double error = data.error();
-        const double place = data.sources.size() == 1 ? 0 : intervals * data.sources[0].variance / (error * error);
-        const int below = std::min(static_cast<int>(place), intervals - 1);
-        return sign_ * (data.value - claim_.cut) / error -
-               (place == 0 ? critical(0) : std::lerp(critical(below), critical(below + 1), place - below));
-    }
-
-    StudentEstimate data;
-
-private:
-    static constexpr int intervals = 40;
-
-    /// Without a prior on the effect, the critical t depends only on the first arm's share of the variance.
-    double critical(int index) {
-        if (critical_[index])
-            return *critical_[index];
-        StudentEstimate unit = data;
-        const double share = std::clamp(1.0 * index / intervals, 1e-9, 1 - 1e-9);
-        unit.sources.back().variance = 1 - share;
-        unit.sources.front().variance = unit.sources.size() == 1 ? 1 : share;
-        double t = studentQuantile(guaranteeOf(claim_), unit.df());
-        if (!claim_.byTest && unit.sources.size() == 2 && std::isfinite(t))
-            t = risingRoot(
-                [&](double value) {
-                    unit.value = value;
-                    return scoreAbove(studentStatement({}, unit, 0, quickFineness)) - needed_;
-                },
-                t, 0.25);
-        return *(critical_[index] = t);
-    }
-
-    Claim claim_;
-    double sign_;
-    double needed_;
-    bool pivotal_;
-    std::array<std::optional<double>, intervals + 1> critical_;
-};
 
 /// The probability that lead + drift × u is at least needed × √(1 + u²), where u√df is Student's t.
 /// With u = tan φ the left side over the root is a sine wave in φ, so the set is one arc.
@@ -241,7 +182,7 @@ Chance NormalPrediction::chanceOf(const Claim& claim) const {
     const bool pivotal = isPivotal(claim);
     if (pivotal && start_.estimate && start_.effect.empty() && end_.size() == 1)
         return {uncertain(exactChance(claim))};
-    Judge judge(claim, end_);
+    FinalJudge judge(claim, end_.front().df, end_.size() == 2 ? end_.back().df : 0);
     const double origin = start_.estimate ? start_.estimate->value : 0;
     const Mixture<Future> all = futures(pivotal ? 2000 : 200);
     std::vector<double> chances(all.size());
@@ -250,11 +191,11 @@ Chance NormalPrediction::chanceOf(const Claim& claim) const {
         const Future& future = all[i].shape;
         const auto margin = [&](double z) {
             const double shift = future.shift.mean + z * future.shift.sd;
-            judge.data.value = origin + shift;
+            std::array<double, 2> variances{};
             for (std::size_t j = 0; j < end_.size(); ++j)
-                judge.data.sources[j].variance =
+                variances[j] =
                     end_[j].factor / end_[j].df * (future.base[j] + square(future.slope[j] * shift + future.offset[j]));
-            return judge.margin();
+            return judge.margin(origin + shift, variances);
         };
         if (all[i].weight < (start_.estimate ? 1e-8 : 1e-14))
             continue;
@@ -272,7 +213,8 @@ Chance NormalPrediction::chanceOf(const Claim& claim) const {
             deviation += all[i].weight * (chances[i] - mean);
         variance += square(deviation);
     }
-    return {uncertain(mean), std::sqrt(variance)};
+    // An error below that of the quadrature is not worth showing.
+    return {uncertain(mean), variance > 1e-10 ? std::sqrt(variance) : 0};
 }
 
 } // namespace midcourse

@@ -103,6 +103,7 @@ std::optional<Section> ownConclusionsSection(const Study& study) {
 FamilySections continuousSections() {
     return {{{"path", Topic::Overview, estimatePathSection},
              {"predictive", Topic::Overview, estimateEndingSection},
+             {"priors", Topic::Overview, priorsWithTippingSection},
              {"survival", Topic::Estimates, survivalSection},
              {"conclusions", Topic::Prediction, ownConclusionsSection},
              {"conditional", Topic::Prediction, landmarkConditionalSection},

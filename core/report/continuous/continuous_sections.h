@@ -13,6 +13,7 @@ inline const ScoreModel* scoreModel(const Study& study) {
 std::optional<Section> estimatePathSection(const Study& study);
 std::optional<Section> estimateEndingSection(const Study& study);
 std::optional<Section> tippingSection(const Study& study);
+std::optional<Section> priorsWithTippingSection(const Study& study);
 
 std::optional<Section> survivalSection(const Study& study);
 std::optional<Section> hazardsSection(const Study& study);

@@ -1,5 +1,3 @@
-#include "core/math/job.h"
-#include "core/math/line_search.h"
 #include "core/math/normal_mixture.h"
 #include "core/models/continuous/landmark_model.h"
 #include "core/models/family.h"
@@ -27,6 +25,50 @@ std::string predictionNote(const Study& study) {
     return "The standard error is taken to shrink with the root of the size.";
 }
 
+/// Widens the figure to hold these values; the bars that ran to its edges still do.
+void makeRoomFor(Range values, const Study& study, Figure& figure) {
+    const Scale& scale = study.words().scale();
+    const Range old = figure.y.range;
+    const Range wanted = scale.shown(rangeAround({values}, study.model().traits().support, scale));
+    figure.y.range = {std::min(old.low, wanted.low), std::max(old.high, wanted.high)};
+    for (Series& series : figure.series)
+        for (Point& point : series.points)
+            if (series.kind == Series::Kind::Segments && (point.y == old.low || point.y == old.high))
+                point.y = point.y == old.low ? figure.y.range.low : figure.y.range.high;
+}
+
+/// Where 90% of the trial's futures run.
+void addFutures(const Study& study, const ScoreModel& model, int steps, Figure& figure) {
+    const Scale& scale = study.words().scale();
+    const Size now = model.evaluated(study.data());
+    const Size end = model.finalSize(study.data());
+    const auto at = [&](const Size& size, double value) { return Point{1.0 * size.total(), scale.shown(value)}; };
+    const Point start = at(now, model.position(study.data()).low);
+    Series fan{.kind = Series::Kind::Area,
+               .tone = Tone::Neutral,
+               .points = {start},
+               .lower = {start},
+               .name = "90% of futures",
+               .faint = true};
+    for (int step = 1; step <= steps; ++step) {
+        Size size = now;
+        for (std::size_t arm = 0; arm < size.size(); ++arm)
+            size[arm] += static_cast<int>(std::ceil((end[arm] - now[arm]) * square(1.0 * step / steps)));
+        const Range range =
+            NormalMixtureDistribution(model.finalEstimate(study.data(), {&study.endpoint().priors.front()}, size),
+                                      scale.logarithmic)
+                .equalTails(0.9);
+        makeRoomFor(range, study, figure);
+        fan.points.push_back(at(size, range.high));
+        fan.lower.push_back(at(size, range.low));
+    }
+    // The aim's own label is on the aim's side.
+    const bool under = study.endpoint().favourableSide() == Side::Above;
+    if (4 * (end.total() - now.total()) > end.total())
+        figure.labels.push_back({(under ? fan.lower : fan.points).back(), fan.name, Tone::Muted, Label::Place::Left});
+    figure.series.insert(figure.series.begin(), std::move(fan));
+}
+
 } // namespace
 
 std::optional<Section> estimatePathSection(const Study& study) {
@@ -50,6 +92,13 @@ std::optional<Section> estimatePathSection(const Study& study) {
                                "conclude it at the end, if the spread of the data stays as it is."};
     if (landmark)
         section.figure->x.title = "Patients entered";
+    // Between several bars there is room only for a name; the value shows on hover.
+    for (Label& label : section.figure->labels)
+        if (const std::size_t colon = label.text.rfind(": "); course.interims() > 1 && colon != std::string::npos)
+            label.text.resize(colon);
+    if (study.hasFuture() && !model->isEmpty(study.data()) && study.results().prior(0).posterior &&
+        model->finalSize(study.data()) != model->evaluated(study.data()))
+        addFutures(study, *model, landmark ? 1 : 8, *section.figure);
     if (!study.endpoint().conclusions.empty())
         section.figure->guidelines.push_back({.value = study.words().scale().shown(course.claims.front().cut),
                                               .vertical = false,
@@ -118,69 +167,6 @@ std::optional<Section> estimateEndingSection(const Study& study) {
                                     words.value(edges.front(), bulk.width()) +
                                     (conclusions.front().side() == Side::Above ? " or above." : " or below."));
     section.notes = {predictionNote(study)};
-    return section;
-}
-
-std::optional<Section> tippingSection(const Study& study) {
-    const ScoreModel* model = scoreModel(study);
-    const Endpoint& endpoint = study.endpoint();
-    const auto unit = model ? model->unitSd(study.data()) : std::nullopt;
-    if (!unit || dynamic_cast<const LandmarkModel*>(model) || endpoint.conclusions.empty() ||
-        model->isEmpty(study.data()))
-        return std::nullopt;
-    const Wording& words = study.words();
-    const Claim& aim = study.results().protocol().claims.front();
-    const double level = aim.byTest ? 1 - aim.level : aim.level;
-    const double cut = model->toLine(aim.cut);
-    const double sign = aim.side == Side::Above ? 1 : -1;
-    const auto probability = [&](double logWorth) {
-        checkpoint();
-        const Prior sceptic{.effect = {{1, {cut, *unit * std::exp(-logWorth / 2)}}}};
-        return onSide(model->statement(sceptic, study.data(), aim.cut), aim.side);
-    };
-    const double dataWorth = square(*unit / model->estimateOf(study.data()).sd);
-    const Range logWorths{std::log(dataWorth / 100), std::log(dataWorth * 30)};
-
-    Series line{
-        .tone = words.toneOf(endpoint.conclusions.front()), .name = words.inequality(aim.side, aim.cut), .width = 1.3};
-    for (int i = 0; i <= 40; ++i) {
-        const double logWorth = std::lerp(logWorths.low, logWorths.high, i / 40.0);
-        line.points.push_back({std::exp(logWorth), 100 * probability(logWorth)});
-    }
-    const double lowest = std::min(std::ranges::min(line.points, {}, &Point::y).y, 100 * level);
-    Figure figure{{"Worth of the sceptic’s prior, in " + std::string(words.unit()) + "s",
-                   {line.points.front().x, line.points.back().x},
-                   true},
-                  {"P(" + line.name + ") (%)", {std::max(0.0, lowest - 5), 101}},
-                  {line}};
-    figure.guidelines.push_back({.value = 100 * level, .vertical = false, .stroke = Stroke::Dashed});
-    figure.labels.push_back({{line.points.back().x, 100 * level},
-                             "convinced at " + thresholdText(level),
-                             Tone::Muted,
-                             Label::Place::Below});
-    Section section{.title = "How sceptical must one be to stay unconvinced?",
-                    .notes = {"The sceptic’s prior is normal and centred on " + words.chosen(aim.cut) + "."}};
-    const std::string statement = words.statement(aim.side, aim.cut);
-    const auto doubt = [&](double logWorth) { return level - probability(logWorth); };
-    if (doubt(logWorths.low - 5) >= 0) {
-        section.sentences = {"No scepticism is needed: even an open mind is not yet " + thresholdText(level) +
-                             " sure that " + statement + "."};
-    } else if (doubt(logWorths.high) < 0) {
-        section.sentences = {"Even a sceptic whose prior is worth 30 times these data is " + thresholdText(level) +
-                             " sure that " + statement + "."};
-    } else {
-        const double worth = std::exp(findRoot(doubt, {logWorths.low - 5, logWorths.high}, 1e-6));
-        const double far = model->fromLine(cut + sign * normalQuantile(0.95) * *unit / std::sqrt(worth));
-        const std::string amount = shortText(worth, 3) + " " + words.unit() + "s";
-        if (figure.x.range.contains(worth)) {
-            figure.series.push_back({.kind = Series::Kind::Markers, .points = {{worth, 100 * level}}});
-            figure.labels.push_back({{worth, 100 * level}, "tips at " + amount, Tone::Plain, Label::Place::Below});
-        }
-        section.sentences = {"To stay less than " + thresholdText(level) + " sure that " + statement +
-                             ", a sceptic needs a prior worth more than " + amount + ": one that gave " +
-                             words.value(far, std::abs(far - aim.cut)) + " or beyond less than a 5% chance."};
-    }
-    section.figure = std::move(figure);
     return section;
 }
 

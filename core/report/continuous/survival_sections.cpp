@@ -1,6 +1,5 @@
 #include "core/math/special.h"
 #include "core/models/continuous/landmark_model.h"
-#include "core/models/family.h"
 #include "core/report/continuous/continuous_sections.h"
 #include "core/report/curves.h"
 
@@ -85,6 +84,7 @@ void addWeibull(const Study& study, const LandmarkModel& model, double end, Sect
     const auto& names = model.trial().arms;
     const auto posteriors = model.armPosteriors(study.endpoint().priors.front(), study.data());
     Figure& figure = *section.figure;
+    section.sentences.clear();
     for (std::size_t arm = 0; arm < posteriors.size(); ++arm) {
         Series line{.tone = armTone(arm),
                     .name = names[arm] + ", Weibull",
@@ -97,19 +97,18 @@ void addWeibull(const Study& study, const LandmarkModel& model, double end, Sect
         }
         figure.series.push_back(std::move(line));
         const auto [mean, sd] = posteriors[arm].logShapeMoments();
-        section.sentences.push_back(names[arm] + ": survival at the landmark is about " +
-                                    percentText(posteriors[arm].meanSurvival()) + ", and the shape about " +
-                                    fixedText(std::exp(mean), 2) + " (" + fixedText(std::exp(mean - 1.96 * sd), 2) +
-                                    " to " + fixedText(std::exp(mean + 1.96 * sd), 2) + ").");
+        section.sentences.push_back(names[arm] + ": " + percentText(posteriors[arm].meanSurvival()) +
+                                    " at the landmark, shape " + fixedText(std::exp(mean), 2) + " (" +
+                                    fixedText(std::exp(mean - 1.96 * sd), 2) + " to " +
+                                    fixedText(std::exp(mean + 1.96 * sd), 2) + ").");
     }
     figure.series.push_back({.tone = Tone::Muted,
                              .points = {{model.landmark(), 0}, {model.landmark(), 103}},
                              .name = "Landmark",
                              .width = 0.5});
     figure.labels.push_back({{model.landmark(), 96}, "landmark", Tone::Muted, Label::Place::Left});
-    section.title += ", with the Weibull model";
-    section.notes = {"A shape of 1 is a constant hazard; below 1 the hazard falls with time, and above 1 it rises. If "
-                     "a smooth curve strays from its steps, the model fits poorly."};
+    section.title = "Kaplan–Meier and Weibull";
+    section.notes = {"With a shape below 1 the hazard falls with time; above 1 it rises."};
 }
 
 } // namespace
