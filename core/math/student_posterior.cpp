@@ -49,7 +49,7 @@ public:
     std::optional<double> mean() const override { return hasMean_ ? NormalMixtureDistribution::mean() : std::nullopt; }
     NormalMixture sketch() const override { return sketch_; }
     std::vector<double> weights() const override { return weights_; }
-    std::optional<double> mode() const override { return symmetric_ ? centre_ : Distribution::mode(); }
+    std::optional<double> mode() const override { return symmetric_ ? centre_ : NormalMixtureDistribution::mode(); }
 
 private:
     static NormalMixture withoutNegligible(NormalMixture nodes) {

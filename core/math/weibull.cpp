@@ -126,7 +126,7 @@ Tails WeibullPosterior::survivalTails(double survival) const {
 }
 
 double WeibullPosterior::survivalDensity(double survival) const {
-    if (!(survival > 0 && survival < 1))
+    if (survival <= 0 || survival >= 1)
         return 0;
     const double hazard = -std::log(survival);
     double sum = 0;

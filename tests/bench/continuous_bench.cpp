@@ -32,7 +32,7 @@ Trial withPatients(const QString& example, int count, double longest) {
 void editOf5000Patients(benchmark::State& state, bool figures) {
     Trial trial = withPatients("survival", 5000, 900);
     trial.endpoints[0].plan = {{2000}, {3000}, {4000}};
-    auto opened = std::make_unique<Document>(std::move(trial), false);
+    auto opened = std::make_unique<Document>(std::move(trial), Document::Origin::Example);
     Document& document = *opened;
     MainWindow window;
     window.resize(1440, 900);

@@ -111,7 +111,7 @@ TEST(HazardRatio, PredictionIsWithinThreePointsOfSimulatedPatients) {
         constexpr int trials = 2000;
         std::array<double, 2> hits{};
         for (int i = 0; i < trials; ++i) {
-            const double ratio = posterior->quantile((i / 10 * 10 + 5.0) / trials);
+            const double ratio = posterior->quantile((i + 0.5) / trials);
             const Data later = dataOf(followedTo(*now.continuous.patients, events, ratio, draws));
             for (std::size_t c = 0; c < 2; ++c)
                 hits[c] += trial.model->concludes(trial.protocol.claims[c], later) ? 1.0 / trials : 0;

@@ -11,7 +11,8 @@ namespace {
 class ContinuousForms : public testing::Test {
 protected:
     void open(const QString& example) {
-        auto opened = std::make_unique<Document>(loadTrial(":/examples/" + example + ".trial.json"), false);
+        auto opened =
+            std::make_unique<Document>(loadTrial(":/examples/" + example + ".trial.json"), Document::Origin::Example);
         document = opened.get();
         window.resize(1440, 900);
         window.open(std::move(opened));

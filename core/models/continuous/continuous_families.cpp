@@ -12,7 +12,7 @@ Endpoint planned(const Intent& intent, EndpointType type, Measure measure, Range
     const auto [cut, hoped] = hopes;
     if (cut == hoped)
         throw NoResult("The value hoped for must differ from the one to beat.");
-    if (isRatio(measure) && !(cut > 0 && hoped > 0))
+    if (isRatio(measure) && std::min(cut, hoped) <= 0)
         throw NoResult("A ratio must be above 0.");
     Endpoint endpoint = plannedEndpoint(intent, cut, size);
     endpoint.type = type;

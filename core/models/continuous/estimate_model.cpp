@@ -53,8 +53,7 @@ void EstimateModel::checkData(const Data& data, const Checker& check) const {
 double EstimateModel::usualUnitSd() const {
     if (const Data* data = standIn())
         return *data->continuous.se * std::sqrt(data->n[0]);
-    throw NoResult("To judge the design, the plan needs the standard error that one patient or event would give "
-                   "(unit_sd).");
+    throw NoResult("To judge the design, enter the standard error × √size on the Plan page (unit_sd in the file).");
 }
 
 Normal EstimateModel::estimateOf(const Data& data) const {
@@ -89,7 +88,7 @@ Reported fromInterval(Range interval, double level, bool ratio) {
         throw NoResult("The limits of a ratio must be above 0.");
     if (!(interval.width() > 0))
         throw NoResult("The upper limit must be above the lower limit.");
-    if (!(level > 0 && level < 1))
+    if (level <= 0 || level >= 1)
         throw NoResult("The confidence level must be between 0 and 100%.");
     const double width = ratio ? std::log(interval.high / interval.low) : interval.width();
     return {ratio ? std::sqrt(interval.low * interval.high) : (interval.low + interval.high) / 2,

@@ -25,9 +25,11 @@ const WeibullPosterior::Node& drawNode(const WeibullPosterior& arm, const Weight
     for (const auto& node : arm.nodes)
         total += weightOf(node);
     double left = total * boost::random::uniform_01<>()(engine);
-    for (const auto& node : arm.nodes)
-        if ((left -= weightOf(node)) <= 0)
+    for (const auto& node : arm.nodes) {
+        left -= weightOf(node);
+        if (left <= 0)
             return node.shape;
+    }
     return arm.nodes.front().shape;
 }
 

@@ -175,7 +175,8 @@ PerArm<double> NormalModel::planningSd() const {
         if (const Data* data = sd.empty() ? look.find(endpoint().name) : nullptr; data && hasSpread(*data))
             sd = observedPlan(*data).planningSd;
     if (sd.empty())
-        throw NoResult("To judge the design, the plan needs the standard deviation that is expected (planning_sd).");
+        throw NoResult(
+            "To judge the design, enter the expected standard deviation on the Plan page (planning_sd in the file).");
     return sd.size() == arms() ? sd : PerArm<double>::filled(arms(), sd[0]);
 }
 

@@ -56,24 +56,17 @@ public:
     const Patients& patients() const { return patients_; }
 
 private:
-    struct Read {
-        Patients patients;
-        std::vector<Section> sections;
-    };
-
     void start() override {
-        runner.run(
-            [text = text_->toPlainText().toStdString(), arms = arms_] {
-                Read read{parsePatients(text, arms)};
-                read.sections = {countsSection(read.patients, arms)};
-                if (!read.patients.time.empty())
-                    read.sections.push_back(kaplanMeierSection(read.patients, arms));
-                return read;
-            },
-            [this](const Read& read) {
-                patients_ = read.patients;
-                present(read.sections);
+        runner.run([this, text = text_->toPlainText().toStdString(), arms = arms_](const Runner::Post& post) {
+            const Patients read = parsePatients(text, arms);
+            std::vector sections{countsSection(read, arms)};
+            if (!read.time.empty())
+                sections.push_back(kaplanMeierSection(read, arms));
+            post([this, read, sections] {
+                patients_ = read;
+                present(sections);
             });
+        });
     }
 
     std::vector<std::string> arms_;
