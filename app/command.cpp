@@ -7,6 +7,7 @@
 
 #include <QDate>
 
+#include <charconv>
 #include <iostream>
 
 namespace midcourse {
@@ -16,10 +17,11 @@ std::string flag(const char* option) {
     return (std::string_view(option).size() == 1 ? "-" : "--") + std::string(option);
 }
 
-double numberIn(const QString& text, const char* option) {
-    bool valid = false;
-    const double value = text.toDouble(&valid);
-    if (!valid || !std::isfinite(value))
+double numberIn(QStringView given, const char* option) {
+    const QByteArray text = given.trimmed().toUtf8();
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc() || end != text.end() || !std::isfinite(value))
         throw Refusal(flag(option), text.toStdString(), "must be a number, with a point for decimals");
     return value;
 }
@@ -45,16 +47,16 @@ int Invocation::count(const char* option) const {
 }
 
 std::vector<Truth> Invocation::truths(const char* option, const Model& model) const {
-    std::vector<Truth> truths;
+    const QStringList texts = parser_.values(option);
+    std::vector<Truth> truths(texts.size());
     std::vector<Problem> problems;
-    for (const QString& text : parser_.values(option)) {
-        const QStringList parts = text.split(',');
-        if (parts.size() > 2)
-            throw Refusal(flag(option), text.toStdString(), "must be one true value; repeat the option for more");
-        Truth& truth = truths.emplace_back();
-        for (const QString& part : parts)
-            truth.push_back(numberIn(part, option));
-        model.checkTruth(truth, Checker(problems, FieldPath(flag(option))));
+    const Checker check(problems, FieldPath(flag(option)));
+    for (qsizetype i = 0; i < texts.size(); ++i) {
+        if (texts[i].count(',') > 1)
+            throw Refusal(flag(option), texts[i].toStdString(), "must be one true value; repeat the option for more");
+        for (const QStringView part : texts[i].tokenize(u','))
+            truths[i].push_back(numberIn(part, option));
+        model.checkTruth(truths[i], check);
     }
     if (!problems.empty())
         throw Refusal(std::move(problems));

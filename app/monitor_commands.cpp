@@ -40,8 +40,9 @@ std::string analysisText(const Results& results) {
         text += "\n== " + printable(endpoint.endpoint().name + ": " + describeData(endpoint.model(), endpoint.data())) +
                 " (" + progressText(endpoint.model(), endpoint.stage()) + ")\n";
         const Study study(endpoint);
-        for (const char* id : {"estimates", "regions", "conclusions", "rules", "priors", "prior-check", "bayes-factors",
-                               "tests", "intervals"})
+        for (const char* id :
+             {"early-events", "cells", "diagnosis", "estimates", "regions", "conclusions", "rules", "priors",
+              "prior-check", "bayes-factors", "tests", "intervals", "ignorance", "centre-table"})
             if (const auto section = compose(study, id))
                 text += "\n" + sectionText(*section);
     }

@@ -1,6 +1,8 @@
 #include "app/command.h"
 #include "core/files/record.h"
+#include "core/files/self_check.h"
 #include "core/report/catalogue.h"
+#include "core/report/plain_text.h"
 #include "ui/figures/figure_export.h"
 #include "ui/reports/report_files.h"
 
@@ -81,6 +83,21 @@ int report(Invocation& call) {
     return printWritten(call, {path});
 }
 
+int validate(Invocation& call) {
+    const auto values = checkReferences(call.has("references") ? call.text("references") : builtInReferences);
+    const Report report = validationReport(values);
+    if (call.has("o"))
+        exportReport(report, {}, call.text("o"));
+    call.print([&] { return validationJson(values); },
+               [&] {
+                   std::string text = report.title + " · " + report.subtitle + "\n\n";
+                   for (const Section& section : report.chapters.front().sections)
+                       text += sectionText(section) + "\n";
+                   return text + report.verdict->overall.reason + "\n";
+               });
+    return allAgree(values) ? 0 : 1;
+}
+
 } // namespace
 
 std::vector<Command> outputCommands() {
@@ -108,6 +125,13 @@ std::vector<Command> outputCommands() {
               {"grey", "In greyscale."},
               lookOption()},
              report,
+             true},
+            {"validate",
+             "Recompute the reference values on this machine",
+             {},
+             {{{"o", "output"}, "Also write a report: .pdf, .html or .odt.", "OUT"},
+              {"references", "Check the values of this file in place of the built-in ones.", "FILE"}},
+             validate,
              true}};
 }
 

@@ -7,4 +7,5 @@ target_link_libraries(midcourse_ui PUBLIC midcourse_files Qt6::Widgets PRIVATE Q
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB examples CONFIGURE_DEPENDS ${resources}/examples/*.trial.json)
-qt_add_resources(midcourse_ui resources PREFIX / BASE ${resources} FILES ${examples} ${resources}/midcourse.svg)
+qt_add_resources(midcourse_ui resources PREFIX / BASE ${resources} FILES ${examples} ${resources}/midcourse.svg
+                 ${resources}/reference-values.json)

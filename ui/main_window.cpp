@@ -3,6 +3,7 @@
 #include "core/files/trial_file.h"
 #include "ui/dialogs/guide_dialog.h"
 #include "ui/dialogs/record_dialogs.h"
+#include "ui/dialogs/validation_dialog.h"
 #include "ui/import/import_dialog.h"
 #include "ui/pages/start_page.h"
 #include "ui/widgets/basics.h"
@@ -90,6 +91,7 @@ void MainWindow::addOtherMenus() {
     }
 
     QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("&Validate this installation…", this, [this] { validateInstallation(this); });
     help->addAction("&About Midcourse", this, [this] {
         QMessageBox::about(this, "About Midcourse",
                            "Midcourse " + QApplication::applicationVersion() +

@@ -1,7 +1,9 @@
 #include "core/analysis/futility_search.h"
 
+#include "core/analysis/count_table_search.h"
 #include "core/analysis/threshold_search.h"
 #include "core/math/job.h"
+#include "core/models/lattice_model.h"
 
 #include <deque>
 #include <utility>
@@ -46,6 +48,7 @@ public:
              oneCount_&& boundaries_.final.size.total() <= 400 ? std::vector{0.0} : std::vector{0.6, 0.2, 0.07, 0.02})
             for (int round = 0; round < 40 && looksFollowed_ < 3'000'000 && improve(step); ++round) {
             }
+        tryBestTable();
         FutilityChoice choice{{}, score_};
         for (const Level* level : best_)
             choice.thresholds.byLook.push_back(level->region.empty() ? std::nullopt : std::optional(level->threshold));
@@ -139,6 +142,27 @@ private:
             keepIfBetter(levels, score);
             (score.power >= goal_.power ? bracket.low : bracket.high) = middle;
         }
+    }
+
+    void tryBestTable() {
+        scoreOf(Levels(best_.size(), &never_));
+        const bool upward = criterionAt(0).upward();
+        const auto table = bestCountTable(protocol_, boundaries_, upward, goal_,
+                                          std::min(cost(score_), boundaries_.final.size.total() + 1.0));
+        if (!table)
+            return;
+        Levels levels(best_.size(), &never_);
+        for (std::size_t look = 0; look < levels.size(); ++look) {
+            const auto valueAt = [&](int fromEnd) {
+                Data cell;
+                dynamic_cast<const LatticeModel&>(*protocol_.model)
+                    .place(cell, protocol_.size(look), 0, upward ? protocol_.size(look)[0] - fromEnd : fromEnd);
+                return protocol_.model->quantity(criterionAt(look), cell).value;
+            };
+            if (const int cut = (*table)[look]; cut > 0)
+                levels[look] = levelAt(look, (valueAt(cut - 1) + valueAt(cut)) / 2);
+        }
+        keepIfBetter(levels, scoreOf(levels));
     }
 
     std::vector<Move> singleMoves(double step) {

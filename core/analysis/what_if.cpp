@@ -49,8 +49,12 @@ Trial withoutRecord(const Trial& trial, std::optional<std::size_t> look) {
     Trial copy = trial;
     copy.amendments.clear();
     copy.looks.resize(look ? *look + 1 : 0);
-    for (Look& each : copy.looks)
+    for (Look& each : copy.looks) {
         each = {each.label, each.date, std::move(each.data)};
+        // Counts by centre would contradict any other totals.
+        for (auto& entry : each.data)
+            entry.second.table.centres = {};
+    }
     return copy;
 }
 

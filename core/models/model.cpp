@@ -15,8 +15,10 @@ Claim claimOf(const Endpoint& endpoint, const Conclusion& conclusion) {
 }
 
 void Model::checkTruth(const Truth& truth, const Checker& check) const {
-    if (check.that(truth.size() == 1, "must be one number", exactText(truth)))
+    if (truth.size() == 1)
         check.inside(truth[0], traits().support);
+    else
+        check.that(false, "must be one number", exactText(truth));
 }
 
 Size Model::enrolled(const Data& data) const {

@@ -2,11 +2,10 @@
 
 #include "core/models/family.h"
 #include "core/models/tables/centres.h"
+#include "core/trial/days.h"
 #include "core/trial/limits.h"
 #include "core/trial/source_check.h"
 
-#include <charconv>
-#include <chrono>
 #include <set>
 
 namespace midcourse {
@@ -208,7 +207,7 @@ private:
 
 void checkDate(const std::string& date, const Checker& check) {
     (check / "date")
-        .that(date.empty() || isDate(date), "must be a date written as year-month-day, such as 2026-03-02",
+        .that(date.empty() || dayOf(date), "must be a date written as year-month-day, such as 2026-03-02",
               quoted(date));
 }
 
@@ -240,17 +239,6 @@ void explainMismatch(const Trial& trial, const Endpoint& endpoint, const Checker
 }
 
 } // namespace
-
-bool isDate(std::string_view text) {
-    const auto number = [&](std::size_t from, std::size_t length) {
-        unsigned value = 0;
-        const char* end = text.data() + from + length;
-        return std::from_chars(text.data() + from, end, value).ptr == end ? value : 0;
-    };
-    using namespace std::chrono;
-    return text.size() == 10 && text[4] == '-' && text[7] == '-' && number(0, 4) > 0 &&
-           year_month_day(year(static_cast<int>(number(0, 4))), month(number(5, 2)), day(number(8, 2))).ok();
-}
 
 std::vector<Problem> validate(const Trial& trial) {
     std::vector<Problem> problems;

@@ -10,7 +10,4 @@ std::vector<Problem> validate(const Trial& trial);
 /// Throws a Refusal with those problems, if there are any.
 void requireValid(const Trial& trial);
 
-/// Whether this is a real date, written year-month-day.
-bool isDate(std::string_view text);
-
 } // namespace midcourse

@@ -152,8 +152,10 @@ std::string designSummary(const Study& study, bool withWorstError) {
         return "False alarm " + alarm(atNull) + " at " + words.truth(null) + " · harm detected " +
                alarm(performanceAt(study, hoped)) + " at " + words.truth(hoped);
     }
-    std::string text = "Type I error " + error + " at " + words.truth(null) +
-                       (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
+    std::string text =
+        (study.endpoint().type == EndpointType::Survival ? "Approximate type I error " : "Type I error ") + error +
+        " at " + words.truth(null) +
+        (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
     if (withWorstError && study.worstError())
         text += " · at worst " + designChance(study.worstError()->error);
     return text + " · power " + designChance(performanceAt(study, hoped).success) + " at " + words.truth(hoped);

@@ -237,7 +237,7 @@ std::optional<Section> cumulativeSection(const Study& study) {
     }
     for (const double cut : cutsOf(study.endpoint()))
         figure.guidelines.push_back({scale.shown(cut)});
-    return Section{.title = "The chance that the " + words.measure() + " is below any value", .figure = figure};
+    return Section{.title = "The chance of a lower value", .figure = figure};
 }
 
 std::optional<Section> estimatesSection(const Study& study) {
@@ -294,16 +294,13 @@ std::optional<Section> priorCheckSection(const Study& study) {
             ifDefined([&] { return study.model().priorCheck(*result.prior, study.data()); }).value_or(PriorCheck{});
         any = any || check.worth || check.weight || check.surprise;
         const bool conflict = check.surprise && *check.surprise < 0.05;
-        section.table->rows.push_back(
-            {result.prior->name,
-             check.worth ? shortText(*check.worth) + " " + study.words().unit() + (*check.worth == 1 ? "" : "s")
-                         : noValue,
-             check.weight ? percentText(*check.weight) : noValue,
-             check.weight ? percentText(1 - *check.weight) : noValue,
-             check.surprise ? Cell(std::string(conflict ? "In conflict" : "Consistent") + " (" +
-                                       decimalText(*check.surprise, 0.05) + ")",
-                                   conflict ? Tone::Caution : Tone::Plain)
-                            : Cell(noValue)});
+        section.table->rows.push_back({result.prior->name, check.worth ? study.words().worth(*check.worth) : noValue,
+                                       check.weight ? percentText(*check.weight) : noValue,
+                                       check.weight ? percentText(1 - *check.weight) : noValue,
+                                       check.surprise ? Cell(std::string(conflict ? "In conflict" : "Consistent") +
+                                                                 " (" + decimalText(*check.surprise, 0.05) + ")",
+                                                             conflict ? Tone::Caution : Tone::Plain)
+                                                      : Cell(noValue)});
         std::vector<std::string> weights;
         for (const double weight : result.posterior ? result.posterior->weights() : std::vector<double>{})
             weights.push_back(percentText(weight));

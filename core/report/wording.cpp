@@ -143,13 +143,14 @@ std::string Wording::region(std::size_t index) const {
            chosen(cuts[scale_.reversed() ? index - 1 : index]);
 }
 
+std::string Wording::worth(double size) const {
+    const std::string number = shortText(size, size < 1 ? 1 : 2);
+    return number + " " + unit() + (number == "1" ? "" : "s");
+}
+
 std::string Wording::prior(const Prior& prior) const {
-    std::string text = describePrior(endpoint_, prior);
-    if (const auto worth = model_.priorCheck(prior, model_.noData()).worth; worth && *worth > 0) {
-        const std::string number = shortText(*worth, *worth < 1 ? 1 : 2);
-        text += " · worth " + number + " " + unit() + (number == "1" ? "" : "s");
-    }
-    return text;
+    const auto size = model_.priorCheck(prior, model_.noData()).worth;
+    return describePrior(endpoint_, prior) + (size && *size > 0 ? " · worth " + worth(*size) : "");
 }
 
 std::string Wording::quantity(const Rule& rule, const Size& horizon) const {

@@ -49,6 +49,8 @@ public:
     /// "rate > 70%"
     std::string inequality(Side side, double cut) const;
     std::string region(std::size_t index) const;
+    /// "1.7 events"
+    std::string worth(double size) const;
     /// "Beta(7, 3) · worth 10 patients"
     std::string prior(const Prior& prior) const;
     /// "the chance of concluding “Effective” at 59 patients"

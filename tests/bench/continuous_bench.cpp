@@ -1,9 +1,7 @@
 #include "core/analysis/operating.h"
 #include "core/files/trial_file.h"
 #include "core/models/family.h"
-#include "tests/ui/driver.h"
-
-#include <QCoreApplication>
+#include "tests/bench/window_timing.h"
 #include <benchmark/benchmark.h>
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
@@ -32,28 +30,9 @@ Trial withPatients(const QString& example, int count, double longest) {
 void editOf5000Patients(benchmark::State& state, bool figures) {
     Trial trial = withPatients("survival", 5000, 900);
     trial.endpoints[0].plan = {{2000}, {3000}, {4000}};
-    auto opened = std::make_unique<Document>(std::move(trial), Document::Origin::Example);
-    Document& document = *opened;
-    MainWindow window;
-    window.resize(1440, 900);
-    window.open(std::move(opened));
-    window.show();
-    settle();
-    const AdviceBanner* banner = shown<AdviceBanner>(window).front();
-    const auto cards = shown<SectionCard>(window);
-    std::size_t patient = 0;
-    while (state.KeepRunning()) {
-        document.edit("Edit", [&](Trial& edited) {
-            edited.looks[0].data.begin()->second.continuous.patients->event[patient++ % 5000] ^= 1;
-        });
-        while (banner->stale() || (figures && std::ranges::any_of(cards, &SectionCard::stale)))
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        QCoreApplication::processEvents();
-        state.PauseTiming();
-        settle();
-        state.ResumeTiming();
-    }
-    document.undoStack().setClean();
+    timeEdits(state, std::move(trial), figures, [](Trial& edited, int round) {
+        edited.looks[0].data.begin()->second.continuous.patients->event[round % 5000] ^= 1;
+    });
 }
 BENCHMARK_CAPTURE(editOf5000Patients, numbers, false)->Unit(benchmark::kMillisecond)->UseRealTime();
 BENCHMARK_CAPTURE(editOf5000Patients, figures, true)->Unit(benchmark::kMillisecond)->UseRealTime();

@@ -1,3 +1,4 @@
+#include "tests/bench/window_timing.h"
 #include "tests/ui/driver.h"
 
 #include <QApplication>
@@ -8,6 +9,8 @@ int main(int argc, char** argv) {
     midcourse::isolateApplication();
     const QApplication application(argc, argv);
     midcourse::styleApplication();
+    midcourse::addWindowBenchmarks();
+    midcourse::addCommandBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 }

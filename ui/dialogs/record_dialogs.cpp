@@ -1,8 +1,8 @@
 #include "ui/dialogs/record_dialogs.h"
 
 #include "core/files/record.h"
-#include "core/models/validation.h"
 #include "core/report/meeting/trial_sections.h"
+#include "core/trial/days.h"
 #include "core/trial/history.h"
 #include "ui/dialogs/live_dialog.h"
 #include "ui/forms/controls.h"
@@ -53,7 +53,7 @@ public:
 private:
     void start() override {
         const std::string date = date_->text().trimmed().toStdString();
-        if (!isDate(date))
+        if (!dayOf(date))
             throw Unreadable("The date must be written as year-month-day, such as 2026-03-02.");
         runner.run(
             [trial = document_.snapshot(), change = read_(date)] {

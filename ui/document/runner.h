@@ -23,7 +23,7 @@ public:
     void run(std::function<void(const Post&)> work);
     /// Gives the value of `compute` to `show`.
     template <class Compute, class Show>
-    void run(Compute compute, Show show) {
+    void run(const Compute& compute, const Show& show) {
         run([compute, show](const Post& post) { post([show, result = compute()] { show(result); }); });
     }
     void cancel();

@@ -1,5 +1,5 @@
-#include "core/models/validation.h"
 #include "core/report/catalogue.h"
+#include "core/trial/days.h"
 #include "ui/forms/data_form.h"
 #include "ui/import/import_dialog.h"
 #include "ui/pages/page.h"
@@ -22,7 +22,7 @@ Card* lookCard(Form& form, std::size_t look) {
     Entry* date = form.text("Date", path / "date",
                             {[=](const Trial& trial) { return trial.looks[look].date; },
                              [=](Trial& trial, const std::string& text) {
-                                 if (!text.empty() && !isDate(text))
+                                 if (!text.empty() && !dayOf(text))
                                      throw Unreadable("must be written as year-month-day, such as 2026-03-02");
                                  trial.looks[look].date = text;
                              }});

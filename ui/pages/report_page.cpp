@@ -105,6 +105,11 @@ public:
         connect(pooled_, &QCheckBox::clicked, this, [this](bool on) {
             document.edit("Allow pooled events", [on](Trial& trial) { trial.openPooledEvents = on; });
         });
+        // The report names the file's digest, which a save changes.
+        connect(&document, &Document::fileChanged, this, [this] {
+            if (isVisible() && !document.modified())
+                refresh();
+        });
         connect(&runner, &Runner::failed, audience_, &Text::say);
     }
 

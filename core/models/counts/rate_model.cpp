@@ -88,8 +88,8 @@ void RateModel::checkData(const Data& data, const Checker& check) const {
 void RateModel::checkTruth(const Truth& truth, const Checker& check) const {
     if (shares_ || truth.size() != 1)
         Model::checkTruth(truth, check);
-    else
-        check.that(Range{0, 1}.contains(truth[0]), "must be a rate from 0 to 1", exactText(truth));
+    else if (!Range{0, 1}.contains(truth[0]))
+        check.that(false, "must be a rate from 0 to 1", exactText(truth));
 }
 
 Data RateModel::noData() const {

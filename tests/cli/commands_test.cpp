@@ -1,0 +1,210 @@
+#include "core/files/disk.h"
+#include "core/files/json_value.h"
+#include "core/files/record.h"
+#include "tests/core/support.h"
+
+#include <QDate>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QXmlStreamReader>
+
+namespace midcourse {
+namespace {
+
+struct Outcome {
+    int status;
+    std::string out;
+    std::string error;
+};
+
+/// Runs the real program, with no display, on a copy of an example.
+class Commands : public testing::Test {
+protected:
+    void SetUp() override { saveTrial(example("heparin"), trial); }
+
+    static Outcome run(const QStringList& arguments, const QString& program = MIDCOURSE_PROGRAM) {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+            environment.remove(name);
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.start(program, arguments);
+        const bool finished = process.waitForFinished(120000) && process.exitStatus() == QProcess::NormalExit;
+        return {finished ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
+                process.readAllStandardError().toStdString()};
+    }
+
+    static Json json(const QStringList& arguments) {
+        const Outcome outcome = run(arguments + QStringList{"--json"});
+        EXPECT_EQ(outcome.status, 0) << outcome.error;
+        return Json::parse(outcome.out);
+    }
+
+    std::string contents(const QString& name) const { return readFile(folder.filePath(name), 1 << 26).toStdString(); }
+
+    QTemporaryDir folder;
+    QString trial = folder.filePath("a.trial.json");
+};
+
+TEST_F(Commands, HelpAndVersion) {
+    EXPECT_TRUE(mentions(run({"--help"}).out, "calibrate FILE"));
+    EXPECT_TRUE(mentions(run({"size", "--help"}).out, "--target"));
+    EXPECT_TRUE(run({"--version"}).out.starts_with("midcourse 0."));
+}
+
+TEST_F(Commands, AnalyzePrintsTextAndJson) {
+    EXPECT_TRUE(mentions(run({"analyze", trial}).out, "Advice: Continue"));
+    const Json results = json({"analyze", trial, "--hpd", "--level", "0.9", "--at", "1", "--timing"});
+    EXPECT_EQ(results["guidance"], "continue");
+    EXPECT_GT(results["seconds"], 0);
+    const Json& endpoint = results["endpoints"][0];
+    EXPECT_EQ(endpoint["data"], Json::parse(R"({"n": 20, "events": 18, "pending": 0, "lost": 0})"));
+    EXPECT_NEAR(endpoint["priors"][0]["conclusions"][0]["predictive"], 0.939, 5e-4);
+    EXPECT_NEAR(endpoint["priors"][0]["mean"], 18.5 / 21, 1e-15);
+    EXPECT_EQ(endpoint["priors"][0]["hpd"].size(), 1U);
+    EXPECT_EQ(endpoint["conclusions"][0]["conditional"][0], 1);
+}
+
+TEST_F(Commands, DesignFromBoundariesToACalibratedFile) {
+    EXPECT_EQ(json({"boundaries", trial})["looks"][0], Json::parse(R"({"size": 20, "rules": [{"at_most": 13}]})"));
+    EXPECT_TRUE(mentions(run({"boundaries", trial}).out, "47 or more"));
+    EXPECT_NEAR(json({"operating", trial, "--at", "0.7"})["scenarios"][0]["success_if_futility_ignored"], 0.066, 5e-4);
+    EXPECT_NEAR(json({"calibrate", trial, "--null", "0.7", "--alpha", "0.05", "-o", trial})["error"], 0.035, 5e-4);
+    EXPECT_EQ(json({"boundaries", trial})["final"]["conclusions"][0]["at_least"], 48);
+    EXPECT_TRUE(mentions(run({"size", trial, "--target", "0.8", "--at", "0.85"}).out, "stays there"));
+    saveTrial(example("indomethacin"), trial);
+    EXPECT_EQ(json({"boundaries", trial})["looks"][0]["rules"][0]["at_most"].size(), 291U);
+    EXPECT_TRUE(mentions(
+        run({"calibrate", trial, "--null", "0.1,0.1", "--alpha", "0.025", "--spending", "pocock", "-o", trial}).out,
+        "worst type I error"));
+}
+
+TEST_F(Commands, BadInputIsNamedAndChangesNothing) {
+    const std::string before = contents("a.trial.json");
+    for (const auto& [arguments, word] : std::vector<std::pair<QStringList, const char*>>{
+             {{"analyze", trial, "--look", "2"}, "--look"},
+             {{"analyze", trial, "--level", "95"}, "--level"},
+             {{"analyze", trial, "--at", "70"}, "--at"},
+             {{"analyze", trial, "--endpoint", "Other"}, "--endpoint"},
+             {{"analyze", trial, "--frobnicate"}, "frobnicate"},
+             {{"analyze", folder.filePath("absent.json")}, "absent.json"},
+             {{"operating", trial, "--at", "0,7"}, "--at"},
+             {{"size", trial, "--target", "0.8", "--at", "0.85", "--max", "99999999"}, "max"},
+             {{"calibrate", trial, "--null", "0.7", "--alpha", "0.05", "--alternative", "0.72", "--power", "0.9", "-o",
+               trial},
+              "power"},
+             {{"calibrate", trial, "--null", "0.7", "--alpha", "1e-12", "-o", trial}, "alpha"},
+             {{"figure", trial, "nonsense", "-o", folder.filePath("f.svg")}, "posterior"},
+             {{"figure", trial, "posterior", "-o", trial}, "must end in"},
+             {{"report", trial, "-o", folder.filePath("no/such/folder.pdf")}, "cannot be written"}}) {
+        const Outcome outcome = run(arguments);
+        EXPECT_EQ(outcome.status, 2) << word;
+        EXPECT_TRUE(mentions(outcome.error, word));
+    }
+    EXPECT_EQ(contents("a.trial.json"), before);
+}
+
+TEST_F(Commands, FiguresAreVectorsAndUsersTextStaysText) {
+    Trial edited = example("heparin");
+    edited.endpoints[0].regions.labels[0] = "<b>p<0.05</b> & \x01";
+    saveTrial(edited, trial);
+    for (const char* name : {"posterior", "predictive", "boundaries", "operating"})
+        EXPECT_EQ(run({"figure", trial, name, "-o", folder.filePath(QString(name) + ".svg")}).status, 0) << name;
+    QXmlStreamReader svg(QByteArray::fromStdString(contents("posterior.svg")));
+    std::string text;
+    while (!svg.atEnd())
+        text += svg.readNext() == QXmlStreamReader::Characters ? svg.text().toString().toStdString() : "";
+    EXPECT_FALSE(svg.hasError());
+    EXPECT_TRUE(mentions(text, "<b>p<0.05</b> &"));
+    EXPECT_TRUE(mentions(text, "71.7%"));
+    EXPECT_FALSE(mentions(contents("posterior.svg"), "<image"));
+
+    run({"figure", trial, "posterior", "-o", folder.filePath("f.pdf")});
+    EXPECT_TRUE(mentions(run({folder.filePath("f.pdf"), "-"}, "pdftotext").out, "71.7%"));
+    run({"figure", trial, "posterior", "-o", folder.filePath("f.png"), "--width", "127", "--dpi", "100"});
+    EXPECT_EQ(contents("f.png").substr(16, 4), std::string("\0\0\x01\xF4", 4));
+    EXPECT_GE(json({"figure", trial, "all", "-o", folder.filePath("f.svg")})["written"].size(), 10U);
+    run({"report", trial, "-o", folder.filePath("r.html")});
+    EXPECT_FALSE(mentions(contents("r.html"), "<b>p<"));
+    EXPECT_TRUE(mentions(contents("r.html"), "&lt;b&gt;p&lt;0.05"));
+}
+
+TEST_F(Commands, EveryExampleHasItsReports) {
+    for (const QFileInfo& file : QDir(MIDCOURSE_EXAMPLES).entryInfoList({"*.trial.json"})) {
+        ASSERT_EQ(run({"report", file.filePath(), "-o", folder.filePath("r.pdf")}).status, 0)
+            << file.fileName().toStdString();
+        const QStringList pages =
+            QString::fromStdString(run({folder.filePath("r.pdf"), "-"}, "pdftotext").out).trimmed().split('\f');
+        EXPECT_GE(pages.size(), 3);
+        EXPECT_EQ(pages.filter("CONFIDENTIAL").size(), pages.size());
+        EXPECT_TRUE(pages.value(1).contains("Accrual and patients"))
+            << "the summary of " << file.fileName().toStdString() << " is not one page";
+    }
+    EXPECT_EQ(run({"report", trial, "-o", folder.filePath("r.odt")}).status, 0);
+    EXPECT_TRUE(mentions(contents("r.odt"), "Pictures/"));
+    run({"report", trial, "--design", "-o", folder.filePath("d.html")});
+    EXPECT_TRUE(mentions(contents("d.html"), "47 or more"));
+    EXPECT_FALSE(mentions(contents("d.html"), "93.9%"));
+}
+
+TEST_F(Commands, TheOpenReportIsTheSameWhateverTheOutcomesAndTheirDates) {
+    for (
+        const char* endpoint :
+        {R"("type": "binary", "measure": "difference", "plan": [[50, 50], [100, 100]], "priors": {"name": "P", "arms": [{"beta": [1, 1]}, {"beta": [1, 1]}]},
+                                    "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.9}, "rules": {"stop": "harm", "when": "posterior", "of": "Aim", "below": 0.2})",
+         R"("type": "survival", "measure": "hazard_ratio", "plan": [10, 50], "priors": {"name": "P", "effect": {"normal": [0, 2]}})"}) {
+        std::vector<std::string> reports;
+        for (const int variant : {0, 1}) {
+            const std::string window = mentions(endpoint, "binary") ? R"(, "window": 10)" : "";
+            saveTrial(
+                trialWith(
+                    2,
+                    endpoint +
+                        (R"(, "source": {"arm": {"column": "arm", "values": ["A", "B"]}, "outcome": {"column": "y", "event": [1], "no_event": [0]}, "entry": "entry", "date": "date")" +
+                         window + "}")),
+                trial);
+            QString table = "arm,y,entry,date\n";
+            for (int i = 0; i < 60; ++i) {
+                const QDate entry = QDate(2026, 1, 1).addDays(3 * i);
+                const bool event = (i % 4 == 0) == (variant == 0);
+                table += QString("%1,%2,%3,%4\n")
+                             .arg(i % 2 == 0 ? "A" : "B", event ? "1" : "0", entry.toString(Qt::ISODate),
+                                  entry.addDays(variant == 0 ? 2 : 40).toString(Qt::ISODate));
+            }
+            writeFile(folder.filePath("t.csv"), table.toUtf8());
+            ASSERT_EQ(run({"import", trial, folder.filePath("t.csv"), "--cut-off", "2026-07-01"}).status, 0);
+            ASSERT_EQ(run({"report", trial, "--open", "-o", folder.filePath("o.html")}).status, 0);
+            reports.push_back(contents("o.html"));
+        }
+        EXPECT_EQ(reports[0], reports[1]);
+        EXPECT_TRUE(mentions(reports[0], "60 patients have been enrolled"));
+    }
+}
+
+TEST_F(Commands, ALockedPlanChangesOnlyWithAReasonAndTamperingIsReported) {
+    Trial locked = example("heparin");
+    lockLooks(locked, 0, "2026-03-03", "1");
+    saveTrial(locked, trial);
+    const QStringList calibrate{"calibrate", trial, "--null", "0.7", "--alpha", "0.05", "-o", trial};
+    EXPECT_TRUE(mentions(run(calibrate).error, "reason is needed"));
+    EXPECT_EQ(run(calibrate + QStringList{"--reason", "The regulator asked"}).status, 0);
+    EXPECT_EQ(loadTrial(trial).amendments.at(0).reason, "The regulator asked");
+    EXPECT_FALSE(json({"analyze", trial}).contains("record_findings"));
+    writeFile(trial, QByteArray::fromStdString(contents("a.trial.json")).replace(R"("events": 18)", R"("events": 19)"));
+    EXPECT_TRUE(mentions(json({"analyze", trial})["record_findings"][0], "changed outside"));
+}
+
+TEST_F(Commands, ValidatePassesAndFailsOnAWrongValue) {
+    const Json passed = json({"validate", "-o", folder.filePath("v.pdf")});
+    EXPECT_EQ(passed["agree"], true);
+    EXPECT_TRUE(mentions(run({folder.filePath("v.pdf"), "-"}, "pdftotext").out, "Source: Lecoutre"));
+    QByteArray references = readFile(MIDCOURSE_EXAMPLES "../reference-values.json", 1 << 20);
+    writeFile(folder.filePath("wrong.json"), references.replace("0.939", "0.938"));
+    const Outcome failed = run({"validate", "--references", folder.filePath("wrong.json")});
+    EXPECT_EQ(failed.status, 1);
+    EXPECT_TRUE(mentions(failed.out, "DIFFERS"));
+    EXPECT_TRUE(mentions(failed.out, "1 of " + std::to_string(passed["values"].size())));
+}
+
+} // namespace
+} // namespace midcourse

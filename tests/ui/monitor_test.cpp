@@ -1,0 +1,351 @@
+#include "core/files/disk.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/figures/figure_view.h"
+#include "ui/forms/typed_numbers.h"
+#include "ui/widgets/tabs.h"
+
+#include <QAbstractSpinBox>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDir>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QStandardPaths>
+#include <QtTest/qtestkeyboard.h>
+#include <QtTest/qtestmouse.h>
+#include <boost/random/mersenne_twister.hpp>
+
+#include <clocale>
+
+namespace midcourse {
+namespace {
+
+std::function<void(QDialog&)> answering(QMessageBox::StandardButton answer, std::string* said = nullptr) {
+    return [=](QDialog& dialog) {
+        if (said)
+            *said = visibleText(dialog);
+        dynamic_cast<QMessageBox&>(dialog).button(answer)->click();
+    };
+}
+
+void showTopic(const QWidget& root, int topic) {
+    dynamic_cast<Tabs*>(named(root, "Topic"))->setCurrentIndex(topic);
+    settle();
+}
+
+TEST_F(Window, FromANewTrialToASavedFileAndAnExportedFigure) {
+    withDialogs([&] { click(window, "New trial…"); }, {[](QDialog& dialog) {
+                    type(dialog, "Title", "Heparin <b>&</b>");
+                    type(dialog, "Outcome", "Free of thrombosis");
+                    type(dialog, "Rate to beat", "70");
+                    EXPECT_TRUE(says(dialog, "Rate hoped for: must be above 70"));
+                    type(dialog, "Rate hoped for", "85");
+                    confirm(dialog, "Create the trial");
+                }});
+    type(window, "Patients at each look", "20, 59");
+    EXPECT_TRUE(says(window, "Type I error 6.4% at 70%"));
+    EXPECT_TRUE(says(window, "Heparin <b>&</b>"));
+
+    goTo("Monitor");
+    click(window, "Add the first look");
+    type(window, "Patients evaluated", "20");
+    type(window, "Free of thrombosis", "10");
+    EXPECT_EQ(advice(window), "Stop for futility");
+    type(window, "Free of thrombosis", "18");
+    EXPECT_EQ(advice(window), "Continue");
+    EXPECT_TRUE(says(window, "Effective 93.9%"));
+
+    saveAs(file);
+    EXPECT_EQ(loadTrial(file), document().trial());
+    EXPECT_FALSE(window.isWindowModified());
+    withDialogs([&] { click(window, "Export figure"); },
+                {[](QDialog& dialog) { click(dialog, "Save…"); }, choosingFile(folder.filePath("f.svg"))});
+    EXPECT_TRUE(readFile(folder.filePath("f.svg"), 1 << 24).contains("71.7%"));
+}
+
+TEST_F(Window, AnInvalidEntryIsExplainedAndNothingStaleIsOfferedOrSaved) {
+    openExample("heparin");
+    type(window, "Free of thrombosis", "21");
+    EXPECT_TRUE(says(window, "Free of thrombosis: cannot be more than the 20 patients evaluated."));
+    EXPECT_EQ(advice(window), "(stale)");
+    std::string said;
+    withDialogs([&] { click(window, "Export figure"); }, {answering(QMessageBox::Ok, &said)});
+    EXPECT_NE(said.find("no figure to export"), std::string::npos);
+    withDialogs([&] { trigger(window, "Save"); }, {answering(QMessageBox::Ok, &said)});
+    EXPECT_NE(said.find("not saved"), std::string::npos);
+    trigger(window, "Undo");
+    EXPECT_EQ(advice(window), "Continue");
+    EXPECT_FALSE(document().modified());
+    trigger(window, "Redo");
+    EXPECT_EQ(advice(window), "(stale)");
+    trigger(window, "Undo");
+
+    goTo("Plan");
+    type(window, "Conclusion 1 guarantee", "950");
+    EXPECT_TRUE(says(window, "Conclusion 1 guarantee: must be between 0% and 100%."));
+    EXPECT_EQ(endpoint().conclusions[0].guarantee, 0.95);
+    type(window, "Conclusion 1", "Ineffective");
+    EXPECT_EQ(endpoint().rules[0].of, "Effective");
+    type(window, "Outcome", "Success");
+    EXPECT_EQ(document().trial().looks[0].data.at("Success").events, Size{18});
+}
+
+TEST_F(Window, OneClickLetsALookStandForAPlannedOne) {
+    openExample("heparin-futile");
+    type(window, "Patients evaluated", "19");
+    EXPECT_EQ(advice(window), "Between looks");
+    click(window, "Count as planned look 1");
+    EXPECT_EQ(advice(window), "Stop for futility");
+}
+
+TEST_F(Window, CutsCanBeDraggedValuesHoveredAndTablesCopied) {
+    openExample("heparin");
+    FigureView& view = card(window, "posterior").figureView();
+    view.repaint();
+    const auto at = [&](double x) { return view.frame().place({x, 1}).toPoint(); };
+    EXPECT_TRUE(view.tipAt(at(78)).contains("Density"));
+    QTest::mousePress(&view, Qt::LeftButton, {}, at(70));
+    for (const double x : {72.0, 75.0}) {
+        QMouseEvent move(QEvent::MouseMove, at(x), at(x), Qt::NoButton, Qt::LeftButton, {});
+        QApplication::sendEvent(&view, &move);
+    }
+    QTest::mouseRelease(&view, Qt::LeftButton);
+    EXPECT_NEAR(endpoint().regions.cuts[0], 0.75, 0.0011);
+    trigger(window, "Undo");
+    EXPECT_EQ(endpoint().regions.cuts[0], 0.7);
+    showTopic(window, 3);
+    trigger(card(window, "boundary-table"), "Copy table");
+    EXPECT_TRUE(QApplication::clipboard()->text().contains("1\t20\t13 or fewer"));
+}
+
+TEST_F(Window, PriorsAreEnteredInEveryWay) {
+    openExample("heparin");
+    goTo("Plan");
+    const auto added = [&](const QString& way, const std::vector<std::pair<QString, QString>>& entries) {
+        withDialogs([&] { click(window, "Add a prior…"); }, {[&](QDialog& dialog) {
+                        choose(dialog, "Entered as", way);
+                        for (const auto& [name, text] : entries)
+                            type(dialog, name, text);
+                        confirm(dialog, "Add the prior");
+                    }});
+        EXPECT_FALSE(endpoint().priors.back().note.empty() && way != "shapes");
+        return endpoint().priors.back().arms.at(0);
+    };
+    EXPECT_EQ(added("weighted pool", {{"Weight of Jeffreys", "0"}, {"Weight of Sceptical", "3"}}),
+              (BetaMixture{{0.75, {7, 3}}, {0.25, {8.5, 1.5}}}));
+    EXPECT_EQ(added("standard", {})[0].shape, (Beta{0.5, 0.5}));
+    EXPECT_EQ(added("mean and a worth", {{"Mean rate", "25"}, {"Worth in patients", "8"}})[0].shape, (Beta{2, 6}));
+    EXPECT_NEAR(added("quantiles", {{"Low rate", "5"}, {"High rate", "95"}})[0].shape.a, 1, 1e-6);
+    EXPECT_NEAR(
+        added("count expected", {{"Among this many patients", "19"}, {"At least", "1"}, {"At most", "18"}})[0].shape.b,
+        1, 1e-6);
+    EXPECT_EQ(
+        added("Pilot", {{"Pilot patients", "10"}, {"Of whom with the outcome", "10"}, {"Discount", "0"}})[0].shape,
+        (Beta{10.5, 0.5}));
+    EXPECT_EQ(added("shapes", {{"First shape", "20, 98"}, {"Second shape", "80, 2"}, {"Weights", "1, 1"}})[1].shape,
+              (Beta{98, 2}));
+}
+
+TEST_F(Window, ARandomisedTrialWithSafetyShowsItsConflict) {
+    withDialogs([&] { trigger(window, "New trial"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Design", "randomised");
+                    choose(dialog, "Which is better", "Lower");
+                    type(dialog, "Outcome", "Relapse");
+                    type(dialog, "Patients in each arm", "200");
+                    confirm(dialog, "Create the trial");
+                }});
+    click(window, "Add a rule");
+    withDialogs([&] { click(window, "Add an endpoint…"); }, {[](QDialog& dialog) {
+                    type(dialog, "Outcome", "Bleeding");
+                    choose(dialog, "Which is better", "Lower");
+                    confirm(dialog, "Add the endpoint");
+                }});
+    goTo("Monitor");
+    click(window, "Add the first look");
+    for (const auto& [name, first, second] :
+         {std::tuple<QString, QString, QString>{"Relapse", "10", "35"}, {"Bleeding", "12", "2"}}) {
+        choose(window, "Endpoint", name);
+        type(window, "Patients evaluated, Treatment", "100");
+        type(window, "Patients evaluated, Control", "100");
+        type(window, name + ", Treatment", first);
+        type(window, name + ", Control", second);
+    }
+    EXPECT_EQ(advice(window), "Stop for harm");
+    EXPECT_TRUE(says(window, "Conflict. Efficacy is met for “Relapse”, and so is harm for “Bleeding”"));
+}
+
+TEST_F(Window, PlayTheWinnerTakesASequenceAndANeutralPriorFollowsTheAllocation) {
+    openExample("play-the-winner");
+    goTo("Data");
+    type(window, "Sequence of outcomes", "S S F S F S");
+    EXPECT_EQ(document().trial().looks[0].data.at("Successes"), (Data{.n = {4, 2}, .events = {3, 1}, .next = 1}));
+    document().undoStack().setClean();
+
+    withDialogs([&] { trigger(window, "New trial"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Design", "randomised");
+                    choose(dialog, "Kind of outcome", "Cases");
+                    confirm(dialog, "Create the trial");
+                }});
+    type(window, "Allocation ratio", "2");
+    goTo("Monitor");
+    EXPECT_TRUE(says(window, "median 1.00"));
+}
+
+TEST_F(Window, ADesignIsCalibratedSizedComparedAndUndone) {
+    openExample("heparin");
+    goTo("Performance");
+    showTopic(window, 3);
+    click(window, "Keep this plan");
+    withDialogs([&] { click(window, "Calibrate…"); }, {[](QDialog& dialog) {
+                    EXPECT_TRUE(says(dialog, "Its type I error is 3.5%"));
+                    confirm(dialog, "Adopt this design");
+                }});
+    EXPECT_TRUE(says(window, "Kept plan"));
+    EXPECT_TRUE(says(window, "6.4%"));
+    EXPECT_GT(*endpoint().conclusions[0].guarantee, 0.96);
+    trigger(window, "Undo");
+    EXPECT_EQ(endpoint().conclusions[0].guarantee, 0.95);
+    withDialogs([&] { click(window, "Sample size…"); }, {[](QDialog& dialog) {
+                    type(dialog, "Chance wanted", "95");
+                    confirm(dialog, "Adopt this size");
+                }});
+    EXPECT_GT(endpoint().plan.back()[0], 59);
+}
+
+TEST_F(Window, ClosingAsksAboutUnsavedChanges) {
+    openExample("heparin");
+    type(window, "Free of thrombosis", "17");
+    withDialogs([&] { window.close(); }, {answering(QMessageBox::Cancel)});
+    EXPECT_TRUE(window.isVisible());
+    withDialogs([&] { trigger(window, "Close trial"); }, {answering(QMessageBox::Save), choosingFile(file)});
+    EXPECT_EQ(loadTrial(file).looks[0].data.begin()->second.events, Size{17});
+    click(window, "a.trial.json");
+    EXPECT_EQ(advice(window), "Continue");
+}
+
+TEST_F(Window, NeitherASecondWindowNorAnOutsideChangeIsOverwritten) {
+    openExample("heparin");
+    saveAs(file);
+    MainWindow second;
+    second.open(file);
+    second.show();
+    EXPECT_TRUE(says(second, "open in another window"));
+    EXPECT_THROW(second.workspace()->document().save(file), Refusal);
+    saveTrial(loadTrial(":/examples/vaccine.trial.json"), file);
+    EXPECT_THROW(document().save(file), Refusal);
+    EXPECT_EQ(loadTrial(file).arms.size(), 2U);
+}
+
+TEST_F(Window, UnsavedWorkOutlivesACrash) {
+    const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery");
+    openExample("heparin");
+    type(window, "Free of thrombosis", "11");
+    while (copies.entryList({"*.draft"}).isEmpty())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    EXPECT_TRUE(Recovery::abandoned().empty());
+    // A crash leaves the copy, and nobody holding its lock.
+    QFile::copy(copies.filePath(copies.entryList({"*.draft"}).front()), copies.filePath("crashed.draft"));
+    withDialogs([&] { trigger(window, "Close trial"); }, {answering(QMessageBox::Discard)});
+    click(window, "Recover Heparin after myocardial infarction");
+    EXPECT_EQ(advice(window), "Stop for futility");
+    EXPECT_TRUE(document().modified());
+    EXPECT_TRUE(Recovery::abandoned().empty());
+}
+
+TEST_F(Window, ADecimalCommaIsReadAndFilesKeepTheirPoint) {
+    const QLocale usual;
+    for (const QLocale::Language language : {QLocale::German, QLocale::French}) {
+        QLocale::setDefault(QLocale(language));
+        std::setlocale(LC_NUMERIC, language == QLocale::German ? "de_DE.UTF-8" : "fr_FR.UTF-8");
+        openExample("indomethacin");
+        goTo("Plan");
+        type(window, "Conclusion 1 cut", "0,7");
+        type(window, "Cuts", "0,25; 1,5");
+        EXPECT_EQ(endpoint().conclusions[0].below, 0.7);
+        EXPECT_NE(trialText(document().trial()).find(R"("cuts": [0.25, 1.5])"), std::string::npos);
+        EXPECT_EQ(readNumber("0.7"), 0.7);
+        EXPECT_THROW(readNumber("1.000"), Unreadable);
+        document().undoStack().setClean();
+    }
+    std::setlocale(LC_NUMERIC, "C");
+    QLocale::setDefault(usual);
+    EXPECT_THROW(readSizes("500, 1,000"), Unreadable);
+    EXPECT_EQ(readSizes("5, 10 to 22 by 5"), (std::vector{5, 10, 15, 20, 22}));
+}
+
+TEST_F(Window, EveryControlHasANameAndEveryPageFitsASmallScreen) {
+    for (const char* name : {"heparin", "indomethacin", "survival"}) {
+        openExample(name);
+        for (const QString& page : Workspace::pageTitles()) {
+            goTo(page);
+            EXPECT_EQ(window.size(), QSize(1280, 720)) << name << ' ' << page.toStdString();
+            for (const QWidget* widget : shown<QWidget>(window)) {
+                const auto* button = qobject_cast<const QAbstractButton*>(widget);
+                const bool part =
+                    qobject_cast<const QAbstractSpinBox*>(widget->parent()) || qobject_cast<const QHeaderView*>(widget);
+                EXPECT_TRUE(!(widget->focusPolicy() & Qt::TabFocus) || part || widget->focusProxy() ||
+                            !widget->accessibleName().isEmpty() || (button && !button->text().isEmpty()))
+                    << widget->metaObject()->className() << " on " << page.toStdString();
+            }
+        }
+    }
+}
+
+/// Any control that edits without opening a dialog, worked at random.
+void workAtRandom(MainWindow& window, boost::random::mt19937& engine) {
+    const auto pick = [&](const auto& items) { return items[engine() % items.size()]; };
+    const unsigned choice = engine() % 20;
+    const auto controls = shown<QWidget>(*window.workspace());
+    QWidget* control = pick(controls);
+    for (int tries = 0; tries < 50 && !(control->isEnabled() && (control->focusPolicy() & Qt::TabFocus)); ++tries)
+        control = pick(controls);
+    if (choice == 0) {
+        window.workspace()->showPage(static_cast<int>(engine() % 5));
+    } else if (choice <= 3 || (choice <= 12 && !window.workspace()->document().valid())) {
+        choice == 1 ? window.workspace()->document().undoStack().redo()
+                    : window.workspace()->document().undoStack().undo();
+    } else if (auto* box = qobject_cast<QComboBox*>(control); box && box->count() > 0) {
+        box->setCurrentIndex(static_cast<int>(engine() % box->count()));
+    } else if (auto* tabs = dynamic_cast<Tabs*>(control)) {
+        tabs->setCurrentIndex(static_cast<int>(engine() % tabs->count()));
+    } else if (auto* button = qobject_cast<QAbstractButton*>(control)) {
+        if (!button->text().endsWith("…") && !QStringList{"Present", "Export figure", "⋯"}.contains(button->text()))
+            button->click();
+    } else if (qobject_cast<QLineEdit*>(control) || qobject_cast<QAbstractSpinBox*>(control)) {
+        QTest::keyClick(control, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(control, pick(std::vector<QString>{"0", "1", "7", "30", "99.9", "0.5", "-3", "x", " ", "5, 40",
+                                                            "12 to 30 by 6"}));
+    }
+    QCoreApplication::processEvents();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+TEST_F(Window, RandomEditsWhileJobsRunNeverShowStaleAdviceAsCurrent) {
+    boost::random::mt19937 engine(qEnvironmentVariableIntValue("MIDCOURSE_SEED"));
+    int compared = 0;
+    for (const char* name : {"heparin", "indomethacin", "vaccine", "play-the-winner", "great", "blood-pressure",
+                             "survival", "mortality-treated"}) {
+        window.open(std::make_unique<Document>(loadTrial(QString(":/examples/%1.trial.json").arg(name)),
+                                               Document::Origin::Example));
+        settle();
+        for (int step = 0; step < 300; ++step) {
+            workAtRandom(window, engine);
+            if (step % 10 == 0)
+                window.workspace()->showPage(step % 20 == 0 ? Workspace::Monitor : Workspace::Plan);
+            for (const AdviceBanner* banner : shown<AdviceBanner>(window))
+                if (!banner->stale()) {
+                    ASSERT_TRUE(document().valid());
+                    ASSERT_EQ(banner->verdict(), verdictOf(Results(document().trial(), {document().look()})))
+                        << trialText(document().trial());
+                    ++compared;
+                }
+        }
+    }
+    EXPECT_GT(compared, 20);
+}
+
+} // namespace
+} // namespace midcourse
