@@ -64,7 +64,10 @@ void SectionGrid::setSections(const std::vector<Section>& sections) {
 
 void SectionGrid::fill(SectionGrid* grid, const Study& study, const std::vector<std::string>& ids,
                        const Runner::Post& post) {
-    for (const std::string& id : ids)
+    // A map of every result can take far longer than the numbers beside it, which must not wait for it.
+    std::vector<std::string> order = ids;
+    std::ranges::stable_partition(order, [](const std::string& id) { return id != "path"; });
+    for (const std::string& id : order)
         post([grid, id, section = compose(study, id)] { grid->setSection(id, section); });
 }
 
