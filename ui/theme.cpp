@@ -15,7 +15,8 @@ Theme darkTheme() {
 
 QPalette paletteOf(const Theme& theme) {
     QPalette palette(theme.dark ? QColor(0x2b333c) : QColor(0xf9fafb), theme.page);
-    palette.setColor(QPalette::Base, theme.card);
+    // Fusion outlines a field darkly, so in the dark its fill has to show it.
+    palette.setColor(QPalette::Base, theme.dark ? theme.border : theme.card);
     palette.setColor(QPalette::AlternateBase, theme.page);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, theme.of(Tone::Plain));

@@ -15,14 +15,21 @@ void evaluate(const Model& model, const Data& data, Reading& reading) {
     }
 }
 
-/// A count that is too high for the next look is too high now; one that is too low only once the rest cannot lift it.
-std::optional<double> harmCount(const Protocol& protocol, const Rule& rule, int size) {
+/// A harm count is met now if it is certain to be met at the next look's size, or to have been met at that of the look
+/// which these data stand for.
+std::optional<double> harmCount(const Protocol& protocol, const Rule& rule, const Stage& stage, int size) {
     const auto& plan = protocol.model->endpoint().plan;
-    const std::size_t next = std::ranges::lower_bound(plan, size, {}, &Size::total) - plan.begin();
-    const auto threshold = rule.thresholds().at(next);
-    if (!threshold || rule.wantsHigh() || next == plan.size())
-        return threshold;
-    return *threshold - (plan[next].total() - size);
+    const auto carried = [&](std::size_t look) -> std::optional<double> {
+        const auto threshold = rule.thresholds().at(look);
+        const int excess = look < plan.size() ? size - plan[look].total() : 0;
+        return threshold ? std::optional(*threshold + (rule.wantsHigh() ? std::max(excess, 0) : std::min(excess, 0)))
+                         : std::nullopt;
+    };
+    const auto next = carried(std::ranges::lower_bound(plan, size, {}, &Size::total) - plan.begin());
+    const auto own = stage.kind == Stage::Kind::Interim ? carried(stage.reached - 1) : std::nullopt;
+    if (!next || !own)
+        return next ? next : own;
+    return rule.wantsHigh() ? std::min(*next, *own) : std::max(*next, *own);
 }
 
 Reading readRule(const Protocol& protocol, const Stage& stage, const Data& data, const Rule& rule,
@@ -40,7 +47,7 @@ Reading readRule(const Protocol& protocol, const Stage& stage, const Data& data,
     const bool atInterim = stage.kind == Stage::Kind::Interim;
     std::optional<double> threshold;
     if (rule.stop == Stop::Harm) {
-        threshold = rule.when == Quantity::Events ? harmCount(protocol, rule, model.evaluated(data).total())
+        threshold = rule.when == Quantity::Events ? harmCount(protocol, rule, stage, model.evaluated(data).total())
                                                   : rule.thresholds().at(lastReached);
         reading.applies = !model.isEmpty(data);
     } else if (stage.kind != Stage::Kind::Final) {

@@ -100,12 +100,15 @@ std::optional<FutilityChoice> chooseWithAim(Protocol& protocol, std::size_t rule
     Criterion aim = criterionOf(protocol.claims.front());
     std::optional<FutilityChoice> best;
     double bestLevel = safe.threshold;
+    const bool oneCount = protocol.model->rows(protocol.timetable.sizes.back()) == 1 && safe.beside.width() > 0;
+    // Where guarantees are finely graded, a hair of expected size does not justify a weaker one.
+    const double worthwhile = oneCount ? 1e-9 : 0.005;
     const auto withinAlpha = [&](double level) {
         protocol.claims.front().level = level;
         auto choice = chooseFutility(protocol, rule, goal);
         if (choice && goal.binding && choice->score.error > goal.alpha)
             return false;
-        if (choice && (!best || choice->score.expectedSize < best->score.expectedSize)) {
+        if (choice && (!best || choice->score.expectedSize < best->score.expectedSize * (1 - worthwhile))) {
             best = std::move(choice);
             bestLevel = level;
         }
@@ -113,10 +116,11 @@ std::optional<FutilityChoice> chooseWithAim(Protocol& protocol, std::size_t rule
     };
     withinAlpha(safe.threshold);
     const double start = strictnessBeside(aim, safe).low;
-    double reach = protocol.model->rows(protocol.timetable.sizes.back()) == 1 && safe.beside.width() > 0 ? 1e-4 : 0.1;
-    for (Range bracket{-infinity, start};
-         goal.binding && bracket.width() > 0.02 && bracket.high > std::max(start - 3, -6.0);) {
-        const double at = std::isfinite(bracket.low) ? (bracket.low + bracket.high) / 2 : bracket.high - reach;
+    double reach = oneCount ? 1e-4 : 0.1;
+    // Below an even chance, the aim would be concluded from data that speak against it.
+    for (Range bracket{-infinity, start}; goal.binding && bracket.width() > 0.02 && bracket.high > 0;) {
+        const double at =
+            std::isfinite(bracket.low) ? (bracket.low + bracket.high) / 2 : std::max(bracket.high - reach, 0.0);
         aim.threshold = thresholdAt(aim, at);
         const Level level = levelOf(*protocol.model, protocol.timetable.sizes.back(), aim);
         const Range beside = strictnessBeside(aim, level);

@@ -27,7 +27,7 @@ std::optional<double> oddsOf(Tails tails, Side side) {
 } // namespace
 
 EndpointResults::EndpointResults(const Trial& trial, std::size_t endpoint, AnalysisOptions options)
-    : model_(makeModel(trial, trial.endpoints[endpoint])), options_(std::move(options)),
+    : model_(makeModel(trial, trial.endpoints[endpoint])), options_(options),
       stages_(stagesUpTo(*model_, options_.look)), stage_(stages_.empty() ? Stage{} : stages_.back()),
       noData_(model_->noData()), protocol_(*model_, actualTimetable(*model_, stages_)),
       advice_(advise(protocol_, stage_, data())), priors_(trial.endpoints[endpoint].priors.size()) {}

@@ -50,6 +50,8 @@ std::optional<Level> mostLenient(const Model& model, const Size& size, Criterion
     if (!(budget > 0))
         return std::nullopt;
     const bool discrete = model.traits().discrete;
+    // Quadrature on other nodes must find the error within budget too.
+    budget *= discrete ? 1 + 1e-12 : 1 - 1e-7;
     std::optional<Level> best;
     Range bracket{-infinity, infinity};
     // Tries one strictness, and says by how many standard deviations the error is over budget.
@@ -60,7 +62,7 @@ std::optional<Level> mostLenient(const Model& model, const Size& size, Criterion
         const double found = error(level);
         const Range beside = discrete ? strictnessBeside(criterion, level) : Range{at, at};
         const double excess = normalQuantile(uncertain(found)) - normalQuantile(budget);
-        if (found > budget * (discrete ? 1 + 1e-12 : 1)) {
+        if (found > budget) {
             bracket.low = std::max({bracket.low, at, beside.high});
             return std::max(excess, 1e-300);
         }

@@ -65,6 +65,10 @@ const Json& unwrapped(const Json& json) {
     return json.is_array() && json.size() == 1 ? unwrapped(json.front()) : json;
 }
 
+bool isAbsent(const Json& json) {
+    return unwrapped(json).is_null() || (json.is_object() && json.empty());
+}
+
 void reportMismatch(const Json& json, const std::string& constraint, const Checker& check) {
     const std::string text = json.is_array() ? "a list" : json.is_object() ? "an object" : json.dump();
     check.that(false, constraint, text.size() <= 80 ? text : "a long text");
@@ -132,9 +136,11 @@ Json JsonForm<NormalMixture>::write(const NormalMixture& value) {
 
 void JsonForm<Thresholds>::read(const Json& given, Thresholds& value, const Checker& check) {
     const Json& json = unwrapped(given);
-    if (json.is_array())
-        return readJson(json, value.byLook, check);
-    readJson(json, value.byLook.emplace_back(), check);
+    value.byLook.resize(json.is_array() ? json.size() : 1);
+    // R writes a gap among numbers as "NA".
+    for (std::size_t i = 0; i < value.byLook.size(); ++i)
+        if (!json.is_array() || unwrapped(json[i]) != "NA")
+            readJson(json.is_array() ? json[i] : json, value.byLook[i], json.is_array() ? check[i] : check);
 }
 
 Json JsonForm<Thresholds>::write(const Thresholds& value) {

@@ -23,6 +23,8 @@ Json toJson(const Value& value) {
 
 /// R writes a single value as a list of one.
 const Json& unwrapped(const Json& json);
+/// Null, or the empty object that R writes for NULL.
+bool isAbsent(const Json& json);
 /// Reports that `json` is not what the field takes.
 void reportMismatch(const Json& json, const std::string& constraint, const Checker& check);
 
@@ -45,7 +47,7 @@ MIDCOURSE_JSON_FORM(Assumption);
 template <class Value>
 struct JsonForm<std::optional<Value>> {
     static void read(const Json& json, std::optional<Value>& value, const Checker& check) {
-        if (!unwrapped(json).is_null())
+        if (!isAbsent(json))
             readJson(json, value.emplace(), check);
     }
     static Json write(const std::optional<Value>& value) { return value ? toJson(*value) : Json(); }
@@ -129,7 +131,9 @@ struct JsonForm {
             std::vector<std::string_view> known;
             const auto key = [&](const char* name, auto& member, Presence presence = {}) {
                 known.emplace_back(name);
-                if (const auto found = json.find(name); found != json.end() && !found->is_null())
+                if (const auto found = json.find(name);
+                    found != json.end() &&
+                    !(presence == required || found->is_array() ? found->is_null() : isAbsent(*found)))
                     readJson(*found, member, check / name);
                 else if (presence == required)
                     (check / name).that(false, "is needed");

@@ -110,9 +110,7 @@ void auditLock(const Trial& trial, std::size_t index, std::vector<std::string>& 
 } // namespace
 
 std::string sha256Of(std::string_view bytes) {
-    return QCryptographicHash::hash(QByteArrayView(bytes.data(), std::ssize(bytes)), QCryptographicHash::Sha256)
-        .toHex()
-        .toStdString();
+    return QCryptographicHash::hash(QByteArrayView(bytes), QCryptographicHash::Sha256).toHex().toStdString();
 }
 
 void lockLooks(Trial& trial, std::size_t last, const std::string& date, const std::string& version) {

@@ -67,6 +67,10 @@ double betaMoment(const BetaMixture& mixture, int i, int j) {
     for (const auto& [weight, beta] : mixture) {
         if (weight == 0)
             continue;
+        if (!beta.proper()) {
+            sum += weight * std::pow(beta.mean(), i) * std::pow(1 - beta.mean(), j);
+            continue;
+        }
         if (beta.a + i <= 0 || beta.b + j <= 0)
             return infinity;
         sum += weight * std::exp(logBeta(beta.a + i, beta.b + j) - logBeta(beta.a, beta.b));
@@ -144,11 +148,17 @@ double BetaContrast::density(double x) const {
 std::optional<double> BetaContrast::mean() const {
     if (contrast_ == Contrast::Difference)
         return mixtureMean(first_) - mixtureMean(second_);
-    if (!proper())
-        return std::nullopt;
     const int odds = contrast_ == Contrast::OddsRatio ? 1 : 0;
     const double product = betaMoment(first_, 1, -odds) * betaMoment(second_, -1, odds);
     return std::isfinite(product) ? std::optional(product) : std::nullopt;
+}
+
+double BetaContrast::quantile(double probability) const {
+    const auto [first, second] = pairs_.front().shape;
+    const double point = contrastOf(contrast_, first.mean(), second.mean());
+    return pairs_.size() == 1 && !first.proper() && !second.proper() && !std::isnan(point)
+               ? point
+               : Distribution::quantile(probability);
 }
 
 NormalMixture BetaContrast::sketch() const {

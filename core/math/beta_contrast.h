@@ -21,6 +21,7 @@ public:
     double density(double x) const override;
     std::optional<double> mean() const override;
     NormalMixture sketch() const override;
+    double quantile(double probability) const override;
     bool proper() const override { return isProper(first_) && isProper(second_); }
 
 private:

@@ -13,7 +13,7 @@ struct Quotient {
 /// Builds a distribution on [low, high] outwards from `centre`, given mass(k + 1) / mass(k).
 template <class Ratio>
 CountMass fromRatios(int low, int high, double centre, double negligible, const Ratio& ratio) {
-    const int start = std::clamp(static_cast<int>(centre + 0.5), low, high);
+    const int start = std::clamp(static_cast<int>(std::lround(centre)), low, high);
     thread_local std::vector<double> downwards;
     thread_local std::vector<double> upwards;
     downwards.clear();

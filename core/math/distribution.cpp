@@ -2,6 +2,8 @@
 
 #include "core/math/special.h"
 
+#include <array>
+
 namespace midcourse {
 namespace {
 
@@ -116,7 +118,14 @@ std::optional<double> Distribution::mode() const {
     const auto highest = std::ranges::max_element(marks, {}, &Landmark::height);
     if (isFlat(marks) || highest == marks.begin() || highest + 1 == marks.end())
         return std::nullopt;
-    return Unbounding{support()}.fromLine(highest->z);
+    // A search on heights finds half of the digits; one step of Newton's method on their slope finds the rest.
+    const Unbounding scale{support()};
+    const double step = 1e-3 * ((highest + 1)->z - (highest - 1)->z);
+    const auto at = [&](int steps) { return density(scale.fromLine(highest->z + steps * step)); };
+    const std::array near{at(-2), at(-1), at(1), at(2)};
+    const double shift =
+        (8 * (near[2] - near[1]) - (near[3] - near[0])) / (12 * (2 * highest->height - near[1] - near[2]));
+    return scale.fromLine(highest->z + (std::abs(shift) < 1e-2 ? shift * step : 0));
 }
 
 std::vector<Range> Distribution::highestDensity(double level) const {

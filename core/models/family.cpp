@@ -37,9 +37,9 @@ std::unique_ptr<Model> makeModel(const Trial& trial, const Endpoint& endpoint) {
 }
 
 Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize) {
-    Size half = finalSize;
-    for (std::size_t arm = 0; arm < half.size(); ++arm)
-        half[arm] /= 2;
+    Size half;
+    for (const int size : finalSize)
+        half.push_back(size / 2);
     const double guarantee = finalSize.size() == 1 && cut == intent.reference && cut != 1 ? 0.95 : 0.975;
     return {.name = intent.name,
             .plan = {half, finalSize},

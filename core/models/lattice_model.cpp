@@ -115,9 +115,10 @@ std::span<const Span> LatticeModel::Concluding::row(int row, Range columns) {
 }
 
 LatticeModel::Concluding& LatticeModel::concluding(const Claim& claim, const Size& size, const Data& like) const {
-    for (auto known = concluding_.rbegin(); known != concluding_.rend(); ++known)
-        if (known->serves(claim, size, like))
-            return *known;
+    const auto known = std::find_if(concluding_.rbegin(), concluding_.rend(),
+                                    [&](const Concluding& each) { return each.serves(claim, size, like); });
+    if (known != concluding_.rend())
+        return *known;
     // A search over sizes or guarantees never comes back to the old ones.
     if (concluding_.size() > 16)
         concluding_.pop_front();

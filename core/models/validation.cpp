@@ -69,8 +69,7 @@ public:
 
     void data(const Data& data, const Checker& check) const {
         std::vector<std::string_view> keys;
-        for (const DataField& field : traits_.dataFields)
-            keys.push_back(field.key);
+        std::ranges::transform(traits_.dataFields, std::back_inserter(keys), &DataField::key);
         checkKeys(data, {"planned", "imported", "centres"}, keys, check);
         const std::size_t before = check.count();
         model_.checkData(data, check);

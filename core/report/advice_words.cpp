@@ -73,13 +73,16 @@ std::string betweenReason(const EndpointResults& results) {
     const std::string coming = std::string(next + 1 == plan.size() ? "the final analysis" : "the next planned look") +
                                " is at " + words.counted(plan[next]);
     if (model.isEmpty(results.data()))
-        return "There are no data yet; " + coming + ".";
+        return "These are the results of the prior; " + coming + ".";
     if (stage.kind == Stage::Kind::Interim)
         return "The protocol’s counts hold only at exactly " + words.counted(plan[stage.reached - 1]) +
                ", so no rule applies at this size.";
     std::string text = model.progress(results.data()) >= plan.back().total()
                            ? "The final analysis waits for the outcomes still pending."
                            : "This is not a planned look, so only harm rules apply; " + coming + ".";
+    if (stage.reached > 0 && !model.awaitsOutcomes(results.data()) &&
+        std::ranges::count(results.endpoint().rules, Stop::Enrolment, &Rule::stop) > 0)
+        text += " If enrolment was stopped, count this look as the final analysis.";
     if (const auto rule = tellingRule(results.advice(), false); rule && results.advice().rules[*rule].met)
         text += " At a planned look, these data would meet the " +
                 std::string(spell(results.endpoint().rules[*rule].stop)) + " rule.";
@@ -116,8 +119,8 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
                 .push_back((benefit ? "Efficacy is met, but the harm rule" : "The harm rule") +
                            (prefix.empty() ? "" : " for " + inQuotes(endpoint.name)) + " is close to being met.");
         if (reading.applies && reading.withinError())
-            verdict.cautions.push_back(prefix + "The " + reason +
-                                       " rule’s threshold is within the simulation’s error of its value.");
+            verdict.cautions.push_back(std::string(prefix).append("The ").append(reason).append(
+                " rule’s threshold is within the simulation’s error of its value."));
     }
     if (advice.conflict)
         verdict.conflicts.push_back(prefix + "The rules disagree: those for " + listText(met) + " are met together.");
@@ -139,10 +142,15 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
                "the advice was: " + lock.advice + ".";
     };
     const Look& look = trial.looks[index];
-    if (look.locked && (look.data != look.locked->data || planOf(trial) != look.locked->plan))
-        verdict.cautions.push_back(std::string("These results use ") +
-                                   (look.data != look.locked->data ? "corrected data" : "an amended plan") +
-                                   ". As reported on " + dateText(look.locked->date) + ", " + reported(*look.locked));
+    std::vector<std::string> since;
+    if (look.locked && look.data != look.locked->data)
+        since.emplace_back("corrected data");
+    if (look.locked && planOf(trial) != look.locked->plan)
+        since.emplace_back("an amended plan");
+    if (!since.empty())
+        verdict.cautions.push_back("These results use " + listText(since) +
+                                   (unrecorded(trial).any() ? ", not yet on record" : "") + ". As reported on " +
+                                   dateText(look.locked->date) + ", " + reported(*look.locked));
     const auto stop = stoppedBefore(trial, index);
     if (!stop)
         return;
@@ -189,6 +197,7 @@ Tone toneOf(const Endpoint& endpoint, std::optional<Guidance> guidance) {
 Verdict verdictOf(const EndpointResults& results) {
     const Advice& advice = results.advice();
     Verdict verdict{headlineOf(results.endpoint(), advice.guidance), toneOf(results.endpoint(), advice.guidance), {}};
+    const bool empty = results.model().isEmpty(results.data());
     if (!advice.guidance) {
         verdict.reason = reasonWithoutGuidance(results);
     } else if (advice.decisive) {
@@ -202,9 +211,10 @@ Verdict verdictOf(const EndpointResults& results) {
     } else if (const auto rule = tellingRule(advice, true)) {
         verdict.reason = "No stopping rule is met. " + readingText(results, *rule);
     } else {
-        verdict.reason =
-            results.model().isEmpty(results.data()) ? "There are no data yet." : "Every rule rests at this look.";
+        verdict.reason = empty ? "These are the results of the prior." : "The plan uses no rule at this look.";
     }
+    if (empty && (advice.guidance == Guidance::Continue || advice.guidance == Guidance::BetweenLooks))
+        verdict = {"No data yet", Tone::Neutral, verdict.reason};
     if (results.carried())
         verdict.reason += " This look has no new data here: those of " +
                           inQuotes(lookTitle(results.model().trial(), results.stage().look, false)) + " stand.";

@@ -107,6 +107,8 @@ std::string describePrior(const Endpoint& endpoint, const Prior& prior) {
 }
 
 std::string describeData(const Model& model, const Data& data) {
+    if (model.isEmpty(data) && !model.awaitsOutcomes(data))
+        return "none yet";
     for (const FamilySections& family : familySections())
         if (std::string text = family.describeData ? family.describeData(model, data) : ""; !text.empty())
             return text;

@@ -89,8 +89,7 @@ Axis densityAxis(const Figure& figure) {
         const auto& points = series.points;
         const double highest = std::ranges::max(points, {}, &Point::y).y;
         std::vector<double> heights;
-        for (const Point& point : points)
-            heights.push_back(point.y);
+        std::ranges::transform(points, std::back_inserter(heights), &Point::y);
         std::ranges::sort(heights, std::greater());
         top = std::max(top, std::min(highest, 1.5 * heights[5]));
     }

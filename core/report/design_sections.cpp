@@ -114,6 +114,8 @@ Table performanceTable(const Protocol& protocol, const std::vector<std::string>&
     if (std::ranges::count(protocol.rules, Stop::Harm, &Rule::stop) > 0)
         addRow({"Meets a harm rule at the end", Tone::Harm},
                [](const Performance& at) { return designChance(at.harmAtClosing); });
+    if (designIsApproximate(protocol.model->endpoint()))
+        table.header.front() = "Approximately";
     addRow("Expected " + std::string(words.unit()) + "s",
            [](const Performance& at) { return fixedText(at.expectedSize, 1); });
     return table;
@@ -152,10 +154,9 @@ std::string designSummary(const Study& study, bool withWorstError) {
         return "False alarm " + alarm(atNull) + " at " + words.truth(null) + " · harm detected " +
                alarm(performanceAt(study, hoped)) + " at " + words.truth(hoped);
     }
-    std::string text =
-        (study.endpoint().type == EndpointType::Survival ? "Approximate type I error " : "Type I error ") + error +
-        " at " + words.truth(null) +
-        (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
+    std::string text = (designIsApproximate(study.endpoint()) ? "Approximate type I error " : "Type I error ") + error +
+                       " at " + words.truth(null) +
+                       (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
     if (withWorstError && study.worstError())
         text += " · at worst " + designChance(study.worstError()->error);
     return text + " · power " + designChance(performanceAt(study, hoped).success) + " at " + words.truth(hoped);

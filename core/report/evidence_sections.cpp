@@ -75,7 +75,7 @@ std::optional<Section> bayesFactorsSection(const Study& study) {
             continue;
         addRow(capitalised(words.inequality(conclusion.side(), conclusion.cut())) + ", against the opposite",
                [&](const PriorResult& result) { return result.conclusions[c].bayesFactor; });
-        addRow("Exactly " + words.chosen(conclusion.cut()) + ", against the prior",
+        addRow("Exactly " + words.chosen(conclusion.cut()) + ", against any other value",
                [&](const PriorResult& result) { return result.conclusions[c].bayesFactorPoint; });
     }
     const auto& [cuts, labels] = endpoint.regions;

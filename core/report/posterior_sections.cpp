@@ -160,7 +160,7 @@ std::optional<Section> posteriorSection(const Study& study) {
     }
     const std::string median = words.value(*main.median, main.interval->width());
     section.subtitle = "median " + median + " · " + intervalName(study) + " " + words.interval(*main.interval);
-    section.sentences = {"The " + words.measure() + " is most likely near " + median + ", and with " +
+    section.sentences = {"The best estimate of the " + words.measure() + " is " + median + ", and with " +
                          thresholdText(study.results().options().level) + " probability it lies from " +
                          words.interval(*main.interval) + "."};
     const Range range = plotRange(study);

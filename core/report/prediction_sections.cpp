@@ -44,7 +44,7 @@ std::optional<Section> priorsSection(const Study& study) {
     const Wording& words = study.words();
     const bool hasAim = !endpoint.conclusions.empty();
     const bool predicts = hasAim && study.hasFuture();
-    const bool advises = results.advice().guidance.has_value();
+    const bool advises = results.advice().guidance && !study.model().isEmpty(study.data());
     const Claim aim = hasAim ? results.protocol().claims.front() : Claim{};
 
     Section section{.title = "Does the prior matter?", .table = Table{{"Prior"}}};

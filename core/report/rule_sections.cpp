@@ -15,7 +15,7 @@ Cell statusOf(const Rule& rule, const Reading& reading) {
     if (!reading.value)
         return {"No result", Tone::Caution};
     if (!reading.hasThreshold)
-        return {"Rests", Tone::Muted};
+        return {"Not used now", Tone::Muted};
     if (!reading.applies)
         return {reading.met ? "Would be met" : "Would not be met", Tone::Muted};
     if (reading.met)
@@ -202,6 +202,8 @@ Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
     for (std::size_t look = 0; look <= protocol.interims(); ++look) {
         const Size& size = protocol.size(look);
         const bool final = look == protocol.interims();
+        if (!protocol.timetable.skipped.empty() && protocol.timetable.skipped[look])
+            continue;
         for (int row = 0; row < model.rows(size); ++row) {
             std::vector<Cell> cells{row > 0 ? ""
                                     : final ? "Final"
@@ -213,7 +215,7 @@ Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
             for (std::size_t i = 0; i < protocol.rules.size(); ++i) {
                 const Rule& rule = protocol.rules[i];
                 if (!protocol.threshold(rule, look))
-                    cells.emplace_back(final ? "" : "rests", Tone::Muted);
+                    cells.emplace_back(final ? "" : "not used", Tone::Muted);
                 else
                     cells.emplace_back(
                         words.results(size, final ? boundaries.final.harm[harm++] : boundaries.rules[i][look], row),

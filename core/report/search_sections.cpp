@@ -58,6 +58,12 @@ Section calibrationSection(const Trial& original, std::size_t endpoint, const De
                     .sentences = {words.conclusion(calibration.endpoint.conclusions.front())}};
     for (const Rule& rule : calibration.endpoint.rules)
         section.sentences.push_back(words.rule(rule));
+    const auto stopsForFutility = [](const Endpoint& plan) {
+        return std::ranges::count(plan.rules, Stop::Futility, &Rule::stop) > 0;
+    };
+    if (stopsForFutility(original.endpoints[endpoint]) && !stopsForFutility(calibration.endpoint))
+        section.sentences.emplace_back(
+            "This design never stops for futility: adopting it removes the plan’s futility rule.");
     const DesignScore& score = calibration.score;
     section.sentences.push_back("Its type I error is " + percentText(uncertain(score.error), goal.alpha) +
                                 (goal.binding ? " if every futility stop is obeyed" : "") +

@@ -37,6 +37,26 @@ std::string mixtureText(const Mixture<Shape>& mixture) {
     return text;
 }
 
+std::string thresholdsText(const Rule& rule) {
+    const auto& byLook = rule.thresholds().byLook;
+    std::vector<std::string> values;
+    std::vector<std::string> looks;
+    for (std::size_t look = 0; look < byLook.size(); ++look)
+        if (byLook[look]) {
+            values.push_back(Wording::threshold(rule.when, *byLook[look]));
+            looks.push_back(std::to_string(look + 1));
+        }
+    if (values.empty())
+        return "a threshold, which no look has";
+    const bool alike = std::ranges::count(values, values.front()) == std::ssize(values);
+    if (alike && values.size() == byLook.size())
+        return values.front();
+    if (values.size() > 8)
+        return "that look’s threshold";
+    return (alike ? values.front() : listText(values)) + (looks.size() == 1 ? " at look " : " at looks ") +
+           listText(looks) + (alike ? "" : " in turn");
+}
+
 } // namespace
 
 Scale::Scale(const Endpoint& endpoint) {
@@ -127,6 +147,11 @@ std::string Wording::counted(const Size& size) const {
 }
 
 std::string Wording::statement(Side side, double cut) const {
+    const auto& arms = model_.trial().arms;
+    const bool counts = endpoint_.type == EndpointType::Binary || endpoint_.type == EndpointType::Events;
+    if (arms.size() == 2 && counts && !scale_.reversed() && cut == (isRatio(endpoint_.measure) ? 1 : 0))
+        return inQuotes(endpoint_.name) + (side == Side::Above ? " is more" : " is less") + " common on " + arms[0] +
+               " than on " + arms[1];
     return "the " + measure_ + ((side == Side::Above) != scale_.reversed() ? " is above " : " is below ") + chosen(cut);
 }
 
@@ -191,13 +216,7 @@ std::string Wording::rule(const Rule& rule) const {
                 " boundary that spends a type I error of " + thresholdText(rule.spending->alpha) + " at " +
                 truth(rule.spending->null);
     } else {
-        std::vector<std::string> values;
-        for (const auto& value : rule.thresholds().byLook)
-            values.push_back(value ? threshold(rule.when, *value) : "(rests)");
-        if (values.size() > 8)
-            values = {"that look’s threshold"};
-        text += (rule.wantsHigh() ? " reaches " : " falls below ") + listText(values) +
-                (values.size() > 1 ? " at the successive looks" : "");
+        text += (rule.wantsHigh() ? " reaches " : " falls below ") + thresholdsText(rule);
     }
     const bool usesPrior = rule.when == Quantity::Posterior || rule.when == Quantity::Predictive ||
                            rule.when == Quantity::PredictiveEnrolled;

@@ -41,6 +41,8 @@ struct Trial {
     std::vector<Look> looks;
     std::vector<Amendment> amendments;
 
+    int simulationSeed() const { return seed.value_or(1); }
+
     static void keys(auto& self, auto& key) {
         key("format", self.format, required);
         key("title", self.title);

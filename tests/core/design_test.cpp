@@ -286,6 +286,14 @@ TEST(Calibration, TwoArmsKeepTheErrorAtEveryNullAndTradePowerForSize) {
     EXPECT_LT(trade.back().score.expectedSize, 60);
 }
 
+TEST(Calibration, BindingStopsNeverMakeTheAimLessThanAnEvenChance) {
+    const Trial trial =
+        trialWith(2, R"("type": "binary", "measure": "difference", "plan": [[30, 30], [60, 60], [90, 90]],
+        "priors": {"name": "P", "arms": [{"beta": [1, 1]}, {"beta": [1, 1]}]}, "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.9})");
+    EXPECT_GE(*calibrate(trial, 0, {{{0.2, 0.2}}, 0.05, true, Truth{0.45, 0.2}, 0.8}).endpoint.conclusions[0].guarantee,
+              0.5);
+}
+
 TEST(Spending, StaysWithinTheFunctionAtTheSizesThatLooksReallyHave) {
     const std::string rule =
         R"({"stop": "efficacy", "when": "posterior", "of": "Aim", "spending": {"function": "pocock", "alpha": 0.05, "null": 0.2}})";

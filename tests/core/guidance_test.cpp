@@ -71,8 +71,10 @@ TEST(Guidance, ACountHoldsOnlyAtItsSizeUnlessItIsAHarmThatIsAlreadyReached) {
     EXPECT_EQ(guidance(few, {of(3, 22)}), "between_looks");
     const std::string many = R"({"stop": "harm", "when": "events", "at_least": [5, 8]})";
     EXPECT_EQ(guidance(many, {of(5, 9)}), "stop_harm");
-    EXPECT_EQ(guidance(many, {of(7, 25)}), "continue");
+    EXPECT_EQ(guidance(many, {of(2, 20), of(7, 25)}), "continue");
     EXPECT_EQ(guidance(many, {of(8, 25)}), "stop_harm");
+    EXPECT_EQ(guidance(many, {of(9, 41)}), "stop_harm");
+    EXPECT_EQ(guidance(many, {of(8, 41)}), "continue");
     const std::string tooFew = R"({"stop": "harm", "when": "events", "below": [4, 10]})";
     EXPECT_EQ(guidance(tooFew, {of(0, 16)}), "continue");
     EXPECT_EQ(guidance(tooFew, {of(0, 17)}), "stop_harm");

@@ -50,6 +50,12 @@ TEST(TrialFile, ReadsWhatRAndWindowsWrite) {
               (std::vector<Size>{{474, 474}}));
 }
 
+TEST(TrialFile, ReadsRsGapsAsAbsent) {
+    const std::string text = trialText(example("vaccine"));
+    EXPECT_EQ(parseTrial(replaced(text, "null]", R"("NA"], "at": {})")), example("vaccine"));
+    EXPECT_EQ(parseTrial(replaced(text, "null]", "{}]")), example("vaccine"));
+}
+
 TEST(TrialFile, RefusalsNameTheField) {
     for (const auto& [from, to, message] : std::vector<std::array<const char*, 3>>{
              {R"("events": 18)", R"("events": 21)",

@@ -51,6 +51,22 @@ TEST(TwoArms, ArmsOfAHundredThousandAreNearlyNormal) {
     EXPECT_NEAR(result.predictive->value, normalTails(z * std::sqrt(2.0) - 1.959964).below, 2e-3);
 }
 
+TEST(TwoArms, TwoPointMassesHaveADifferenceButNoRatio) {
+    const auto withNoEvents = [](const std::string& measure) {
+        return trialWith(
+            2,
+            R"("type": "binary", "plan": [[20, 20], [40, 40]], "priors": {"name": "P", "arms": [{"beta": [0, 0]}, {"beta": [0, 0]}]},
+            "conclusions": {"name": "Aim", "above": 0.5, "guarantee": 0.9}, "rules": {"stop": "futility", "when": "predictive", "of": "Aim", "below": 0.1}, "measure": )" +
+                measure,
+            {R"("n": [20, 20], "events": [0, 0])"});
+    };
+    const Trial difference = withNoEvents(R"("difference")");
+    EXPECT_EQ(EndpointResults(difference, 0, {}).prior(0).interval, (Range{0, 0}));
+    EXPECT_EQ(Results(difference).guidance, Guidance::StopFutility);
+    const Trial ratio = withNoEvents(R"("ratio")");
+    EXPECT_FALSE(Results(ratio).guidance);
+}
+
 TEST(TwoArms, FishersTestIsAPosteriorProbability) {
     const Trial trial = trialWith(
         2,

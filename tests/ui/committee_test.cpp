@@ -63,6 +63,8 @@ TEST_F(Window, ACommitteeCycleFromTheFirstLockToBothReports) {
     EXPECT_EQ(document().trial(), before);
     withDialogs([&] { click(window, "Lock this look…"); }, {[](QDialog& dialog) { confirm(dialog, "Lock it"); }});
 
+    EXPECT_TRUE(loadTrial(file).looks.at(1).locked);
+
     goTo("Report");
     type(window, "Comment", "Accrual is on time.");
     trigger(window, "Save");

@@ -160,7 +160,6 @@ TEST_F(Window, ARandomisedTrialWithSafetyShowsItsConflict) {
     click(window, "Add a rule");
     withDialogs([&] { click(window, "Add an endpoint…"); }, {[](QDialog& dialog) {
                     type(dialog, "Outcome", "Bleeding");
-                    choose(dialog, "Which is better", "Lower");
                     confirm(dialog, "Add the endpoint");
                 }});
     goTo("Monitor");

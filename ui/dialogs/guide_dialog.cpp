@@ -94,6 +94,11 @@ private:
         reference_->set(guide.reference, units());
         hoped_->set(guide.hoped, units());
         size_->setValue(guide.size);
+        // What is watched for harm is nearly always something that patients should have less of.
+        if (safety_->isChecked()) {
+            direction_->setCurrentIndex(1);
+            mirrorHope();
+        }
         for (const auto& [field, label] : {std::pair<QWidget*, QString>{reference_, guide.referenceLabel},
                                            {hoped_, guide.hopedLabel},
                                            {size_, guide.sizeLabel}}) {
@@ -178,7 +183,8 @@ private:
     Entry* outcome_ = new Entry("Outcome");
     QComboBox* kind_ = choiceBox("Kind of outcome", {});
     Text* example_ = new Text({}, Text::Small);
-    QComboBox* direction_ = choiceBox("Which is better", {"Higher is better", "Lower is better"});
+    QComboBox* direction_ =
+        choiceBox("Which is better", {"Higher, as for a response", "Lower, as for an adverse event"});
     NumberEntry* reference_ = new NumberEntry({}, 0);
     NumberEntry* hoped_ = new NumberEntry({}, 0);
     QSpinBox* size_ = countBox({}, 4);

@@ -28,6 +28,16 @@ LiveDialog::LiveDialog(QWidget* parent, const QString& title, const QString& acc
     resize(1120, 580);
 }
 
+void LiveDialog::showEvent(QShowEvent* event) {
+    QDialog::showEvent(event);
+    if (focusWidget() && !qobject_cast<QPushButton*>(focusWidget()))
+        return;
+    for (int i = 0; i < rows->count(); ++i)
+        if (QWidget* field = rows->itemAt(i)->widget();
+            field && field->isVisible() && (field->focusPolicy() & Qt::TabFocus))
+            return field->setFocus();
+}
+
 void LiveDialog::recompute() {
     accept_->setEnabled(false);
     grid_->markStale();

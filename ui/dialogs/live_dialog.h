@@ -13,6 +13,7 @@ public:
     LiveDialog(QWidget* parent, const QString& title, const QString& acceptText);
 
 protected:
+    void showEvent(QShowEvent* event) override;
     /// Reads the fields, which may throw Unreadable, and starts a job that ends by calling `present`.
     virtual void start() = 0;
     /// Call once the fields stand, and whenever they change in a way that the dialog cannot notice.

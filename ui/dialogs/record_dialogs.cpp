@@ -9,6 +9,7 @@
 
 #include <QApplication>
 #include <QDate>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 
 namespace midcourse {
@@ -24,6 +25,10 @@ public:
         : LiveDialog(parent, title, acceptText), document_(document) {
         date_->setText(QDate::currentDate().toString(Qt::ISODate));
         rows->addRow(new Text(explanation));
+        rows->addRow(new Text(document.path().isEmpty()
+                                  ? "The trial has no file yet. Save it afterwards, or this entry is lost."
+                                  : "The trial is saved with this entry.",
+                              Text::Small));
         rows->addRow("Date", date_);
         resize(1120, 440);
     }
@@ -47,7 +52,23 @@ public:
         if (exec() != Accepted)
             return false;
         document_.enter([&](Trial& trial) { trial = *after_; });
+        // An entry that cannot be undone must not be lost by closing the window either.
+        try {
+            if (!document_.path().isEmpty() && !unrecorded(document_.trial()).any())
+                document_.save(document_.path());
+        } catch (const Refusal& refusal) {
+            showFailure(parentWidget(), "The entry was made, but the trial was not saved.", refusal.what());
+        }
         return true;
+    }
+
+    void reject() override {
+        const auto* writing = findChild<QPlainTextEdit*>();
+        if (!writing || !writing->document()->isModified() ||
+            QMessageBox::question(this, "Midcourse", "Discard what you have written?",
+                                  QMessageBox::Discard | QMessageBox::Cancel,
+                                  QMessageBox::Cancel) == QMessageBox::Discard)
+            LiveDialog::reject();
     }
 
 private:

@@ -145,8 +145,9 @@ private:
             if (patients)
                 parts.insert(parts.end(), {word("among"), box("Next patients" + suffix, next_.n, arm)});
             parts.push_back(nullptr);
-            rows->addRow(word(qt(real_->arms.size() == 1 ? real_->endpoints[index_].name : real_->arms[arm])),
-                         row(parts));
+            auto* label = new Text(qt(real_->arms.size() == 1 ? real_->endpoints[index_].name : real_->arms[arm]));
+            label->setFixedWidth(130);
+            rows->addRow(label, row(parts));
         }
         card->body()->addLayout(rows);
         return card;

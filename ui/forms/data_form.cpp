@@ -92,7 +92,7 @@ void addPlainFields(Form& form, QVBoxLayout& layout, const DataPlace& place) {
     for (int arm = 0; paired && arm < 2; ++arm) {
         auto* heading = new Text(qt(trial.arms[arm]), Text::Small, arm == 0 ? Tone::FirstArm : Tone::SecondArm);
         heading->setAlignment(Qt::AlignHCenter | Qt::AlignBottom);
-        heading->setMaximumWidth(92);
+        heading->setMaximumWidth(84);
         grid->addWidget(heading, 0, arm + 1);
     }
     for (const DataField& field : fields) {
@@ -117,13 +117,22 @@ void addProgress(Form& form, QVBoxLayout& layout, const DataPlace& place) {
     bar->setStyleSheet("QProgressBar { border: none; border-radius: 4px; background: rgba(128, 140, 152, 70); } "
                        "QProgressBar::chunk { border-radius: 4px; background: #0072b2; }");
     auto* progress = new Text({}, Text::Small);
+    const auto standingFor = [&](const std::shared_ptr<int>& look) {
+        return form.check(
+            "Count as a planned look",
+            {[=](const Trial& trial) { return place.in(trial).planned == *look; },
+             [=](Trial& trial, bool on) { place.in(trial).planned = on ? std::optional(*look) : std::nullopt; }});
+    };
     const auto next = std::make_shared<int>();
-    QCheckBox* stands = form.check(
-        "Count as a planned look",
-        {[=](const Trial& trial) { return place.in(trial).planned.has_value(); },
-         [=](Trial& trial, bool on) { place.in(trial).planned = on ? std::optional(*next) : std::nullopt; }});
+    const auto last = std::make_shared<int>();
+    QCheckBox* stands = standingFor(next);
+    QCheckBox* ends = standingFor(last);
+    // It comes and goes as counts are typed, and the fields below must not move.
+    QSizePolicy keepingRoom = stands->sizePolicy();
+    keepingRoom.setRetainSizeWhenHidden(place.roomy);
+    stands->setSizePolicy(keepingRoom);
     layout.addSpacing(2);
-    for (QWidget* widget : std::initializer_list<QWidget*>{bar, progress, stands}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{bar, progress, stands, ends}) {
         widget->setParent(&form);
         layout.addWidget(widget);
     }
@@ -142,6 +151,11 @@ void addProgress(Form& form, QVBoxLayout& layout, const DataPlace& place) {
         stands->setText(*next == std::ssize(plan) ? "Count as the final analysis"
                                                   : QString("Count as planned look %1").arg(*next));
         stands->setVisible(!plan.empty() && (stage.data->planned || stage.kind == Stage::Kind::Extra));
+        stands->setChecked(stage.data->planned.has_value());
+        *last = static_cast<int>(plan.size());
+        ends->setText("Count as the final analysis");
+        ends->setVisible(*next < *last &&
+                         std::ranges::count(model->endpoint().rules, Stop::Enrolment, &Rule::stop) > 0);
     });
 }
 

@@ -64,6 +64,7 @@ void addPlanRows(Form& form, QFormLayout& rows, std::size_t index) {
     if (std::ranges::count(traits.endpointKeys, "lag") == 0)
         return;
     std::vector<QWidget*> lags;
+    lags.reserve(width + 2);
     for (std::size_t arm = 0; arm < width; ++arm)
         lags.push_back(
             form.count(width == 1 ? "Pending at each look" : QString("Pending at each look, arm %1").arg(arm + 1),

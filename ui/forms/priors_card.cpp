@@ -57,6 +57,7 @@ PriorRow addPriorRow(Form& form, Card& card, std::size_t index, std::size_t i) {
 Card* priorsCard(Form& form, std::size_t index) {
     auto* card = new Card("Priors");
     std::vector<PriorRow> rows;
+    rows.reserve(form.trial().endpoints[index].priors.size());
     for (std::size_t i = 0; i < form.trial().endpoints[index].priors.size(); ++i)
         rows.push_back(addPriorRow(form, *card, index, i));
     QPushButton* add =

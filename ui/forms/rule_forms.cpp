@@ -88,8 +88,8 @@ Rule usualRule(const Trial& trial, std::size_t index, Stop stop, Quantity when) 
     const bool forBenefit = stop == Stop::Efficacy || stop == Stop::Enrolment;
     if (when == Quantity::Events) {
         const double size = endpoint.plan.empty() ? 10 : endpoint.plan.front().total();
-        (forBenefit == (endpoint.favourableSide() == Side::Above) ? rule.atLeast : rule.below) = {
-            {std::round(size * plausibleTruth(trial, index)[0])}};
+        (forBenefit == (endpoint.favourableSide() == Side::Above) ? rule.atLeast : rule.below) =
+            Thresholds{{std::optional(std::round(size * plausibleTruth(trial, index)[0]))}};
         return rule;
     }
     const auto feared = std::ranges::find(endpoint.conclusions, opposite(endpoint.favourableSide()), &Conclusion::side);

@@ -70,6 +70,7 @@ public:
         looks->setFixedWidth(250);
         list_->setAccessibleName("Looks");
         list_->setFrameShape(QFrame::NoFrame);
+        list_->viewport()->setAutoFillBackground(false);
         list_->setSpacing(3);
         list_->setWordWrap(true);
         looks->body()->addWidget(list_, 1);

@@ -1,13 +1,31 @@
 #include "ui/pages/notices.h"
 
 #include "core/files/record.h"
+#include "core/report/wording.h"
 #include "core/trial/history.h"
 #include "ui/dialogs/record_dialogs.h"
 #include "ui/document/runner.h"
 #include "ui/widgets/basics.h"
 
+#include <QRegularExpression>
+
 namespace midcourse {
 namespace {
+
+/// A problem with the names that the user gave in place of the file's path.
+QString placed(const Trial& trial, const Problem& problem) {
+    static const QRegularExpression numbered(R"(^(looks|endpoints)\[(\d+)\]\.(data\.)?(.*)$)");
+    static const QRegularExpression item(R"(s\[(\d+)\])");
+    QString field = qt(problem.field);
+    if (const auto match = numbered.match(field); match.hasMatch()) {
+        const std::size_t index = match.captured(2).toUInt() - 1;
+        const bool look = match.captured(1) == "looks";
+        field = (look ? "In the data of " + qt(inQuotes(lookTitle(trial, index, false)))
+                      : "In the plan of " + qt(inQuotes(trial.endpoints[index].name))) +
+                ": " + match.captured(4).replace(item, R"( \1)").replace('.', ", ");
+    }
+    return qt(Problem{field.toStdString(), problem.value, problem.constraint}.message()) + ".";
+}
 
 class NoticeBar : public Card {
 public:
@@ -37,13 +55,8 @@ private:
     void refresh() {
         QStringList notices = findings_;
         if (!document_.valid()) {
-            const Problem& problem = document_.problems().front();
-            notices.append(
-                QString("Results and saving wait for an entry to be put right, ") +
-                (problem.field.starts_with("looks") ? "among the data: " : "in the plan: ") +
-                qt(Problem{problem.field.substr(problem.field.rfind('.') + 1), problem.value, problem.constraint}
-                       .message()) +
-                ".");
+            notices.append("Results and saving wait for an entry to be put right. " +
+                           placed(document_.trial(), document_.problems().front()));
         }
         if (document_.openElsewhere())
             notices.append(

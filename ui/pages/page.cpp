@@ -1,6 +1,6 @@
 #include "ui/pages/page.h"
 
-#include "ui/widgets/basics.h"
+#include "ui/widgets/section_card.h"
 #include "ui/widgets/tabs.h"
 
 namespace midcourse {
@@ -11,6 +11,15 @@ Page::Page(Document& document) : document(document), runner(nullptr) {
         if (isVisible())
             refresh();
     });
+}
+
+std::vector<Section> Page::figures() const {
+    std::vector<Section> all;
+    for (const QWidget* widget : findChildren<QWidget*>())
+        if (const auto* card = dynamic_cast<const SectionCard*>(widget);
+            card && card->isVisible() && !card->stale() && card->section().figure)
+            all.push_back(card->section());
+    return all;
 }
 
 void Page::showEvent(QShowEvent* /*event*/) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/section.h"
 #include "ui/document/document.h"
 #include "ui/document/runner.h"
 
@@ -13,6 +14,9 @@ class Tabs;
 class Page : public QWidget {
 public:
     explicit Page(Document& document);
+
+    /// Those that are shown and up to date.
+    virtual std::vector<Section> figures() const;
 
 protected:
     /// Marks what is shown as stale and, if the document is valid, starts computing what replaces it.

@@ -1,5 +1,5 @@
 #include "core/files/record.h"
-#include "ui/dialogs/export_dialog.h"
+
 #include "ui/forms/form.h"
 #include "ui/pages/page.h"
 #include "ui/reports/report_files.h"
@@ -75,7 +75,7 @@ public:
         column.addWidget(commentCaption_);
         column.addWidget(comment_, 1);
         column.addLayout(row({paper_, grey_, nullptr, progressOf(runner)}));
-        column.addWidget(figures_);
+
         column.addLayout(row({format_, save_}));
         parts_->setAccessibleName("Parts of the report");
         comment_->setAccessibleName("Comment");
@@ -162,7 +162,7 @@ private:
         pooled_->setChecked(document.trial().openPooledEvents);
         showComment();
         save_->setEnabled(false);
-        figures_->setEnabled(false);
+
         veil_->lower(!document.valid());
         if (!document.valid())
             return;
@@ -185,12 +185,13 @@ private:
                 preview_->show();
                 veil_->lift();
                 save_->setEnabled(true);
-                figures_->setEnabled(!figures().empty());
             });
     }
 
-    std::vector<Section> figures() const {
+    std::vector<Section> figures() const override {
         std::vector<Section> all;
+        if (veil_->stale())
+            return all;
         for (const Chapter& chapter : preview_->report().chapters)
             std::ranges::copy_if(chapter.sections, std::back_inserter(all), [&](const Section& section) {
                 return section.figure && std::ranges::count(all, section) == 0;
@@ -223,7 +224,7 @@ private:
     QComboBox* paper_ = choiceBox("Paper", {"A4", "Letter"});
     QCheckBox* grey_ = new QCheckBox("Greyscale");
     QComboBox* format_ = choiceBox("Format", {"PDF", "HTML", "ODT"});
-    QPushButton* figures_ = button("Export its figures…", [this] { exportFigures(this, figures()); });
+
     QPushButton* save_ = primary(button("Save the report…", [this] { save(); }));
     Preview* preview_ = new Preview;
     Veil* veil_;

@@ -8,6 +8,7 @@
 #include <QGridLayout>
 #include <QLocale>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QSettings>
 
@@ -59,7 +60,7 @@ private:
 QVBoxLayout* beginColumn(const StartActions& actions) {
     auto* column = new QVBoxLayout;
     column->setSpacing(8);
- column->addWidget(new Text("Begin", Text::Caption));
+    column->addWidget(new Text("Begin", Text::Caption));
     column->addWidget(
         new Tile("New trial…", "Answer a few questions, and start from a sound plan.", 2, actions.newTrial));
     column->addWidget(
@@ -91,13 +92,14 @@ QVBoxLayout* examplesColumn(const StartActions& actions) {
     for (const QString& path : examplePaths()) {
         const Trial trial = loadTrial(path);
         const int index = grid->count();
-        grid->addWidget(
-            new Tile(qt(trial.title), qt(trial.note).section(". ", 0, 0), 2, [actions, path] { actions.open(path); }),
-            index / 2, index % 2);
+        grid->addWidget(new Tile(qt(trial.title),
+                                 qt(trial.note).section(QRegularExpression(R"((?<![A-Z]|al)\. )"), 0, 0), 2,
+                                 [actions, path] { actions.open(path); }),
+                        index / 2, index % 2);
     }
     auto* column = new QVBoxLayout;
     column->setSpacing(8);
- column->addWidget(new Text("Examples", Text::Caption));
+    column->addWidget(new Text("Examples", Text::Caption));
     column->addLayout(grid);
     column->addStretch(1);
     return column;

@@ -1,10 +1,11 @@
 #include "ui/pages/workspace.h"
 
 #include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/record_dialogs.h"
 #include "ui/pages/notices.h"
 #include "ui/pages/page.h"
 #include "ui/pages/presentation.h"
-#include "ui/widgets/section_card.h"
+#include "ui/widgets/basics.h"
 #include "ui/widgets/tabs.h"
 
 #include <QPainter>
@@ -75,16 +76,12 @@ void Workspace::showPage(int index) {
 }
 
 void Workspace::present() {
-    if (document_->valid())
+    if (document_->valid() && askToRecordChanges(*document_, this))
         Presentation(*document_, this).exec();
 }
 
 void Workspace::exportFigure() {
-    std::vector<Section> figures;
-    for (const QWidget* widget : stack_->currentWidget()->findChildren<QWidget*>())
-        if (const auto* card = dynamic_cast<const SectionCard*>(widget);
-            card && card->isVisible() && !card->stale() && card->section().figure)
-            figures.push_back(card->section());
+    const std::vector<Section> figures = static_cast<const Page*>(stack_->currentWidget())->figures();
     if (figures.empty())
         showFailure(this, "There is no figure to export here.",
                     "The Monitor and Performance pages have figures, once their results are up to date.");

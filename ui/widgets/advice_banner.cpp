@@ -28,7 +28,7 @@ AdviceBanner::AdviceBanner(const QString& caption)
 void AdviceBanner::setVerdict(const TrialVerdict& verdict) {
     veil_->lift();
     verdict_ = verdict;
-    setTone(verdict.overall.tone);
+    setTone(verdict.overall.tone, verdict.guidance && *verdict.guidance < Guidance::Continue);
     headline_->setText(symbolOf(verdict.guidance) + "  " + qt(verdict.overall.headline));
     headline_->setTone(verdict.overall.tone == Tone::Neutral ? Tone::Muted : verdict.overall.tone);
     setAccessibleDescription(qt(verdict.overall.headline + ". " + verdict.overall.reason));

@@ -47,6 +47,12 @@ bool Text::event(QEvent* event) {
     return QLabel::event(event);
 }
 
+void Text::paintEvent(QPaintEvent* event) {
+    if (wordWrap() || fontMetrics().horizontalAdvance(text()) <= width() + 1)
+        return QLabel::paintEvent(event);
+    QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+}
+
 Text* word(const QString& text, Text::Role role, Tone tone) {
     auto* label = new Text(text, role, tone);
     label->setWordWrap(false);
@@ -61,18 +67,21 @@ Card::Card(const QString& title) : body_(new QVBoxLayout(this)) {
         body_->addWidget(new Text(title, Text::Title));
 }
 
-void Card::setTone(std::optional<Tone> tone) {
-    if (std::exchange(tone_, tone) != tone)
+void Card::setTone(std::optional<Tone> tone, bool urgent) {
+    if (tone_ != tone || urgent_ != urgent)
         update();
+    tone_ = tone;
+    urgent_ = urgent;
 }
 
 void Card::paintEvent(QPaintEvent* /*event*/) {
     const Theme theme = Theme::screen();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(tone_ ? theme.wash(*tone_, 0.4) : theme.border);
-    painter.setBrush(tone_ ? theme.wash(*tone_, 0.09) : theme.card);
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+    const double edge = urgent_ ? 1.5 : 0.5;
+    painter.setPen(QPen(tone_ ? theme.wash(*tone_, urgent_ ? 1 : 0.4) : theme.border, 2 * edge));
+    painter.setBrush(tone_ ? theme.wash(*tone_, urgent_ ? 0.16 : 0.09) : theme.card);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(edge, edge, -edge, -edge), 6, 6);
 }
 
 Veil::Veil(QWidget* covered) : QWidget(covered) {

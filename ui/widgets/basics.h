@@ -26,6 +26,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     Tone tone_;
@@ -38,7 +39,8 @@ Text* word(const QString& text, Text::Role role = Text::Body, Tone tone = Tone::
 class Card : public QWidget {
 public:
     explicit Card(const QString& title = {});
-    void setTone(std::optional<Tone> tone);
+    /// An urgent card has a heavy border.
+    void setTone(std::optional<Tone> tone, bool urgent = false);
     QVBoxLayout* body() const { return body_; }
 
 protected:
@@ -47,6 +49,7 @@ protected:
 private:
     QVBoxLayout* body_;
     std::optional<Tone> tone_;
+    bool urgent_ = false;
 };
 
 /// Dims the widget that it covers while that shows results which no longer hold.

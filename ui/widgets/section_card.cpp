@@ -42,9 +42,8 @@ SectionCard::SectionCard(bool compact)
     auto* more = new QToolButton;
     more->setText("⋯");
     more->setAutoRaise(true);
-    more->setMenu(menu);
-    more->setPopupMode(QToolButton::InstantPopup);
-    more->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    connect(more, &QToolButton::clicked, menu,
+            [more, menu] { menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
     more->setFixedHeight(title_->fontMetrics().height() + 4);
     menuButton_ = more;
     setContextMenuPolicy(Qt::CustomContextMenu);

@@ -90,7 +90,8 @@ TableView::TableView() : cells_(new Cells(this)) {
     setTabKeyNavigation(false);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollMode(ScrollPerPixel);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Maximum);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    viewport()->setAutoFillBackground(false);
 }
 
 const Table& TableView::table() const {
@@ -115,8 +116,10 @@ void TableView::fit() {
         setRowHeight(static_cast<int>(row), static_cast<int>(layout.rows[row]));
     const int scrollBar = layout.width() > viewport()->width() ? fontMetrics().height() : 0;
     const int height = std::min(horizontalHeader()->height() + verticalHeader()->length() + scrollBar, 2000);
-    if (std::exchange(height_, height) != height)
+    if (std::exchange(height_, height) != height) {
+        setMaximumHeight(height);
         updateGeometry();
+    }
 }
 
 void TableView::resizeEvent(QResizeEvent* event) {

@@ -15,7 +15,7 @@ public:
     const Table& table() const;
     /// The width at which nothing wraps.
     int naturalWidth() const { return naturalWidth_; }
-    QSize sizeHint() const override { return {200, height_}; }
+    QSize sizeHint() const override { return {200, std::min(height_, 420)}; }
     QSize minimumSizeHint() const override { return {120, std::min(height_, leastHeight_)}; }
     /// Lets a table that is taller than this scroll.
     void setLeastHeight(int height) { leastHeight_ = height; }

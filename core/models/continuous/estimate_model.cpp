@@ -20,6 +20,11 @@ Traits EstimateModel::traits() const {
             .dataFields = {{"estimate"}, {"se"}, {"n"}}};
 }
 
+Size EstimateModel::enrolled(const Data& data) const {
+    const int room = endpoint().plan.empty() ? endpoint().lag[0] : std::max(endpoint().plan.back()[0] - data.n[0], 0);
+    return {data.n[0] + std::min(endpoint().lag[0], room)};
+}
+
 const Data* EstimateModel::standIn() const {
     if (spends(endpoint()))
         for (const Look& look : trial().looks)

@@ -15,6 +15,8 @@ public:
 
     Data noData() const override { return {.n = {0}}; }
     Size evaluated(const Data& data) const override { return {data.n[0]}; }
+    /// An estimate has no count of those pending, so the plan's `lag` stands for it.
+    Size enrolled(const Data& data) const override;
     bool isEmpty(const Data& data) const override { return !data.continuous.estimate; }
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;

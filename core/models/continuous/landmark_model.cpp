@@ -109,7 +109,7 @@ LandmarkModel::Run& LandmarkModel::runFor(const Data& data, const Belief& belief
                           .followUp = followUp() / landmark(),
                           .judge = judge,
                           .count = imputations(),
-                          .seed = static_cast<unsigned>(trial().seed.value_or(1))};
+                          .seed = static_cast<unsigned>(trial().simulationSeed())};
     if (!belief.prior)
         completion.truth = belief.truth.empty() ? estimateOf(data).mean : belief.truth[0];
     Run run{patients, belief, horizon, judge, impute(rows, completion)};

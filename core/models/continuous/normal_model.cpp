@@ -133,7 +133,7 @@ Classical NormalModel::classical(const Claim& claim, const Data& data, double le
 }
 
 NormalPrediction NormalModel::predictionFrom(const Data& data, const Belief& belief, const Size& horizon) const {
-    NormalPrediction::Start start{.seed = static_cast<unsigned>(trial().seed.value_or(1))};
+    NormalPrediction::Start start{.seed = static_cast<unsigned>(trial().simulationSeed())};
     if (isEmpty(data)) {
         start.effect = effectUnder(belief, {});
         for (const double sd : planningSd())

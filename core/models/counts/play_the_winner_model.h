@@ -35,9 +35,9 @@ public:
 
 protected:
     double nearby(const Criterion& criterion, const Data& data) const override;
-    // A better first arm also starves the second of patients, so a prediction need not be monotone.
+    // A better first arm also starves the second of patients, so neither a prediction nor a test need be monotone.
     bool monotone(const Criterion& criterion) const override {
-        return !criterion.predicts() && TwoArmModel::monotone(criterion);
+        return criterion.quantity == Quantity::Posterior && TwoArmModel::monotone(criterion);
     }
 
 private:

@@ -172,8 +172,10 @@ Chance TwoArmModel::predict(const Claim& claim, const Data& data, const Belief& 
 
     const bool likely = sum > 0.5;
     const bool determined = terms.size() == 1 && columns.width() == 0 && terms.front().shape[1].mass.size() == 1;
-    if (determined)
-        return {likely ? 1.0 : 0.0};
+    if (determined) {
+        const Size events{static_cast<int>(columns.low), data.events[1] + terms.front().shape[1].first};
+        return {concludes(claim, {.n = horizon, .events = events}) ? 1.0 : 0.0};
+    }
     if (std::min(sum, 1 - sum) > 1e-12 || !monotone(criterionOf(claim)))
         return {uncertain(sum)};
     // The outcome is certain if even the most contrary future agrees.
@@ -285,7 +287,9 @@ Classical TwoArmModel::classical(const Claim& claim, const Data& data, double le
 PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
     PriorCheck check;
     if (isLinked(prior)) {
-        const double rate = (data.events.total() + 1.0) / (data.n.total() + 2);
+        const auto& scenarios = endpoint().scenarios;
+        const double rate =
+            std::clamp(scenarios.empty() ? mixtureMean(prior.control) : scenarios.front().at[1], 0.001, 0.999);
         if (prior.effect.size() > 1)
             return check;
         const Normal effect = prior.effect.front().shape;

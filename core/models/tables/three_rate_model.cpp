@@ -151,7 +151,7 @@ Chance ThreeRateModel::predict(const Claim& claim, const Data& data, const Belie
                 futures.front(), claim.side, [&](const Counts& end) { return meets(claim, {end}, 1); }, known->second))
             return {*chance};
     }
-    return simulatedChance(futures, arms() == 1 ? oneArmDraws : twoArmDraws, trial().seed.value_or(1),
+    return simulatedChance(futures, arms() == 1 ? oneArmDraws : twoArmDraws, trial().simulationSeed(),
                            [&](const std::vector<Counts>& end, double share) { return meets(claim, end, share); });
 }
 

@@ -45,7 +45,7 @@ public:
         const Wording& words = study_.words();
         const std::string sure = thresholdText(level()) + " sure that " + words.statement(aim().side, aim().cut);
         if (worth == 0)
-            return "Even an open mind is not yet " + sure + ".";
+            return "Even with no scepticism at all, the data are not enough to be " + sure + ".";
         if (worth == infinity)
             return "Even a sceptic whose prior is worth 30 times these data is " + sure + ".";
         const double reach = (aim().side == Side::Above ? 1 : -1) * normalQuantile(0.95) * unit_ / std::sqrt(worth);

@@ -65,8 +65,18 @@ std::optional<Section> countPathSection(const Study& study) {
         !model->isEmpty(study.data()))
         addFutures(study, *model, end, figure);
     for (const Rule& rule : study.endpoint().rules)
-        if (auto shade = ruleShade(study, rule, end))
+        if (auto shade = ruleShade(study, rule, end)) {
+            const std::size_t at = shade->points.size() * 4 / 5;
+            const double top = std::min(shade->points[at].y, figure.y.range.high);
+            if (top - shade->lower[at].y > figure.y.range.width() / 4 && study.endpoint().plan.size() <= 12)
+                figure.labels.push_back({{shade->points[at].x, std::lerp(shade->lower[at].y, top, 0.6)},
+                                         std::string(spell(rule.stop)) + " zone",
+                                         shade->tone,
+                                         Label::Place::Centre});
             figure.series.insert(figure.series.begin(), std::move(*shade));
+            section->notes = {
+                "Shading shows where a rule would be met at other sizes; only a harm rule applies there."};
+        }
     return section;
 }
 

@@ -177,6 +177,8 @@ std::optional<Section> armsSection(const Study& study) {
             "This prior ties the arms together; each curve is the Beta with that arm’s posterior mean and variance."};
         return section;
     }
+    if (model->isEmpty(study.data()))
+        return section;
     // Independent statements that each have the root of the level have the level together.
     const double level = study.results().options().level;
     const int higher = medians[0] >= medians[1] ? 0 : 1;
@@ -284,7 +286,9 @@ std::optional<Section> endingMapSection(const Study& study) {
                                           i == conclusions.size()                ? 0.5
                                           : conclusions[i].side() == Side::Above ? 0.17
                                                                                  : 0.83);
-    section.subtitle = "darker is likelier";
+    section.subtitle = "stronger colour is likelier";
+    section.sentences.emplace_back(
+        "Each cell is a possible final result, and the stronger its colour, the likelier it is.");
     return section;
 }
 

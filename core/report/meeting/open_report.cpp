@@ -91,7 +91,16 @@ Report openReport(const OpenFacts& facts) {
         if (facts.events->forecast)
             chapter.sections.push_back(*facts.events->forecast);
     }
-    chapter.sections.push_back({.notes = {"This report holds nothing by arm, and no result."}});
+    Section closing{.notes = {"This report holds nothing by arm, and no result."}};
+    if (!facts.enrolmentForecast)
+        closing.notes.emplace_back(
+            facts.plannedPatients
+                ? "A forecast of enrolment needs dates of entry, which come with an imported data file."
+                : "The plan sets no number of patients, so enrolment has no target or forecast.");
+    if (!facts.events)
+        closing.notes.emplace_back(
+            "Counts of events are withheld, because they can betray the effect of the treatment.");
+    chapter.sections.push_back(std::move(closing));
     return {.title = facts.title,
             .kind = "Open report to the sponsor and the investigators",
             .subtitle = facts.date.empty() ? "" : "Data as of " + dateText(facts.date),

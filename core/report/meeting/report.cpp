@@ -37,7 +37,7 @@ public:
     ReportComposer(const Trial& trial, const ReportOptions& options)
         : trial_(trial), options_(options), results_(trial, {options.look}) {
         for (const EndpointResults& endpoint : results_.endpoints)
-            studies_.emplace_back(endpoint, ViewOptions{.actualLooks = options.kind == ReportKind::Closed});
+            studies_.emplace_back(endpoint);
     }
 
     const Results& results() const { return results_; }
@@ -71,7 +71,11 @@ public:
                 if (study.hasFuture())
                     addFor(study, {"predictive", "conclusions", "conditional"});
         } else if (id == "boundaries") {
-            addForEach({"rules", "path", "boundary-table", "scenarios", "operating"});
+            for (const Study& study : studies_) {
+                const bool staircase =
+                    !study.endpoint().plan.empty() && study.model().rows(study.endpoint().plan.back()) > 1;
+                addFor(study, {"rules", "path", staircase ? "boundaries" : "boundary-table", "scenarios", "operating"});
+            }
         } else if (id == "design-boundaries") {
             addForEach({"boundaries", "boundary-table"});
         } else if (id == "performance") {
@@ -142,7 +146,7 @@ private:
     void provenance() {
         Table table{{"Item", "Value"},
                     {{"Program", "Midcourse " + options_.version},
-                     {"Seed of any simulation", trial_.seed ? std::to_string(*trial_.seed) : "The default"}},
+                     {"Seed of any simulation", std::to_string(trial_.simulationSeed())}},
                     {0, 1}};
         const auto addDigest = [&](const std::string& what, const std::string& digest) {
             table.rows.push_back({what, "SHA-256 " + digest});
@@ -220,7 +224,7 @@ std::vector<ReportPart> partsOf(ReportKind kind) {
             {"change", "Change since the last look"},
             {"sensitivity", "Sensitivity to the prior"},
             {"prediction", "Prediction"},
-            {"boundaries", "Boundaries and error rates"},
+            {"boundaries", "Boundaries, and error rates as planned"},
             {"methods", "Methods and priors"},
             {"record", "Decisions and amendments"},
             {"provenance", "Version, seed and files"}};

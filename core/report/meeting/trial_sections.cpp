@@ -1,8 +1,12 @@
 #include "core/report/meeting/trial_sections.h"
 
+#include "core/models/validation.h"
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/prediction_sections.h"
+#include "core/trial/history.h"
+
+#include <utility>
 
 namespace midcourse {
 namespace {
@@ -19,6 +23,15 @@ Table keyTable(const std::string& first) {
 void addKeyRow(Table& table, const Cell& title, const EndpointResults& results) {
     table.rows.push_back(keyFigures(results));
     table.rows.back().insert(table.rows.back().begin(), title);
+}
+
+std::string plannedText(const Model& model, std::optional<std::size_t> arm) {
+    const auto& plan = model.endpoint().plan;
+    if (!plan.empty() && arm && plan.back().size() == model.arms())
+        return countText(plan.back()[*arm], Wording(model).unit());
+    return arm > 0        ? ""
+           : plan.empty() ? noValue
+                          : Wording(model).counted(plan.back()) + (model.arms() > 1 ? " in all" : "");
 }
 
 template <class Value>
@@ -64,10 +77,10 @@ Section summarySection(const Results& results) {
 
 Section patientsSection(const Results& results) {
     const auto& arms = results.trial->arms;
-    Table table{{"Endpoint", "Arm", "Evaluated", "Pending", "Lost", "Events", "Planned in all"}, {}, {0, 1}};
+    Table table{{"Endpoint", "Arm", "Evaluated", "Pending", "Lost", "Events", "Planned"}, {}, {0, 1}};
     for (const EndpointResults& endpoint : results.endpoints) {
         const Data data = endpoint.model().summary(endpoint.data());
-        const auto& plan = endpoint.endpoint().plan;
+
         const bool byArm = std::max(data.n.size(), data.events.size()) == arms.size();
         for (std::size_t arm = 0; arm < (byArm ? arms.size() : 1); ++arm) {
             const auto count = [&](const Size& counts) {
@@ -80,9 +93,7 @@ Section patientsSection(const Results& results) {
                  count(data.pending),
                  count(data.lost),
                  count(data.events),
-                 arm > 0        ? ""
-                 : plan.empty() ? noValue
-                                : Wording(endpoint.model()).counted(plan.back())});
+                 plannedText(endpoint.model(), byArm ? std::optional(arm) : std::nullopt)});
         }
     }
     const EndpointResults& primary = results.endpoints.front();
@@ -95,16 +106,24 @@ Section patientsSection(const Results& results) {
 std::optional<Section> changeSection(const Results& results) {
     if (results.look.value_or(0) == 0)
         return std::nullopt;
-    const Results before(*results.trial, {*results.look - 1});
+    const Trial& trial = *results.trial;
+    const std::size_t last = *results.look - 1;
+    const bool locked = trial.looks[last].locked.has_value();
+    const Trial seen = locked ? asLocked(trial, last) : Trial{};
+    const bool asReported = locked && validate(seen).empty();
+    const Results before(asReported ? seen : trial, {last});
     Table table = keyTable("Endpoint");
     table.header.insert(table.header.begin() + 1, "Look");
     table.textColumns.push_back(6);
-    for (std::size_t i = 0; i < results.endpoints.size(); ++i)
-        for (const Results* at : {&before, &results}) {
-            addKeyRow(table, lookTitle(*results.trial, *at->look, false), at->endpoints[i]);
-            table.rows.back().insert(table.rows.back().begin(),
-                                     {at == &before ? results.trial->endpoints[i].name : "", Tone::Plain, true});
-        }
+    for (const EndpointResults& now : results.endpoints) {
+        std::string name = now.endpoint().name;
+        for (const Results* at : {&before, &results})
+            for (const EndpointResults& then : at->endpoints)
+                if (then.endpoint().name == now.endpoint().name) {
+                    addKeyRow(table, lookTitle(trial, *at->look, false), then);
+                    table.rows.back().insert(table.rows.back().begin(), {std::exchange(name, ""), Tone::Plain, true});
+                }
+    }
     const auto headline = [](const Results& at) { return headlineOf(at.trial->endpoints[at.decisive], at.guidance); };
     return Section{
         .id = "change",
@@ -112,8 +131,9 @@ std::optional<Section> changeSection(const Results& results) {
         .table = table,
         .sentences = {before.guidance == results.guidance
                           ? "The advice is unchanged."
-                          : "The advice has changed from “" + headline(before) + "” to “" + headline(results) + "”."},
-        .notes = {"Both looks are computed with today’s plan and corrected data."}};
+                          : "The advice was: " + headline(before) + ". It is now: " + headline(results) + "."},
+        .notes = {asReported ? "The earlier look stands as it was locked, before any later correction or amendment."
+                             : "The earlier look is not locked, and is computed with today’s plan."}};
 }
 
 std::string decisionText(const Decision& decision) {

@@ -15,10 +15,11 @@ Section marked(Section section) {
         section.table->header.front() =
             whatIfMark + (section.table->header.front().empty() ? "" : " · " + section.table->header.front());
     if (section.figure)
-        section.figure->labels.insert(section.figure->labels.begin(),
-                                      {{section.figure->x.range.low, section.figure->y.range.high},
-                                       std::string(whatIfMark) + ", not the record",
-                                       Tone::Caution});
+        section.figure->labels.insert(
+            section.figure->labels.begin(),
+            {{section.figure->x.range.low, std::lerp(section.figure->y.range.low, section.figure->y.range.high, 0.85)},
+             whatIfMark,
+             Tone::Caution});
     return section;
 }
 

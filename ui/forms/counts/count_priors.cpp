@@ -56,6 +56,7 @@ PriorEntry shapesEntry(const PriorContext& context) {
                 std::vector<BetaMixture> parts = shares ? std::vector(1, context.current.share) : context.current.arms;
                 parts.resize(shares ? 1 : context.trial->arms.size(), jeffreys);
                 std::vector<std::function<BetaMixture()>> readers;
+                readers.reserve(parts.size());
                 for (std::size_t arm = 0; arm < parts.size(); ++arm)
                     readers.push_back(
                         addMixtureRows(rows, parts[arm], parts.size() > 1 ? qt(context.trial->arms[arm]) : QString()));
