@@ -102,7 +102,7 @@ std::optional<FutilityChoice> chooseWithAim(Protocol& protocol, std::size_t rule
     double bestLevel = safe.threshold;
     const bool oneCount = protocol.model->rows(protocol.timetable.sizes.back()) == 1 && safe.beside.width() > 0;
     // Where guarantees are finely graded, a hair of expected size does not justify a weaker one.
-    const double worthwhile = oneCount ? 1e-9 : 0.005;
+    const double worthwhile = oneCount ? 1e-9 : 0.02;
     const auto withinAlpha = [&](double level) {
         protocol.claims.front().level = level;
         auto choice = chooseFutility(protocol, rule, goal);
