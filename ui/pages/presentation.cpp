@@ -6,6 +6,7 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScreen>
 
 namespace midcourse {
 namespace {
@@ -52,6 +53,7 @@ void paintTable(QPainter& painter, const QRectF& box, const Table& table, Figure
 Presentation::Presentation(const Document& document, QWidget* parent) : QDialog(parent), runner_(nullptr) {
     setWindowTitle("Presentation");
     setWindowState(Qt::WindowFullScreen);
+    resize(screen()->size()); // for a display that has no window manager to do it
     caption_ =
         qt(document.trial().title + (document.look() ? " · " + lookTitle(document.trial(), *document.look()) : ""));
     runner_.run([trial = document.snapshot(), look = document.look()] { return slidesOf(Results(*trial, {look})); },
