@@ -14,6 +14,10 @@ Size scaled(const Size& like, double factor) {
     return size;
 }
 
+int sizeLimit(const Trial& trial) {
+    return trial.allocation == Allocation::PlayTheWinner ? limits::playTheWinnerPatients : limits::patients;
+}
+
 void checkGoal(const Model& model, const SizeGoal& goal) {
     std::vector<Problem> problems;
     const Checker check(problems);
@@ -23,8 +27,7 @@ void checkGoal(const Model& model, const SizeGoal& goal) {
         model.checkTruth(goal.truth, check / "at");
     else
         (check / "prior").that(model.endpoint().findPrior(goal.prior), "no prior has that name", goal.prior);
-    const int limit =
-        model.trial().allocation == Allocation::PlayTheWinner ? limits::playTheWinnerPatients : limits::patients;
+    const int limit = sizeLimit(model.trial());
     if (goal.greatest)
         (check / "max")
             .that(*goal.greatest >= 1 && *goal.greatest <= limit, "must be from 1 to " + groupedText(limit),
@@ -41,8 +44,7 @@ SizeCurve sampleSize(const Trial& trial, std::size_t index, const SizeGoal& goal
     checkGoal(*model, goal);
     const bool planned = !endpoint.plan.empty() && endpoint.plan.back()[0] > 0;
     const Size like = planned ? endpoint.plan.back() : Size::filled(model->traits().planWidth, 100);
-    const int limit = trial.allocation == Allocation::PlayTheWinner ? limits::playTheWinnerPatients : limits::patients;
-    const int greatest = goal.greatest.value_or(std::min(std::max(2 * like[0], 200), limit));
+    const int greatest = goal.greatest.value_or(std::min(std::max(2 * like[0], 200), sizeLimit(trial)));
 
     SizeCurve curve{.chances = std::vector<double>(greatest)};
     for (int n = 1; n <= greatest; ++n)

@@ -75,7 +75,8 @@ Point PlotFrame::valueAt(QPointF position) const {
 Ticks ticksOf(const Axis& axis, double room) {
     if (axis.hidden || !axis.ticks.empty() || !(axis.range.width() > 0) || !std::isfinite(axis.range.width()))
         return axis.ticks;
-    return axis.logarithmic ? logTicks(axis, room) : linearTicks(axis, room);
+    const double most = std::min(room, 12.0); // more only clutter a large figure
+    return axis.logarithmic ? logTicks(axis, most) : linearTicks(axis, most);
 }
 
 } // namespace midcourse
