@@ -1,3 +1,4 @@
+#include "core/analysis/sample_size.h"
 #include "core/math/count_mass.h"
 #include "tests/core/table_support.h"
 
@@ -88,6 +89,12 @@ TEST(TablePrediction, TwoArmsAgreeWithEnumerationWithinTheirError) {
                                   {R"("cells": [10, 4, 5, 11], "control_cells": [7, 7, 8, 8])"});
     const Chance chance = chanceOfAim(trial);
     EXPECT_NEAR(chance.value, enumerated(trial, 4, polya(30)), 4 * chance.standardError);
+}
+
+TEST(TablePrediction, ASampleSizeNeedsAPriorBecauseATrueValueLeavesTheMarginsOpen) {
+    const Trial trial = tableTrial("2", jeffreys, {0, 0, 0, 0}, aimAt("6", R"("above": 0.2)"));
+    EXPECT_THROW(sampleSize(trial, 0, {0.8, "", {0.6}, 6}), NoResult);
+    EXPECT_NEAR(sampleSize(trial, 0, {0.8, "P", {}, 6}).chances.back(), chanceOfAim(trial).value, 1e-9);
 }
 
 TEST(TablePrediction, RulesGiveAdvice) {

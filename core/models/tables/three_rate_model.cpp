@@ -126,6 +126,8 @@ void ThreeRateModel::fixTruth(const Truth& truth, std::vector<Future>& futures) 
     for (Future& future : futures) {
         if (truth.empty() && std::ranges::any_of(future.now, [](Count count) { return count.n == 0; }))
             throw NoResult("There is no estimate yet.");
+        if (future.now[0].n == 0)
+            throw NoResult("Before any data, a true value does not say how common each result is. Use a prior.");
         future.truth = ratesOf(future.now, truth.empty() ? 0 : 0.5);
     }
     if (!truth.empty())
