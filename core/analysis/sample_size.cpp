@@ -18,6 +18,11 @@ int sizeLimit(const Trial& trial) {
     return trial.allocation == Allocation::PlayTheWinner ? limits::playTheWinnerPatients : limits::patients;
 }
 
+Size finalSize(const Model& model) {
+    const auto& plan = model.endpoint().plan;
+    return !plan.empty() && plan.back()[0] > 0 ? plan.back() : Size::filled(model.traits().planWidth, 100);
+}
+
 void checkGoal(const Model& model, const SizeGoal& goal) {
     std::vector<Problem> problems;
     const Checker check(problems);
@@ -38,13 +43,16 @@ void checkGoal(const Model& model, const SizeGoal& goal) {
 
 } // namespace
 
+int usualGreatestSize(const Model& model) {
+    return std::min(std::max(2 * finalSize(model)[0], 200), sizeLimit(model.trial()));
+}
+
 SizeCurve sampleSize(const Trial& trial, std::size_t index, const SizeGoal& goal) {
     const Endpoint& endpoint = trial.endpoints[index];
     const auto model = makeModel(trial, endpoint);
     checkGoal(*model, goal);
-    const bool planned = !endpoint.plan.empty() && endpoint.plan.back()[0] > 0;
-    const Size like = planned ? endpoint.plan.back() : Size::filled(model->traits().planWidth, 100);
-    const int greatest = goal.greatest.value_or(std::min(std::max(2 * like[0], 200), sizeLimit(trial)));
+    const Size like = finalSize(*model);
+    const int greatest = goal.greatest.value_or(usualGreatestSize(*model));
 
     SizeCurve curve{.chances = std::vector<double>(greatest)};
     for (int n = 1; n <= greatest; ++n)

@@ -8,7 +8,7 @@ struct SizeGoal {
     double target = 0.8;
     std::string prior; ///< predict with this prior, or else at `truth`
     Truth truth;
-    std::optional<int> greatest; ///< for the first arm; by default well past the plan
+    std::optional<int> greatest; ///< for the first arm
 };
 
 struct SizeCurve {
@@ -17,6 +17,9 @@ struct SizeCurve {
     std::optional<std::size_t> first; ///< the first entry that reaches the target
     std::optional<std::size_t> stays; ///< the first from which every entry does
 };
+
+/// How far a search goes unless it is told: well past the plan, but within the limits.
+int usualGreatestSize(const Model& model);
 
 /// The probability, before any data, of the first conclusion in a trial of each size with no interim stops.
 SizeCurve sampleSize(const Trial& trial, std::size_t endpoint, const SizeGoal& goal);

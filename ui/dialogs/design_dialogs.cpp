@@ -127,11 +127,12 @@ public:
         const Endpoint& endpoint = trial_->endpoints[index_];
         for (const Prior& prior : endpoint.priors)
             basis_->addItem("prediction from " + qt(inQuotes(prior.name)));
-        greatest_->setValue(std::max(2 * endpoint.plan.back()[0], 200));
+        const auto model = makeModel(*trial_, endpoint);
+        greatest_->setValue(usualGreatestSize(*model));
         rows->addRow("Chance wanted", target_);
         rows->addRow("By", basis_);
-        rows->addRow("True value", truth_ = new TruthEntry("True value", hopedTruth(*makeModel(*trial_, endpoint)),
-                                                           truthUnits(*trial_, index_)));
+        rows->addRow("True value",
+                     truth_ = new TruthEntry("True value", hopedTruth(*model), truthUnits(*trial_, index_)));
         rows->addRow(endpoint.plan.back().size() > 1 ? "Try first arms up to" : "Try sizes up to", greatest_);
         rows->addRow("Adopt", which_);
         rows->addRow(new Text("To predict from a pilot study, add its data as a prior on the Plan page.", Text::Small));
