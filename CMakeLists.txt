@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Midcourse VERSION 0.1.0 DESCRIPTION "Bayesian interim monitoring of clinical trials" LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
+option(MIDCOURSE_WERROR "Treat warnings as errors, as CI does" OFF)
 set(MIDCOURSE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -14,11 +15,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(MSVC)
-  add_compile_options(/W3 /WX /utf-8 /wd4244 /wd4267)
+  add_compile_options(/W3 /utf-8 /bigobj /wd4244 /wd4267 $<$<BOOL:${MIDCOURSE_WERROR}>:/WX>)
 else()
   # Without contraction, seeded simulations repeat on every processor.
-  add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initializers -ffp-contract=off)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off $<$<BOOL:${MIDCOURSE_WERROR}>:-Werror>)
+  add_compile_options(-Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these on correct uses of std::string, std::vector and std::optional.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-array-bounds)
   endif()
@@ -33,13 +35,28 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Svg)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-# Every .cpp under the folders belongs to the target. The statistics are optimised hardest; `light` code compiles faster.
-function(midcourse_sources target weight)
+# Every .cpp under the folders belongs to the target. Those of one folder compile as one unit, since parsing headers
+# would otherwise take most of the build: so names in unnamed namespaces must differ within a folder.
+function(midcourse_sources target)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(NORMAL_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(REPLACE "/" "_" group ${folder})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_sources(${target} PRIVATE ${sources})
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map> <memory> <optional>
+                            <set> <span> <string> <variant> <vector> <nlohmann/json.hpp> <QString>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  if(weight STREQUAL "light" AND NOT MSVC)
+endfunction()
+
+# For code that only arranges text and widgets, and so gains nothing from a long compilation.
+function(midcourse_optimise_lightly target)
+  if(NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()

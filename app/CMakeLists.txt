@@ -1,5 +1,6 @@
 add_executable(midcourse)
-midcourse_sources(midcourse light .)
+midcourse_sources(midcourse .)
+midcourse_optimise_lightly(midcourse)
 target_link_libraries(midcourse PRIVATE midcourse_ui)
 target_compile_definitions(midcourse PRIVATE MIDCOURSE_VERSION="${PROJECT_VERSION}")
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/protocol.h"
+#include "core/decision/protocol.h"
 #include "core/files/json_value.h"
 
 #include <QCommandLineParser>

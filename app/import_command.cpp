@@ -1,6 +1,6 @@
 #include "app/command.h"
-#include "core/analysis/dated_data.h"
-#include "core/files/import/proposal.h"
+#include "core/data/dated_data.h"
+#include "core/data/proposal.h"
 #include "core/files/json_keys.h"
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"

@@ -1,5 +1,5 @@
 #include "app/command.h"
-#include "core/math/job.h"
+#include "core/numerics/job.h"
 #include "core/report/plain_text.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"

@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "core/files/record.h"
 #include "core/files/results_json.h"
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
 #include "core/report/rule_sections.h"

@@ -1,9 +1,15 @@
-add_library(midcourse_statistics STATIC)
-midcourse_sources(midcourse_statistics hot math trial models analysis)
-target_link_libraries(midcourse_statistics PUBLIC Threads::Threads PRIVATE Boost::headers)
+add_library(midcourse_core STATIC)
+midcourse_sources(midcourse_core .)
+target_link_libraries(midcourse_core PUBLIC Threads::Threads Qt6::Core nlohmann_json::nlohmann_json PRIVATE Boost::headers)
 
-add_library(midcourse_report STATIC)
-midcourse_sources(midcourse_report light report)
-target_link_libraries(midcourse_report PUBLIC midcourse_statistics)
-
-add_subdirectory(files)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
+# These two come without a package file.
+foreach(library csv readstat)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  find_path(${library}_INCLUDE_DIR ${library}.h REQUIRED)
+  target_link_libraries(midcourse_core PUBLIC ${${library}_LIBRARY})
+  target_include_directories(midcourse_core SYSTEM PUBLIC ${${library}_INCLUDE_DIR})
+endforeach()
+target_link_libraries(midcourse_core PUBLIC PkgConfig::Zip PRIVATE ICU::uc ICU::i18n)

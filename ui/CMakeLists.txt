@@ -1,9 +1,12 @@
 add_library(midcourse_ui STATIC)
-midcourse_sources(midcourse_ui light .)
+midcourse_sources(midcourse_ui .)
+midcourse_optimise_lightly(midcourse_ui)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 target_sources(midcourse_ui PRIVATE ${headers})
+target_precompile_headers(midcourse_ui PRIVATE <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel>
+                          <QLineEdit> <QPainter> <QPushButton> <QSpinBox> <QUndoStack>)
 set_target_properties(midcourse_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(midcourse_ui PUBLIC midcourse_files Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_link_libraries(midcourse_ui PUBLIC midcourse_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB examples CONFIGURE_DEPENDS ${resources}/examples/*.trial.json)

@@ -1,8 +1,8 @@
 #include "core/files/record.h"
 
 #include "core/files/json_keys.h"
-#include "core/math/job.h"
-#include "core/models/validation.h"
+#include "core/model/validation.h"
+#include "core/numerics/job.h"
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/meeting/plan_prose.h"

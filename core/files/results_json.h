@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/analysis/calibration.h"
-#include "core/analysis/results.h"
-#include "core/analysis/sample_size.h"
-#include "core/analysis/scenarios.h"
+#include "core/decision/results.h"
+#include "core/design/calibration.h"
+#include "core/design/sample_size.h"
+#include "core/design/scenarios.h"
 #include "core/files/json_value.h"
 
 // What the commands print with --json. docs/commands.md describes each key.

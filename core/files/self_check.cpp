@@ -4,8 +4,8 @@
 #include "core/files/json_keys.h"
 #include "core/files/results_json.h"
 #include "core/files/trial_file.h"
-#include "core/math/job.h"
-#include "core/models/family.h"
+#include "core/model/family.h"
+#include "core/numerics/job.h"
 #include "core/report/numbers.h"
 #include "core/trial/limits.h"
 

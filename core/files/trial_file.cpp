@@ -2,8 +2,8 @@
 
 #include "core/files/disk.h"
 #include "core/files/json_keys.h"
-#include "core/models/family.h"
-#include "core/models/validation.h"
+#include "core/model/family.h"
+#include "core/model/validation.h"
 #include "core/trial/history.h"
 #include "core/trial/limits.h"
 

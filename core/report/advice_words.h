@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/results.h"
+#include "core/decision/results.h"
 #include "core/report/section.h"
 
 namespace midcourse {

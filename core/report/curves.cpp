@@ -1,6 +1,6 @@
 #include "core/report/curves.h"
 
-#include "core/math/special.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 namespace {

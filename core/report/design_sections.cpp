@@ -1,6 +1,6 @@
 #include "core/report/design_sections.h"
 
-#include "core/math/job.h"
+#include "core/numerics/job.h"
 #include "core/report/curves.h"
 
 namespace midcourse {

@@ -1,6 +1,6 @@
 #include "core/report/history_sections.h"
 
-#include "core/math/job.h"
+#include "core/numerics/job.h"
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"

@@ -1,6 +1,6 @@
 #include "core/report/posterior_sections.h"
 
-#include "core/math/rate_distribution.h"
+#include "core/numerics/rate_distribution.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
 #include "core/trial/history.h"

@@ -1,6 +1,6 @@
 #include "core/report/search_sections.h"
 
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/curves.h"
 #include "core/report/design_sections.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/calibration.h"
-#include "core/analysis/sample_size.h"
+#include "core/design/calibration.h"
+#include "core/design/sample_size.h"
 #include "core/report/study.h"
 
 // The results of the searches for a design.

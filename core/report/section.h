@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math/basics.h"
+#include "core/numerics/basics.h"
 
 #include <optional>
 #include <string>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/results.h"
-#include "core/analysis/scenarios.h"
+#include "core/decision/results.h"
+#include "core/design/scenarios.h"
 #include "core/report/wording.h"
 
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/model.h"
+#include "core/model/model.h"
 #include "core/report/numbers.h"
 #include "core/report/section.h"
 

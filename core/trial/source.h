@@ -19,7 +19,7 @@ using Codes = std::vector<Code>;
 class Checker;
 template <class Value>
 struct JsonForm;
-/// A trial file gives a code as text or as a number. The functions are in core/files/import/code_json.cpp.
+/// A trial file gives a code as text or as a number. The functions are in core/data/code_json.cpp.
 template <>
 struct JsonForm<Code> {
     template <class Json>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math/mixture.h"
+#include "core/numerics/mixture.h"
 #include "core/trial/keys.h"
 
 #include <string>

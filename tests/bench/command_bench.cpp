@@ -1,6 +1,6 @@
-#include "core/analysis/results.h"
+#include "core/decision/results.h"
 #include "core/files/trial_file.h"
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "tests/bench/window_timing.h"
 
 #include <QProcess>

@@ -1,6 +1,6 @@
-#include "core/analysis/operating.h"
+#include "core/design/exact/operating.h"
 #include "core/files/trial_file.h"
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "tests/bench/window_timing.h"
 #include <benchmark/benchmark.h>
 #include <boost/random/exponential_distribution.hpp>

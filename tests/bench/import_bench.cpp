@@ -1,4 +1,4 @@
-#include "core/files/import/proposal.h"
+#include "core/data/proposal.h"
 #include "core/files/trial_file.h"
 
 #include <QFile>

@@ -1,5 +1,5 @@
-#include "core/analysis/centre_results.h"
 #include "core/files/trial_file.h"
+#include "core/outcomes/tables/centre_results.h"
 #include "core/report/catalogue.h"
 #include "core/report/tables/hierarchy_sections.h"
 #include "ui/figures/figure_export.h"

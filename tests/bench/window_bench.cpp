@@ -1,5 +1,5 @@
 #include "core/files/trial_file.h"
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "tests/bench/window_timing.h"
 #include "tests/ui/driver.h"
 #include "ui/document/runner.h"

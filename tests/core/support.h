@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/results.h"
+#include "core/decision/results.h"
 #include "core/files/trial_file.h"
-#include "core/models/family.h"
+#include "core/model/family.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/math/beta.h"
+#include "core/numerics/beta.h"
 #include "core/report/plain_text.h"
 #include "tests/ui/driver.h"
 #include "ui/pages/workspace.h"

@@ -1,6 +1,6 @@
 #include "ui/dialogs/design_dialogs.h"
 
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/design_sections.h"
 #include "core/report/search_sections.h"
 #include "ui/dialogs/live_dialog.h"

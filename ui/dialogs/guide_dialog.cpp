@@ -1,7 +1,7 @@
 #include "ui/dialogs/guide_dialog.h"
 
-#include "core/models/family.h"
-#include "core/models/validation.h"
+#include "core/model/family.h"
+#include "core/model/validation.h"
 #include "core/report/design_sections.h"
 #include "core/report/posterior_sections.h"
 #include "ui/dialogs/live_dialog.h"

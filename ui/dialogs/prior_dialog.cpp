@@ -1,6 +1,6 @@
 #include "ui/dialogs/prior_dialog.h"
 
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/posterior_sections.h"
 #include "ui/dialogs/live_dialog.h"
 #include "ui/forms/family_forms.h"

@@ -1,7 +1,7 @@
 #include "ui/dialogs/what_if_dialog.h"
 
-#include "core/analysis/sample_size.h"
-#include "core/models/validation.h"
+#include "core/design/sample_size.h"
+#include "core/model/validation.h"
 #include "core/report/meeting/what_if_sections.h"
 #include "ui/dialogs/prior_dialog.h"
 #include "ui/forms/data_form.h"

@@ -3,7 +3,7 @@
 #include "core/files/disk.h"
 #include "core/files/record.h"
 #include "core/files/trial_file.h"
-#include "core/models/validation.h"
+#include "core/model/validation.h"
 #include "core/trial/limits.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #include "ui/document/runner.h"
 
-#include "core/math/job.h"
+#include "core/numerics/job.h"
 
 #include <QCoreApplication>
 #include <QThreadPool>

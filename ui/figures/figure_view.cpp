@@ -1,6 +1,6 @@
 #include "ui/figures/figure_view.h"
 
-#include "core/analysis/scenarios.h"
+#include "core/design/scenarios.h"
 #include "core/report/numbers.h"
 #include "ui/figures/figure_painter.h"
 

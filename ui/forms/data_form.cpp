@@ -1,7 +1,7 @@
 #include "ui/forms/data_form.h"
 
-#include "core/analysis/stage.h"
-#include "core/models/family.h"
+#include "core/decision/stage.h"
+#include "core/model/family.h"
 #include "core/report/advice_words.h"
 
 #include <QDate>

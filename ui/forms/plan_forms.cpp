@@ -1,7 +1,7 @@
 #include "ui/forms/plan_forms.h"
 
-#include "core/analysis/scenarios.h"
-#include "core/models/family.h"
+#include "core/design/scenarios.h"
+#include "core/model/family.h"
 #include "core/trial/history.h"
 #include "ui/widgets/flow.h"
 

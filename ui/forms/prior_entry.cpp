@@ -1,6 +1,6 @@
 #include "ui/forms/prior_entry.h"
 
-#include "core/math/elicit.h"
+#include "core/numerics/elicit.h"
 #include "ui/widgets/basics.h"
 
 #include <QFormLayout>

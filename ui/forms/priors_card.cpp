@@ -1,4 +1,4 @@
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/posterior_sections.h"
 #include "ui/dialogs/prior_dialog.h"
 #include "ui/document/runner.h"

@@ -1,5 +1,5 @@
-#include "core/analysis/scenarios.h"
-#include "core/models/family.h"
+#include "core/design/scenarios.h"
+#include "core/model/family.h"
 #include "ui/forms/plan_forms.h"
 #include "ui/widgets/flow.h"
 

@@ -1,6 +1,6 @@
 #include "ui/import/import_dialog.h"
 
-#include "core/files/import/proposal.h"
+#include "core/data/proposal.h"
 #include "core/report/wording.h"
 #include "core/trial/source_check.h"
 #include "ui/document/runner.h"

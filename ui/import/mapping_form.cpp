@@ -1,6 +1,6 @@
 #include "ui/import/mapping_form.h"
 
-#include "core/files/import/cell_text.h"
+#include "core/data/cell_text.h"
 #include "core/report/numbers.h"
 #include "ui/forms/controls.h"
 #include "ui/widgets/basics.h"

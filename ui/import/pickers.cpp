@@ -1,6 +1,6 @@
 #include "ui/import/pickers.h"
 
-#include "core/files/import/cell_text.h"
+#include "core/data/cell_text.h"
 #include "core/report/numbers.h"
 #include "core/trial/problem.h"
 #include "ui/forms/controls.h"

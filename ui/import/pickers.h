@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/files/import/suggestion.h"
+#include "core/data/suggestion.h"
 
 #include <QWidget>
 

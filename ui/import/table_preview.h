@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/files/import/patient_table.h"
+#include "core/data/patient_table.h"
 
 #include <QTableView>
 

@@ -1,4 +1,4 @@
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/catalogue.h"
 #include "ui/figures/figure_view.h"
 #include "ui/pages/monitor_sidebar.h"

@@ -1,7 +1,7 @@
 #include "core/report/continuous/continuous_sections.h"
 
-#include "core/models/continuous/landmark_model.h"
-#include "core/models/continuous/normal_model.h"
+#include "core/outcomes/continuous/landmark_model.h"
+#include "core/outcomes/continuous/normal_model.h"
 #include "core/report/catalogue.h"
 #include "core/report/design_sections.h"
 #include "core/report/prediction_sections.h"

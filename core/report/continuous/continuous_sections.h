@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/continuous/score_model.h"
+#include "core/outcomes/continuous/score_model.h"
 #include "core/report/study.h"
 
 namespace midcourse {

@@ -1,5 +1,5 @@
-#include "core/math/special.h"
-#include "core/models/continuous/landmark_model.h"
+#include "core/numerics/special.h"
+#include "core/outcomes/continuous/landmark_model.h"
 #include "core/report/continuous/continuous_sections.h"
 #include "core/report/curves.h"
 

@@ -1,6 +1,6 @@
-#include "core/math/job.h"
-#include "core/math/special.h"
-#include "core/models/continuous/landmark_model.h"
+#include "core/numerics/job.h"
+#include "core/numerics/special.h"
+#include "core/outcomes/continuous/landmark_model.h"
 #include "core/report/continuous/continuous_sections.h"
 #include "core/report/prediction_sections.h"
 

@@ -1,5 +1,5 @@
-#include "core/math/job.h"
-#include "core/models/counts/play_the_winner_model.h"
+#include "core/numerics/job.h"
+#include "core/outcomes/counts/play_the_winner_model.h"
 #include "core/report/advice_words.h"
 #include "core/report/counts/count_sections.h"
 #include "core/report/curves.h"

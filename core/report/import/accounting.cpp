@@ -1,6 +1,6 @@
 #include "core/report/import/accounting.h"
 
-#include "core/analysis/dated_data.h"
+#include "core/data/dated_data.h"
 #include "core/report/wording.h"
 
 namespace midcourse {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/accrual.h"
+#include "core/data/accrual.h"
 #include "core/report/section.h"
 
 // These see nothing of the arms, so they may be shown to people who are blinded. Each may throw NoResult.

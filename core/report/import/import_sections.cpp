@@ -1,4 +1,4 @@
-#include "core/analysis/dated_data.h"
+#include "core/data/dated_data.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
 #include "core/report/import/accounting.h"

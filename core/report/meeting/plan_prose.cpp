@@ -1,7 +1,7 @@
 #include "core/report/meeting/plan_prose.h"
 
-#include "core/models/family.h"
-#include "core/models/validation.h"
+#include "core/model/family.h"
+#include "core/model/validation.h"
 #include "core/report/catalogue.h"
 #include "core/trial/history.h"
 

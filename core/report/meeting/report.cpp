@@ -1,6 +1,6 @@
 #include "core/report/meeting/report.h"
 
-#include "core/math/job.h"
+#include "core/numerics/job.h"
 #include "core/report/catalogue.h"
 #include "core/report/meeting/open_report.h"
 #include "core/report/meeting/plan_prose.h"

@@ -1,6 +1,6 @@
 #include "core/report/meeting/trial_sections.h"
 
-#include "core/models/validation.h"
+#include "core/model/validation.h"
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/prediction_sections.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/what_if.h"
+#include "core/decision/what_if.h"
 #include "core/report/section.h"
 
 namespace midcourse {

@@ -1,6 +1,6 @@
 #include "core/report/tables/cell_sections.h"
 
-#include "core/math/rate_distribution.h"
+#include "core/numerics/rate_distribution.h"
 #include "core/report/curves.h"
 #include "core/report/tables/summary_cells.h"
 #include "core/report/tables/table_words.h"

@@ -1,8 +1,8 @@
 #include "core/report/tables/hierarchy_sections.h"
 
-#include "core/analysis/centre_results.h"
-#include "core/math/beta.h"
-#include "core/math/normal_mixture.h"
+#include "core/numerics/beta.h"
+#include "core/numerics/normal_mixture.h"
+#include "core/outcomes/tables/centre_results.h"
 #include "core/report/curves.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/borrowing.h"
+#include "core/outcomes/tables/borrowing.h"
 #include "core/report/study.h"
 
 namespace midcourse {

@@ -1,5 +1,5 @@
-#include "core/math/rate_distribution.h"
-#include "core/models/tables/diagnosis_model.h"
+#include "core/numerics/rate_distribution.h"
+#include "core/outcomes/tables/diagnosis_model.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
 #include "core/report/prediction_sections.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/tables/table_model.h"
+#include "core/outcomes/tables/table_model.h"
 
 namespace midcourse {
 

@@ -1,6 +1,6 @@
 #include "ui/forms/continuous/continuous_forms.h"
 
-#include "core/models/continuous/landmark_model.h"
+#include "core/outcomes/continuous/landmark_model.h"
 
 #include <QFormLayout>
 

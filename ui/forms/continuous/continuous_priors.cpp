@@ -1,6 +1,6 @@
-#include "core/analysis/scenarios.h"
-#include "core/models/continuous/hazard_ratio_model.h"
-#include "core/models/family.h"
+#include "core/design/scenarios.h"
+#include "core/model/family.h"
+#include "core/outcomes/continuous/hazard_ratio_model.h"
 #include "ui/forms/continuous/continuous_forms.h"
 
 namespace midcourse {

@@ -1,5 +1,5 @@
-#include "core/analysis/scenarios.h"
-#include "core/models/continuous/estimate_model.h"
+#include "core/design/scenarios.h"
+#include "core/outcomes/continuous/estimate_model.h"
 #include "ui/forms/continuous/continuous_forms.h"
 
 namespace midcourse {

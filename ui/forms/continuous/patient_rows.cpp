@@ -1,5 +1,5 @@
-#include "core/models/continuous/pasted_patients.h"
-#include "core/models/continuous/patients.h"
+#include "core/outcomes/continuous/pasted_patients.h"
+#include "core/outcomes/continuous/patients.h"
 #include "core/report/continuous/continuous_sections.h"
 #include "ui/dialogs/live_dialog.h"
 #include "ui/forms/continuous/continuous_forms.h"

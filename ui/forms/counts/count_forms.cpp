@@ -1,5 +1,5 @@
-#include "core/math/elicit.h"
-#include "core/models/counts/play_the_winner_model.h"
+#include "core/numerics/elicit.h"
+#include "core/outcomes/counts/play_the_winner_model.h"
 #include "ui/forms/counts/count_priors.h"
 #include "ui/forms/family_forms.h"
 

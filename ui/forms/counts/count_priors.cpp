@@ -1,9 +1,9 @@
 #include "ui/forms/counts/count_priors.h"
 
-#include "core/analysis/scenarios.h"
-#include "core/math/contrast.h"
-#include "core/math/elicit.h"
-#include "core/models/family.h"
+#include "core/design/scenarios.h"
+#include "core/model/family.h"
+#include "core/numerics/contrast.h"
+#include "core/numerics/elicit.h"
 #include "ui/widgets/basics.h"
 
 #include <QFormLayout>

@@ -1,8 +1,8 @@
 #include "ui/forms/tables/centres_dialog.h"
 
-#include "core/models/family.h"
-#include "core/models/tables/centres.h"
-#include "core/models/validation.h"
+#include "core/model/family.h"
+#include "core/model/validation.h"
+#include "core/outcomes/tables/centres.h"
 #include "core/report/tables/hierarchy_sections.h"
 #include "ui/dialogs/live_dialog.h"
 #include "ui/forms/tables/rows_editor.h"

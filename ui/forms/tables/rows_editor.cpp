@@ -1,6 +1,6 @@
 #include "ui/forms/tables/rows_editor.h"
 
-#include "core/models/tables/centres.h"
+#include "core/outcomes/tables/centres.h"
 #include "core/trial/limits.h"
 
 #include <QApplication>

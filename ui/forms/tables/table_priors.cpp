@@ -1,6 +1,6 @@
 #include "ui/forms/tables/table_priors.h"
 
-#include "core/models/family.h"
+#include "core/model/family.h"
 #include "core/report/tables/hierarchy_sections.h"
 #include "core/report/tables/table_words.h"
 #include "ui/forms/tables/rows_editor.h"

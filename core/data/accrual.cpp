@@ -1,0 +1,99 @@
+#include "core/data/accrual.h"
+
+#include "core/numerics/beta.h"
+#include "core/numerics/job.h"
+#include "core/numerics/special.h"
+
+#include <vector>
+
+namespace midcourse {
+namespace {
+
+/// Under Jeffreys's prior, a Poisson rate has a Gamma posterior of this shape.
+double shapeAfter(int count) {
+    return count + 0.5;
+}
+
+/// `reachedBy` is the probability that the target is reached within so many days of the cut-off.
+Arrival arrivalOf(Day cutOff, const std::function<double(double)>& reachedBy) {
+    const auto quantile = [&](double probability) -> double {
+        checkpoint();
+        const auto excess = [&](double logDays) { return reachedBy(std::exp(logDays)) - probability; };
+        const Range bracket{std::log(1e-3), std::log(forecastHorizon)};
+        if (excess(bracket.high) < 0)
+            return infinity;
+        return cutOff + (excess(bracket.low) >= 0 ? 0 : std::exp(findRoot(excess, bracket, 1e-8)));
+    };
+    return {quantile((1 - forecastLevel) / 2), quantile(0.5), quantile((1 + forecastLevel) / 2)};
+}
+
+/// The probability of at least `count`, for the binomial or negative binomial with this mean and variance.
+double atLeast(int count, double mean, double variance) {
+    if (mean <= 0)
+        return 0;
+    // Both become the Poisson distribution at a ratio of 1, where neither formula holds.
+    const double ratio = std::abs(variance / mean - 1) < 1e-5 ? 1 + 1e-5 : variance / mean;
+    const double shape = ratio > 1 ? mean / (ratio - 1) : mean / (1 - ratio) - count + 1;
+    const double chance = ratio > 1 ? 1 - 1 / ratio : 1 - ratio;
+    return shape < 1e-9 ? 0 : betaTails(Beta{static_cast<double>(count), shape}, UnitPoint::at(chance)).below;
+}
+
+/// Equally spaced on the log scale, where the trapezoid rule is at its best.
+std::vector<QuadratureNode> gammaNodes(double shape, double rate) {
+    constexpr int count = 121;
+    std::vector<QuadratureNode> nodes;
+    double total = 0;
+    for (int i = 0; i < count; ++i) {
+        const double offset = (13.0 * i / (count - 1) - 8) / std::sqrt(shape);
+        nodes.push_back({shape / rate * std::exp(offset), std::exp(shape * (offset - std::expm1(offset)))});
+        total += nodes.back().weight;
+    }
+    for (QuadratureNode& node : nodes)
+        node.weight /= total;
+    return nodes;
+}
+
+} // namespace
+
+Pace recentPace(std::span<const Day> entries, Day cutOff) {
+    if (entries.size() < 3 || cutOff <= entries.front())
+        throw NoResult("A forecast needs at least three patients, and more than one day of enrolment.");
+    const Day from = entries.front() + (entries.size() < 20 ? 0 : (cutOff - entries.front()) / 2);
+    return {static_cast<int>(entries.end() - std::ranges::upper_bound(entries, from)),
+            static_cast<double>(cutOff - from)};
+}
+
+Arrival forecastEnrolment(std::span<const Day> entries, Day cutOff, int target) {
+    if (target <= std::ssize(entries)) {
+        const double day = target > 0 ? entries[target - 1] : cutOff;
+        return {day, day, day};
+    }
+    const Pace pace = recentPace(entries, cutOff);
+    const Beta waiting{static_cast<double>(target - std::ssize(entries)), shapeAfter(pace.patients)};
+    return arrivalOf(cutOff,
+                     [&](double days) { return betaTails(waiting, UnitPoint::at(days / (days + pace.days))).below; });
+}
+
+Arrival forecastEvents(const PooledFollowUp& followUp, int target) {
+    if (followUp.events == 0 || followUp.exposure <= 0)
+        throw NoResult("A forecast of events needs at least one event, and some follow-up.");
+    const auto hazards = gammaNodes(shapeAfter(followUp.events), followUp.exposure);
+    const double loss = followUp.lost / followUp.exposure;
+    const double paceShape = followUp.enrolment ? shapeAfter(followUp.enrolment->patients) : 1;
+    const double pace = followUp.enrolment ? paceShape / followUp.enrolment->days : 0;
+    return arrivalOf(followUp.cutOff, [&](double days) {
+        double probability = 0;
+        for (const auto [hazard, weight] : hazards) {
+            const double leaving = hazard + loss;
+            const double left = -std::expm1(-leaving * days);
+            // Events are binomial among those at risk, and negative binomial among those still to enter.
+            const double risk = hazard / leaving * left;
+            const double later = pace * hazard / leaving * (days - left / leaving);
+            probability += weight * atLeast(std::max(target - followUp.events, 1), followUp.atRisk * risk + later,
+                                            followUp.atRisk * risk * (1 - risk) + later + later * later / paceShape);
+        }
+        return probability;
+    });
+}
+
+} // namespace midcourse

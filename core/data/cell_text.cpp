@@ -1,0 +1,106 @@
+#include "core/data/cell_text.h"
+
+#include "core/report/numbers.h"
+#include "core/trial/problem.h"
+
+#include <QString>
+
+#include <charconv>
+
+namespace midcourse {
+namespace {
+
+bool isDigit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+std::optional<double> plainNumber(std::string_view text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+        return std::nullopt;
+    return value;
+}
+
+/// The digits of a whole number, if any marks in it group them by thousands.
+std::optional<std::string> ungrouped(std::string_view whole) {
+    const std::size_t first = std::ranges::find_if_not(whole, isDigit) - whole.begin();
+    std::string digits(whole.substr(0, first));
+    if (first == whole.size())
+        return digits;
+    if (first == 0 || first > 3 || whole.front() == '0' || (whole.size() - first) % 4 != 0 ||
+        std::string_view(".,' ").find(whole[first]) == std::string_view::npos)
+        return std::nullopt;
+    for (std::size_t at = first; at < whole.size(); at += 4) {
+        if (whole[at] != whole[first])
+            return std::nullopt;
+        digits += whole.substr(at + 1, 3);
+    }
+    return digits;
+}
+
+} // namespace
+
+std::string textKey(std::string_view text) {
+    std::string key(text);
+    if (std::ranges::all_of(key, [](char byte) { return byte > ' ' && !isBeyondAscii(byte); })) {
+        for (char& byte : key)
+            byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+        return key;
+    }
+    return QString::fromStdString(key)
+        .normalized(QString::NormalizationForm_KC)
+        .toCaseFolded()
+        .replace(u'\u2212', u'-')
+        .replace(u'\u2019', u'\'')
+        .remove(u'\u200B')
+        .remove(u'\uFEFF')
+        .simplified()
+        .toStdString();
+}
+
+std::string codeKey(std::string_view text) {
+    const std::string key = textKey(text);
+    const auto number = numberOf(key, key.find('.') == std::string::npos ? DecimalMark::Comma : DecimalMark::Point);
+    // Longer numbers have more digits than a double tells apart.
+    return number && std::abs(*number) < 1e15 ? exactText(*number + 0.0) : key;
+}
+
+bool spellsMissing(std::string_view key) {
+    static constexpr std::array<std::string_view, 15> spellings{
+        "", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#null!", "missing"};
+    const bool tagged = key.size() == 2 && key[0] == '.' && ((key[1] >= 'a' && key[1] <= 'z') || key[1] == '_');
+    return tagged || ((key.empty() || !isDigit(key.front())) && std::ranges::count(spellings, key) > 0);
+}
+
+std::optional<double> numberOf(std::string_view key, DecimalMark mark) {
+    const bool negative = key.starts_with('-');
+    key.remove_prefix(negative || key.starts_with('+') ? 1 : 0);
+    if (key.empty() || (!isDigit(key.front()) && key.front() != '.' && key.front() != ','))
+        return std::nullopt;
+    const char decimal = mark == DecimalMark::Point ? '.' : ',';
+    const std::size_t split =
+        std::ranges::find_if(key, [&](char byte) { return byte == decimal || byte == 'e'; }) - key.begin();
+    auto text = ungrouped(key.substr(0, split));
+    if (!text)
+        return std::nullopt;
+    const std::size_t digits = text->size();
+    *text += key.substr(split);
+    if (split < key.size() && key[split] == decimal)
+        (*text)[digits] = '.';
+    const auto value = plainNumber(*text);
+    return value && negative ? -*value : value;
+}
+
+bool looksNumeric(std::string_view text) {
+    const std::string key = textKey(text);
+    return numberOf(key, DecimalMark::Point) || numberOf(key, DecimalMark::Comma);
+}
+
+std::string cited(std::string_view text) {
+    constexpr int longest = 60;
+    const QString start = QString::fromUtf8(text.substr(0, 8 * longest)).simplified();
+    return text.empty() ? "blank" : inQuotes(start.left(longest).toStdString() + (start.size() > longest ? "…" : ""));
+}
+
+} // namespace midcourse

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/data/table_file.h"
+
+namespace midcourse {
+
+/// The columns that a source reads, each with the key that names it, such as "arm.column".
+std::vector<std::pair<std::string, std::string>> columnsOf(const Source& source);
+
+/// A sheet as a header and the rows below it. It refers to the sheet.
+class PatientTable {
+public:
+    /// The header is the row with the most of the source's columns, and else the one that looks most like a header.
+    PatientTable(const Sheet& sheet, const Source& source);
+
+    const Sheet& sheet() const { return *sheet_; }
+    std::size_t columns() const { return keys_.size(); }
+    std::string_view name(std::size_t column) const { return sheet_->cell(header_, column); }
+    const ColumnNotes& notes(std::size_t column) const;
+    /// Every column of that name, whatever its case and spacing.
+    std::vector<std::size_t> find(std::string_view name) const;
+    /// How many of the source's columns are here.
+    std::size_t matches() const { return matches_; }
+
+    std::size_t rows() const { return rows_.size(); }
+    std::string_view cell(std::size_t row, std::size_t column) const { return sheet_->cell(rows_[row], column); }
+    std::size_t rowNumber(std::size_t row) const { return sheet_->rowNumber(rows_[row]); }
+    /// "row 12"
+    std::string rowName(std::size_t row) const { return "row " + std::to_string(rowNumber(row)); }
+    /// Titles above the header, and comment lines.
+    std::size_t otherRows() const { return sheet_->rows() - std::min(sheet_->rows(), rows() + 1); }
+
+    /// Throws a Refusal if there are no rows, or a row does not line up with the header, or a total or a note
+    /// follows them.
+    void requireRegular(const std::string& file) const;
+
+private:
+    const Sheet* sheet_;
+    std::size_t header_ = 0;
+    std::size_t matches_ = 0;
+    std::vector<std::string> keys_;
+    std::vector<std::uint32_t> rows_;
+};
+
+/// The sheet that the source names, or else the one with its columns. Throws a Refusal if that leaves a choice.
+PatientTable tableFor(const TableFile& file, const Source& source);
+
+/// The items in quotes, for a message; only the first few of many.
+std::string citedList(const std::vector<std::string>& items);
+
+} // namespace midcourse

@@ -1,0 +1,116 @@
+#include "core/decision/what_if.h"
+
+#include "core/model/family.h"
+#include "core/numerics/job.h"
+#include "core/outcomes/counts/rate_model.h"
+#include "core/outcomes/counts/two_arm_model.h"
+
+namespace midcourse {
+namespace {
+
+std::vector<int> countsToTry(int missing, int most, bool descending) {
+    const int steps = std::min(missing, most - 1);
+    std::vector<int> counts(steps + 1);
+    for (int i = 1; i <= steps; ++i)
+        counts[i] = static_cast<int>(std::lround(1.0 * i * missing / steps));
+    if (descending)
+        std::ranges::reverse(counts);
+    return counts;
+}
+
+std::vector<double> gathered(const CountMass& mass, int offset, const std::vector<int>& counts) {
+    std::vector<double> chances(counts.size());
+    for (int count = mass.first; count <= mass.last(); ++count)
+        chances[std::ranges::min_element(counts, {}, [&](int tried) { return std::abs(tried + offset - count); }) -
+                counts.begin()] += mass.at(count);
+    return chances;
+}
+
+void addChances(const EndpointResults& results, MissingOutcomes& grid) {
+    const Data& data = results.data();
+    const Belief belief{&results.endpoint().priors.front()};
+    const auto* twoArms = dynamic_cast<const TwoArmModel*>(&results.model());
+    const Forecast forecast = twoArms ? twoArms->forecast(data, belief, {grid.missing[0], grid.missing[1]})
+                                      : Forecast{{1,
+                                                  {dynamic_cast<const RateModel&>(results.model())
+                                                       .finalCount(data, belief, data.n[0] + grid.missing[0]),
+                                                   CountMass{}}}};
+    for (const auto& [weight, arms] : forecast) {
+        auto cell = grid.cells.begin();
+        for (const double first : gathered(arms[0], twoArms ? 0 : data.events[0], grid.events[0]))
+            for (const double second : gathered(arms[1], 0, grid.events[1]))
+                cell++->chance += weight * first * second;
+    }
+}
+
+} // namespace
+
+Trial withoutRecord(const Trial& trial, std::optional<std::size_t> look) {
+    Trial copy = trial;
+    copy.amendments.clear();
+    copy.looks.resize(look ? *look + 1 : 0);
+    for (Look& each : copy.looks) {
+        each = {each.label, each.date, std::move(each.data)};
+        // Counts by centre would contradict any other totals.
+        for (auto& entry : each.data)
+            entry.second.table.centres = {};
+    }
+    return copy;
+}
+
+Trial withNextPatients(Trial trial, std::size_t endpoint, const Data& more) {
+    const auto model = makeModel(trial, trial.endpoints[endpoint]);
+    const auto stages = stagesOf(*model);
+    const Data now = stages.empty() || !stages.back().data ? model->noData() : *stages.back().data;
+    Data next{.n = now.n, .events = now.events, .pending = now.pending, .lost = now.lost, .exposure = now.exposure};
+    for (std::size_t arm = 0; arm < next.events.size(); ++arm) {
+        next.events[arm] += more.events[arm];
+        if (!next.n.empty())
+            next.n[arm] += more.n[arm];
+        if (!next.pending.empty())
+            next.pending[arm] = std::max(next.pending[arm] - more.n[arm], 0);
+    }
+    next.next = now.next && next.n.total() - next.events.total() == now.n.total() - now.events.total() ? now.next
+                                                                                                       : std::nullopt;
+    trial.looks.push_back({"With the next patients", "", {{trial.endpoints[endpoint].name, next}}});
+    return trial;
+}
+
+std::optional<MissingOutcomes> missingOutcomes(const Trial& trial, std::size_t index) {
+    const EndpointResults results(trial, index, {});
+    const Endpoint& endpoint = results.endpoint();
+    const Data& data = results.data();
+    if (endpoint.type != EndpointType::Binary || trial.allocation != Allocation::Fixed ||
+        data.pending.total() + data.lost.total() == 0 || !results.prior(0).posterior)
+        return std::nullopt;
+    MissingOutcomes grid{Size::filled(trial.arms.size())};
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+        if (arm < trial.arms.size())
+            grid.missing[arm] = data.pending[arm] + data.lost[arm];
+        grid.events[arm] = countsToTry(grid.missing[arm], trial.arms.size() == 1 ? 11 : 5,
+                                       (endpoint.favourableSide() == Side::Above) == (arm == 0));
+    }
+
+    Trial complete = withoutRecord(trial, results.stage().look);
+    Data& filled = complete.looks.back().data[endpoint.name];
+    for (const int first : grid.events[0])
+        for (const int second : grid.events[1]) {
+            checkpoint();
+            filled = {.n = data.n, .events = data.events, .planned = data.planned};
+            for (std::size_t arm = 0; arm < trial.arms.size(); ++arm) {
+                filled.n[arm] += grid.missing[arm];
+                filled.events[arm] += arm == 0 ? first : second;
+            }
+            const EndpointResults after(complete, index, {});
+            const auto aim = [&] {
+                const Claim& claim = after.protocol().claims.front();
+                return onSide(after.model().statement(*claim.prior, filled, claim.cut), claim.side);
+            };
+            grid.cells.push_back(
+                {after.advice().guidance, endpoint.conclusions.empty() ? std::nullopt : ifDefined(aim)});
+        }
+    addChances(results, grid);
+    return grid;
+}
+
+} // namespace midcourse

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/decision/protocol.h"
+
+#include <map>
+
+namespace midcourse {
+
+/// A size at which a trial is judged for good: the final one, or where it stands once enrolment has stopped.
+struct Closing {
+    Size size;
+    std::vector<Boundary> harm; ///< for each harm rule that is awake
+    std::vector<Boundary> conclusions;
+};
+
+/// The results that meet each rule and each conclusion of a protocol.
+struct Boundaries {
+    /// Throws a Refusal if the endpoint has no plan, or lacks the lag that a rule needs.
+    explicit Boundaries(const Protocol& protocol);
+
+    std::vector<std::vector<Boundary>> rules; ///< by rule, then by interim look; empty where the rule rests
+    Closing final;
+    std::map<std::size_t, Closing> afterEnrolment; ///< by each interim look that may stop enrolment
+};
+
+/// Told of every way in which the trials of a cohort end.
+class Endings {
+public:
+    virtual ~Endings() = default;
+    /// The running trials in `region` are about to stop.
+    virtual void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) = 0;
+    /// The running trials have reached a closing; those that stopped enrolment come here too. May end some of them.
+    virtual void close(Cohort& running, const Closing& closing) = 0;
+};
+
+/// Takes a new cohort through the trial, harm rules first at each look.
+void follow(const Protocol& protocol, const Boundaries& boundaries, Cohort& running, bool ignoreFutility,
+            Endings& endings);
+
+} // namespace midcourse

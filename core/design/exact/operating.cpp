@@ -1,0 +1,169 @@
+#include "core/design/exact/operating.h"
+
+#include "core/numerics/job.h"
+
+#include <numeric>
+
+namespace midcourse {
+namespace {
+
+class Tally final : public Endings {
+public:
+    Tally(const Protocol& protocol, std::size_t beliefs) : protocol_(protocol), masses_(beliefs), totals_(beliefs) {
+        for (Performance& total : totals_) {
+            total.final.resize(protocol.claims.size());
+            total.expectedSize = protocol.timetable.sizes.back().total();
+        }
+    }
+
+    void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) override {
+        const int spared = protocol_.timetable.sizes.back().total() - protocol_.enrolled(look).total();
+        count(running, region, [&](Performance& total, double mass) {
+            auto& byLook = total.stops[static_cast<std::size_t>(reason)];
+            byLook.resize(protocol_.interims());
+            byLook[look] += mass;
+            total.expectedSize -= mass * spared;
+            total.success += reason == Stop::Efficacy ? mass : 0;
+        });
+    }
+
+    void close(Cohort& running, const Closing& closing) override {
+        for (std::size_t i = 0; i < closing.conclusions.size(); ++i)
+            count(running, closing.conclusions[i], [&](Performance& total, double mass) {
+                total.final[i] += mass;
+                total.success += i == 0 && closing.harm.empty() ? mass : 0;
+            });
+        for (const Boundary& region : closing.harm) {
+            count(running, region, [](Performance& total, double mass) { total.harmAtClosing += mass; });
+            running.remove(region);
+        }
+        if (!closing.harm.empty() && !closing.conclusions.empty())
+            count(running, closing.conclusions.front(), [](Performance& total, double mass) { total.success += mass; });
+    }
+
+    std::vector<Performance> totals() && {
+        for (Performance& total : totals_)
+            total.successIfFutilityIgnored = total.success = std::min(total.success, 1.0);
+        return std::move(totals_);
+    }
+
+private:
+    template <class Add>
+    void count(const Cohort& running, const Boundary& region, const Add& add) {
+        std::ranges::fill(masses_, 0);
+        running.measure(region, masses_);
+        for (std::size_t i = 0; i < masses_.size(); ++i)
+            add(totals_[i], masses_[i]);
+    }
+
+    const Protocol& protocol_;
+    std::vector<double> masses_;
+    std::vector<Performance> totals_;
+};
+
+class AccuracyTally final : public Endings {
+public:
+    AccuracyTally(const Protocol& protocol, double value, double level)
+        : protocol_(protocol), value_(value), level_(level) {}
+
+    void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) override {
+        if (reason == Stop::Enrolment)
+            return;
+        const auto stopped = running.clone();
+        stopped->remove(protocol_.model->complement(protocol_.size(look), region));
+        add(*stopped, protocol_.size(look));
+    }
+    void close(Cohort& running, const Closing& closing) override { add(running, closing.size); }
+
+    double estimate = 0;
+    double missed = 0;
+
+private:
+    // An equal-tailed interval misses the truth when the posterior puts all but one tail on one side of it.
+    void add(const Cohort& ended, const Size& size) {
+        const Model& model = *protocol_.model;
+        ended.measureEstimate(model.everything(size), {&estimate, 1});
+        for (const Side side : {Side::Below, Side::Above}) {
+            const Claim beyond{side, value_, &model.endpoint().priors.front(), false, (1 + level_) / 2};
+            ended.measure(model.boundary(size, criterionOf(beyond)), {&missed, 1});
+        }
+    }
+
+    const Protocol& protocol_;
+    double value_;
+    double level_;
+};
+
+} // namespace
+
+bool designIsApproximate(const Endpoint& endpoint) {
+    const bool oneExactTest =
+        endpoint.plan.size() < 2 && endpoint.continuous.variances != Variances::Separate &&
+        std::ranges::all_of(endpoint.priors, [](const Prior& prior) { return prior.effect.empty(); });
+    return endpoint.type == EndpointType::Survival || (endpoint.type == EndpointType::Normal && !oneExactTest);
+}
+
+double Performance::stop(Stop reason, std::size_t look) const {
+    const auto& byLook = stops[static_cast<std::size_t>(reason)];
+    return byLook.empty() ? 0 : byLook[look];
+}
+
+double Performance::stop(Stop reason) const {
+    const auto& byLook = stops[static_cast<std::size_t>(reason)];
+    return std::reduce(byLook.begin(), byLook.end());
+}
+
+double Performance::stopAt(std::size_t look) const {
+    return stop(Stop::Efficacy, look) + stop(Stop::Futility, look) + stop(Stop::Harm, look) +
+           stop(Stop::Enrolment, look);
+}
+
+std::vector<Performance> performanceOf(const Protocol& protocol, const Boundaries& boundaries, Cohort& running,
+                                       std::size_t beliefs, bool ignoreFutility) {
+    Tally tally(protocol, beliefs);
+    follow(protocol, boundaries, running, ignoreFutility, tally);
+    return std::move(tally).totals();
+}
+
+std::vector<Performance> operate(const Protocol& protocol, const Boundaries& boundaries,
+                                 const std::vector<Belief>& beliefs, Futility futility) {
+    const bool twice =
+        futility == Futility::Both && std::ranges::count(protocol.rules, Stop::Futility, &Rule::stop) > 0;
+    const std::size_t batch = protocol.model->beliefsPerCohort(boundaries.final.size);
+    const std::size_t batches = (beliefs.size() + batch - 1) / batch;
+    std::vector<Performance> all(beliefs.size());
+    std::atomic<std::size_t> done = 0;
+    parallelFor(batches, [&](std::size_t index) {
+        const std::size_t first = index * batch;
+        const std::size_t count = std::min(batch, beliefs.size() - first);
+        const auto running = protocol.model->cohort({beliefs.begin() + first, beliefs.begin() + first + count});
+        const auto unstopped = twice ? running->clone() : nullptr;
+        std::ranges::move(performanceOf(protocol, boundaries, *running, count, futility == Futility::Ignored),
+                          all.begin() + first);
+        if (twice) {
+            const auto ignoring = performanceOf(protocol, boundaries, *unstopped, count, true);
+            for (std::size_t i = 0; i < count; ++i)
+                all[first + i].successIfFutilityIgnored = ignoring[i].success;
+        }
+        if (batches > 1)
+            reportProgress(static_cast<double>(++done) / batches);
+    });
+    return all;
+}
+
+std::vector<Belief> beliefsAt(const std::vector<Truth>& truths) {
+    std::vector<Belief> beliefs;
+    beliefs.reserve(truths.size());
+    for (const Truth& truth : truths)
+        beliefs.push_back({nullptr, truth});
+    return beliefs;
+}
+
+Accuracy accuracyAt(const Protocol& protocol, const Boundaries& boundaries, const Truth& truth, double level) {
+    const double value = protocol.model->measureOf(truth);
+    AccuracyTally tally(protocol, value, level);
+    follow(protocol, boundaries, *protocol.model->cohort({{nullptr, truth}}), false, tally);
+    return {tally.estimate - (isRatio(protocol.model->endpoint().measure) ? std::log(value) : value), 1 - tally.missed};
+}
+
+} // namespace midcourse

@@ -1,0 +1,130 @@
+#include "core/design/scenarios.h"
+
+namespace midcourse {
+namespace {
+
+const Conclusion& aimOf(const Model& model) {
+    return model.endpoint().conclusions.front();
+}
+
+/// The value so many standard errors beyond the aim's cut.
+double beyondCut(const Model& model, double errors) {
+    const Unbounding scale{model.traits().support};
+    const double step = model.spread(model.endpoint().plan.back(), nullTruth(model)) * errors;
+    return scale.fromLine(scale.toLine(aimOf(model).cut()) + (aimOf(model).side() == Side::Above ? step : -step));
+}
+
+bool isNull(const Model& model, const Truth& truth) {
+    return std::abs(model.measureOf(truth) - aimOf(model).cut()) < 1e-9;
+}
+
+} // namespace
+
+double roundValue(double value, double tolerance) {
+    const double scale = std::pow(10, std::ceil(-std::log10(tolerance)));
+    return scale >= 1 ? std::round(value * scale) / scale : std::round(value * scale) * std::round(1 / scale);
+}
+
+std::string vaguestPrior(const Model& model) {
+    std::string name;
+    double least = infinity;
+    for (const Prior& prior : model.endpoint().priors) {
+        std::vector<Problem> problems;
+        model.checkPrior(prior, true, Checker(problems));
+        if (const auto worth = problems.empty() ? model.priorCheck(prior, model.noData()).worth : std::nullopt;
+            worth && *worth < least) {
+            least = *worth;
+            name = prior.name;
+        }
+    }
+    return name;
+}
+
+Truth nullTruth(const Model& model) {
+    const Endpoint& endpoint = model.endpoint();
+    for (const Scenario& scenario : endpoint.scenarios)
+        if (isNull(model, scenario.at))
+            return scenario.at;
+    Truth like = endpoint.scenarios.empty() ? Truth{} : endpoint.scenarios.front().at;
+    for (const Rule& rule : endpoint.rules)
+        like = rule.spending && like.empty() ? rule.spending->null : like;
+    return model.truthWith(aimOf(model).cut(), like);
+}
+
+Truth hopedTruth(const Model& model) {
+    for (const Scenario& scenario : model.endpoint().scenarios)
+        if (!isNull(model, scenario.at) &&
+            (model.measureOf(scenario.at) > aimOf(model).cut()) == (aimOf(model).side() == Side::Above))
+            return scenario.at;
+    const double value = beyondCut(model, 3);
+    const Range support = model.traits().support;
+    const double room = std::min({std::abs(value - aimOf(model).cut()), value - support.low, support.high - value});
+    return model.truthWith(roundValue(value, room / 4), nullTruth(model));
+}
+
+std::vector<Scenario> scenariosOf(const Model& model) {
+    std::vector<Scenario> scenarios = model.endpoint().scenarios;
+    if (const Truth null = nullTruth(model); std::ranges::count(scenarios, null, &Scenario::at) == 0)
+        scenarios.insert(scenarios.begin(), {"At the cut", null});
+    if (const Truth hoped = hopedTruth(model); std::ranges::count(scenarios, hoped, &Scenario::at) == 0)
+        scenarios.push_back({"Well beyond the cut", hoped});
+    return scenarios;
+}
+
+std::vector<Truth> truthsAround(const Model& model, int count) {
+    const Truth null = nullTruth(model);
+    const double hoped = model.measureOf(hopedTruth(model));
+    const Range support = model.traits().support;
+    auto [low, high] = std::minmax({beyondCut(model, -1.5), beyondCut(model, 5.5),
+                                    support.low < hoped && hoped < support.high ? hoped : aimOf(model).cut()});
+    // Beside a fixed control rate, only some effects are possible.
+    low = std::max(low, model.measureOf(model.truthWith(low, null)));
+    high = std::min(high, model.measureOf(model.truthWith(high, null)));
+    const bool ratio = isRatio(model.endpoint().measure);
+    std::vector<Truth> truths;
+    for (int i = 0; i < count; ++i) {
+        const double part = i / (count - 1.0);
+        truths.push_back(model.truthWith(ratio ? low * std::pow(high / low, part) : low + part * (high - low), null));
+    }
+    return truths;
+}
+
+std::vector<Truth> nullsOver(const Model& model, Range controlRates, int count) {
+    std::vector<Truth> truths;
+    // A count's distribution moves evenly in the arcsine of its rate's root.
+    const Range angles{std::asin(std::sqrt(controlRates.low)), std::asin(std::sqrt(controlRates.high))};
+    for (int i = 0; i < count; ++i) {
+        const double control = square(std::sin(angles.low + angles.width() * i / std::max(count - 1, 1)));
+        if (const Truth truth = model.truthWith(aimOf(model).cut(), {control, control}); isNull(model, truth))
+            truths.push_back(truth);
+    }
+    return truths;
+}
+
+std::optional<WorstError> worstError(const Protocol& protocol, const Boundaries& boundaries, Futility futility) {
+    const Model& model = *protocol.model;
+    const Size& size = boundaries.final.size;
+    if (model.traits().truthWidth != 2 || protocol.claims.empty() || (size.size() == 2 && size[1] == 0))
+        return std::nullopt;
+    WorstError worst;
+    Range rates{0.0005, 0.9995};
+    for (const int count : {48, 15}) {
+        const auto truths = nullsOver(model, rates, count);
+        if (truths.empty())
+            return std::nullopt;
+        const auto performances = operate(protocol, boundaries, beliefsAt(truths), futility);
+        const std::size_t peak =
+            std::ranges::max_element(performances, {}, &Performance::success) - performances.begin();
+        for (std::size_t i = 0; i < truths.size(); ++i)
+            worst.curve.emplace_back(truths[i][1], performances[i].success);
+        if (performances[peak].success >= worst.error) {
+            worst.at = truths[peak];
+            worst.error = performances[peak].success;
+        }
+        rates = {truths[std::max<std::size_t>(peak, 1) - 1][1], truths[std::min(peak + 1, truths.size() - 1)][1]};
+    }
+    std::ranges::sort(worst.curve);
+    return worst;
+}
+
+} // namespace midcourse

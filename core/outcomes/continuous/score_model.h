@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace midcourse {
+
+/// An endpoint whose design follows an estimate that is normal on the line: the log of a ratio, or else the measure.
+class ScoreModel : public Model {
+public:
+    ScoreModel(const Trial& trial, const Endpoint& endpoint);
+
+    void checkEndpoint(const Checker& check) const override;
+    void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
+    void checkTruth(const Truth& truth, const Checker& check) const override;
+    Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
+    Range extent(const Size& /*size*/, int /*row*/) const override { return support_; }
+    std::unique_ptr<Cohort> cohort(std::vector<Belief> beliefs) const override;
+    Span position(const Data& data) const override;
+    double spread(const Size& size, const Truth& truth) const override;
+    PriorCheck priorCheck(const Prior& prior, const Data& data) const override;
+
+    /// The ends of the support become infinite.
+    double toLine(double value) const;
+    double fromLine(double position) const;
+
+    /// The plain estimate on the line, with its standard error. Throws NoResult if the data give none.
+    virtual Normal estimateOf(const Data& data) const = 0;
+    /// How that estimate may stand at `horizon`.
+    virtual NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const;
+    /// The endpoint's keys with the spread of these data in place of the planned one.
+    virtual ContinuousPlan observedPlan(const Data& data) const;
+    /// The standard error that the design assumes at this size. Throws NoResult if the plan does not say.
+    virtual double designError(const Size& size) const;
+    /// The standard error times the root of the size, from the plan or else the data: the yardstick of a prior's worth.
+    std::optional<double> unitSd(const Data& data) const;
+
+protected:
+    Range support() const { return support_; }
+    /// The standard error times the root of the size where `unit_sd` is absent.
+    virtual double usualUnitSd() const = 0;
+    /// The prior on the line; empty if it is flat.
+    virtual NormalMixture effectOf(const Prior& prior) const { return prior.effect; }
+    /// What is believed of the effect on the line, after an estimate if there is one.
+    NormalMixture effectUnder(const Belief& belief, std::optional<Normal> estimate) const;
+    /// The estimate, on the line, at which `claim` is just concluded when the standard error is known.
+    double criticalEstimate(const Claim& claim, double error) const;
+    /// The final estimate, when the effect is distributed so.
+    static NormalMixture estimateLater(NormalMixture effect, std::optional<Normal> now, double finalError);
+    /// `predict` where the standard errors are known.
+    Chance predictKnown(const Claim& claim, std::optional<Normal> now, const Belief& belief, double finalError) const;
+    /// The z test and its interval.
+    Classical waldReading(const Claim& claim, const Data& data, double level) const;
+    /// Where an edge of a boundary lies for a walk with a known standard error and this effect.
+    virtual double walkEdge(const Size& size, double edge, Normal effect) const;
+    /// Whether that depends on the effect.
+    virtual bool edgesMove() const { return false; }
+
+private:
+    friend class ScoreCohort;
+    double predictiveEdge(const Size& size, const Criterion& criterion) const;
+
+    bool logarithmic_;
+    Range support_;
+};
+
+} // namespace midcourse
