@@ -1,0 +1,43 @@
+#include "core/files/disk.h"
+#include "core/files/results_json.h"
+#include "core/trial/limits.h"
+#include "tests/core/support.h"
+
+#include <QDirIterator>
+
+namespace midcourse {
+namespace {
+
+/// The changelog says why each of these differs from release 0.1.0.
+bool methodHasChanged(const Trial& /*trial*/, const std::string& pointer) {
+    return pointer.ends_with("/bayes_factor_point");
+}
+
+TEST(ReleasedFiles, GiveTheResultsThatTheReleasePrinted) {
+    int files = 0;
+    for (QDirIterator found(MIDCOURSE_RELEASED, {"*.trial.json"}, QDir::Files, QDirIterator::Subdirectories);
+         found.hasNext(); ++files) {
+        QString path = found.next();
+        SCOPED_TRACE(path.toStdString());
+        const Trial trial = loadTrial(path);
+        const Json now = resultsJson(Results(trial)).flatten();
+        const Json then =
+            parseJson(readFile(path.replace(".trial.json", ".results.json"), limits::fileBytes).toStdString())
+                .flatten();
+        for (const auto& entry : then.items()) {
+            if (methodHasChanged(trial, entry.key()))
+                continue;
+            const Json value = now.value(entry.key(), Json());
+            if (entry.value().is_number() && value.is_number())
+                EXPECT_NEAR(value.get<double>(), entry.value().get<double>(),
+                            1e-6 * (1 + std::abs(value.get<double>())))
+                    << entry.key();
+            else
+                EXPECT_EQ(value, entry.value()) << entry.key();
+        }
+    }
+    EXPECT_EQ(files, 31);
+}
+
+} // namespace
+} // namespace midcourse
