@@ -1,5 +1,6 @@
 #include "core/files/record.h"
 
+#include "core/decision/standing.h"
 #include "core/files/json_keys.h"
 #include "core/model/validation.h"
 #include "core/numerics/job.h"
@@ -118,9 +119,14 @@ void lockLooks(Trial& trial, std::size_t last, const std::string& date, const st
     for (std::size_t index = lockedLooks(trial); index <= last; ++index) {
         Look& look = trial.looks[index];
         const Results results(trial, {index});
-        Lock lock{
-            date, version,   look.label,   look.date, headlineOf(trial.endpoints[results.decisive], results.guidance),
-            {},   look.data, planOf(trial)};
+        Lock lock{.date = date,
+                  .version = version,
+                  .label = look.label,
+                  .lookDate = look.date,
+                  .advice = headlineOf(trial.endpoints[results.decisive], results.guidance),
+                  .standing = standingOf(results),
+                  .data = look.data,
+                  .plan = planOf(trial)};
         std::ranges::transform(results.endpoints, std::back_inserter(lock.results), seenIn);
         lock.digest = digestOf(lock, lockBefore(trial, index));
         look.locked = std::move(lock);

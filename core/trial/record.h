@@ -28,6 +28,20 @@ struct Plan {
     bool operator==(const Plan&) const = default;
 };
 
+/// What one endpoint's data stood for at a locked look, and the thresholds that they were held against.
+struct Standing {
+    int planned = 0;                               ///< the look of the locked plan, from 1; 0 for none
+    std::vector<std::optional<double>> thresholds; ///< by rule of the locked plan; absent where it did not apply
+    std::vector<double> levels;                    ///< at the final analysis, each conclusion's guarantee or alpha
+
+    static void keys(auto& self, auto& key) {
+        key("planned", self.planned, required);
+        key("thresholds", self.thresholds);
+        key("levels", self.levels);
+    }
+    bool operator==(const Standing&) const = default;
+};
+
 struct SeenPrior {
     std::string name;
     std::vector<double> estimate; ///< the median and the ends of the 95% interval, as far as they are finite
@@ -72,6 +86,7 @@ struct Lock {
     std::string lookDate;
     std::string advice; ///< the trial's, in a few words
     std::vector<SeenResults> results;
+    std::map<std::string, Standing> standing; ///< for each endpoint that has data at this look
     LookData data;
     Plan plan;
     std::string digest;
@@ -83,6 +98,7 @@ struct Lock {
         key("look_date", self.lookDate);
         key("advice", self.advice);
         key("results", self.results, required);
+        key("standing", self.standing);
         key("data", self.data, required);
         key("plan", self.plan, required);
         key("digest", self.digest, required);
