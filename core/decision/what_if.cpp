@@ -2,8 +2,8 @@
 
 #include "core/model/family.h"
 #include "core/numerics/job.h"
-#include "core/outcomes/counts/rate_model.h"
-#include "core/outcomes/counts/two_arm_model.h"
+#include "core/outcomes/binary/two_arm_model.h"
+#include "core/outcomes/shared/counts/rate_model.h"
 
 namespace midcourse {
 namespace {

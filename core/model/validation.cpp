@@ -1,7 +1,7 @@
 #include "core/model/validation.h"
 
 #include "core/model/family.h"
-#include "core/outcomes/tables/centres.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
 #include "core/trial/days.h"
 #include "core/trial/limits.h"
 #include "core/trial/source_check.h"

@@ -1,7 +1,7 @@
 #include "core/files/trial_file.h"
-#include "core/outcomes/tables/centre_results.h"
+#include "core/outcomes/shared/hierarchy/centre_results.h"
+#include "core/outcomes/shared/hierarchy/hierarchy_sections.h"
 #include "core/report/catalogue.h"
-#include "core/report/tables/hierarchy_sections.h"
 #include "ui/figures/figure_export.h"
 
 #include <benchmark/benchmark.h>

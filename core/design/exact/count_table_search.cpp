@@ -2,7 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/special.h"
-#include "core/outcomes/counts/rate_model.h"
+#include "core/outcomes/shared/counts/rate_model.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "core/design/calibration.h"
 #include "core/design/sample_size.h"
 #include "core/numerics/special.h"
-#include "core/outcomes/continuous/estimate_model.h"
+#include "core/outcomes/estimate/estimate_model.h"
 #include "tests/core/continuous/continuous_support.h"
 
 namespace midcourse {

@@ -1,6 +1,6 @@
 #include "core/numerics/special.h"
-#include "core/outcomes/continuous/pasted_patients.h"
-#include "core/outcomes/continuous/patients.h"
+#include "core/outcomes/survival/pasted_patients.h"
+#include "core/outcomes/survival/patients.h"
 #include "tests/core/continuous/continuous_support.h"
 
 namespace midcourse {

@@ -1,5 +1,5 @@
 #include "core/numerics/special.h"
-#include "core/outcomes/continuous/imputation.h"
+#include "core/outcomes/survival/imputation.h"
 #include "tests/core/continuous/continuous_support.h"
 
 namespace midcourse {

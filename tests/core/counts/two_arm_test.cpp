@@ -1,8 +1,8 @@
 #include "core/design/exact/operating.h"
-#include "core/numerics/linked_contrast.h"
 #include "core/numerics/special.h"
-#include "core/outcomes/counts/play_the_winner_model.h"
-#include "core/outcomes/counts/two_arm_tests.h"
+#include "core/outcomes/binary/linked_contrast.h"
+#include "core/outcomes/binary/play_the_winner_model.h"
+#include "core/outcomes/binary/two_arm_tests.h"
 #include "core/report/catalogue.h"
 #include "tests/core/support.h"
 

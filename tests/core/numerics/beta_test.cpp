@@ -1,9 +1,9 @@
-#include "core/numerics/beta_contrast.h"
-#include "core/numerics/contrast_walk.h"
 #include "core/numerics/count_mass.h"
 #include "core/numerics/elicit.h"
 #include "core/numerics/rate_distribution.h"
 #include "core/numerics/special.h"
+#include "core/outcomes/shared/counts/beta_contrast.h"
+#include "core/outcomes/shared/counts/contrast_walk.h"
 
 #include <boost/math/quadrature/gauss_kronrod.hpp>
 #include <boost/math/special_functions/beta.hpp>

@@ -1,6 +1,6 @@
 #include "core/numerics/beta.h"
-#include "core/outcomes/tables/centre_results.h"
-#include "core/outcomes/tables/centres.h"
+#include "core/outcomes/shared/hierarchy/centre_results.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
 #include "tests/core/tables/table_support.h"
 
 namespace midcourse {

@@ -1,6 +1,6 @@
-#include "core/numerics/beta_contrast.h"
 #include "core/numerics/count_mass.h"
 #include "core/numerics/matched_rule.h"
+#include "core/outcomes/shared/counts/beta_contrast.h"
 #include "tests/core/tables/table_support.h"
 
 namespace midcourse {

@@ -1,0 +1,332 @@
+#include "core/outcomes/binary/two_arm_model.h"
+
+#include "core/numerics/rate_distribution.h"
+#include "core/numerics/special.h"
+#include "core/outcomes/binary/grid_cohort.h"
+#include "core/outcomes/binary/two_arm_tests.h"
+#include "core/outcomes/shared/counts/beta_contrast.h"
+#include "core/outcomes/shared/counts/rate_model.h"
+
+namespace midcourse {
+namespace {
+
+std::array<int, 2> pairOf(const Size& size) {
+    return {size[0], size[1]};
+}
+
+bool isLinked(const Prior& prior) {
+    return !prior.effect.empty();
+}
+
+LinkedRates linkedRates(const Prior& prior, const Data& data) {
+    return {prior.effect, prior.control, pairOf(data.events), pairOf(data.n)};
+}
+
+BetaMixture updatedArm(const Prior& prior, const Data& data, int arm) {
+    return updated(prior.arms[arm], data.events[arm], data.n[arm]);
+}
+
+Forecast linkedForecast(const LinkedRates& rates, std::array<int, 2> more) {
+    const auto nodes = rates.nodes({.moreData = more});
+    double total = 0;
+    for (const auto& node : nodes)
+        total += node.weight;
+    Forecast terms;
+    double second = infinity;
+    for (const auto& node : nodes) {
+        const double weight = node.weight / total;
+        if (weight < 1e-15)
+            continue;
+        if (node.second != second)
+            terms.push_back({1, {CountMass{0, {}}, binomialMass(more[1], expit(second = node.second))}});
+        terms.back().shape[0].add(weight, binomialMass(more[0], expit(node.first), std::min(1e-15 / weight, 1e-3)));
+    }
+    return terms;
+}
+
+} // namespace
+
+TwoArmModel::TwoArmModel(const Trial& trial, const Endpoint& endpoint)
+    : LatticeModel(trial, endpoint), contrast_(endpoint.measure == Measure::Difference ? Contrast::Difference
+                                               : endpoint.measure == Measure::Ratio    ? Contrast::Ratio
+                                                                                       : Contrast::OddsRatio) {}
+
+Traits TwoArmModel::traits() const {
+    return {.support = contrastSupport(contrast_),
+            .planWidth = 2,
+            .truthWidth = 2,
+            .discrete = true,
+            .endpointKeys = {"lag"},
+            .priorKeys = {"arms", "effect", "control"},
+            .dataFields = binaryFields(endpoint(), 2)};
+}
+
+void TwoArmModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
+    if (isLinked(prior) || !prior.control.empty()) {
+        (check / "arms").that(prior.arms.empty(), "cannot stand beside effect and control: give one kind of prior");
+        if ((check / "effect").mixture(prior.effect))
+            for (const auto& part : prior.effect)
+                (check / "effect" / "normal")
+                    .that(std::abs(part.shape.mean) <= 50 && Range{1e-4, 1e4}.contains(part.shape.sd),
+                          "must be on the log odds ratio, with a mean from -50 to 50 and a standard deviation from "
+                          "0.0001 to 10,000");
+        if ((check / "control").mixture(prior.control))
+            (check / "control" / "beta").that(isProper(prior.control), "must have both shapes above 0");
+    } else if ((check / "arms")
+                   .that(prior.arms.size() == 2,
+                         "must hold one distribution for each arm, unless effect and control are given")) {
+        for (std::size_t arm = 0; arm < 2; ++arm)
+            checkRatePrior(prior.arms[arm], forHarm, (check / "arms")[arm]);
+    }
+}
+
+void TwoArmModel::checkData(const Data& data, const Checker& check) const {
+    checkBinaryData(data, 2, check);
+}
+
+void TwoArmModel::checkTruth(const Truth& truth, const Checker& check) const {
+    check.that(truth.size() == 2 && Range{0, 1}.contains(truth[0]) && Range{0, 1}.contains(truth[1]),
+               "must be two rates from 0 to 1, one for each arm", exactText(truth));
+}
+
+void TwoArmModel::place(Data& data, const Size& size, int row, int column) const {
+    data.n = size;
+    data.events = {column, row};
+}
+
+DistributionPtr TwoArmModel::posterior(const Prior& prior, const Data& data) const {
+    if (isLinked(prior))
+        return std::make_shared<LinkedContrast>(contrast_, linkedRates(prior, data));
+    return std::make_shared<BetaContrast>(contrast_, updatedArm(prior, data, 0), updatedArm(prior, data, 1));
+}
+
+DistributionPtr TwoArmModel::armPosterior(const Prior& prior, const Data& data, int arm) const {
+    if (isLinked(prior))
+        return linkedRate(linkedRates(prior, data), arm);
+    return std::make_shared<RateDistribution>(updatedArm(prior, data, arm));
+}
+
+Tails TwoArmModel::statement(const Prior& prior, const Data& data, double cut) const {
+    if (!isLinked(prior))
+        return Model::statement(prior, data, cut);
+    const ContrastCurve curve(contrast_, cut);
+    return tailsOf(linkedRates(prior, data).nodes({&curve}));
+}
+
+double TwoArmModel::pValue(const Claim& claim, const Data& data) const {
+    return uncertain(onSide(normalTails(scoreStatistic(contrast_, claim.cut, data.events, data.n)), claim.side));
+}
+
+Truth TwoArmModel::fixedRates(const Belief& belief, const Data& data) const {
+    if (belief.truth.size() == 2)
+        return belief.truth;
+    if (data.n[1] == 0 || (belief.truth.empty() && data.n[0] == 0))
+        throw NoResult("An arm has no estimate yet.");
+    const double second = 1.0 * data.events[1] / data.n[1];
+    return {belief.truth.empty() ? 1.0 * data.events[0] / data.n[0] : firstRateFor(contrast_, belief.truth[0], second),
+            second};
+}
+
+Forecast TwoArmModel::forecast(const Data& data, const Belief& belief, std::array<int, 2> more) const {
+    if (belief.prior && isLinked(*belief.prior))
+        return linkedForecast(linkedRates(*belief.prior, data), more);
+    Forecast terms(1);
+    for (int arm = 0; arm < 2; ++arm)
+        if (more[arm] > 0)
+            terms.front().shape[arm] = belief.prior ? betaBinomialMass(more[arm], updatedArm(*belief.prior, data, arm))
+                                                    : binomialMass(more[arm], fixedRates(belief, data)[arm]);
+    return terms;
+}
+
+std::span<const Span> TwoArmModel::concludingCells(const Claim& claim, const Size& size, int row, Range columns) const {
+    return concluding(claim, size, {}).row(row, columns);
+}
+
+Chance TwoArmModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
+    const std::array more{horizon[0] - data.n[0], horizon[1] - data.n[1]};
+    const Forecast terms = forecast(data, belief, more);
+    Concluding& region = concluding(claim, horizon, {});
+    Range columns{infinity, 0};
+    for (const auto& term : terms)
+        columns = {std::min(columns.low, 1.0 * data.events[0] + term.shape[0].first),
+                   std::max(columns.high, 1.0 * data.events[0] + term.shape[0].last())};
+
+    // Summing from the end that concludes keeps the digits of a small probability.
+    const bool upward = claim.side == Side::Above;
+    double sum = 0;
+    std::vector<double> beyond;
+    for (const auto& [weight, arms] : terms) {
+        const auto& [first, second] = arms;
+        const int width = static_cast<int>(first.mass.size());
+        beyond.assign(width + 1, 0);
+        for (int i = 0; i < width; ++i)
+            beyond[i + 1] = beyond[i] + first.mass[upward ? width - 1 - i : i];
+        const auto upTo = [&](double column) {
+            const int passed = std::clamp(static_cast<int>(column) - data.events[0] - first.first, 0, width);
+            return upward ? -beyond[width - passed] : beyond[passed];
+        };
+        for (int i = 0; i < std::ssize(second.mass); ++i)
+            for (const Span& span : region.row(data.events[1] + second.first + i, columns))
+                sum += weight * second.mass[i] * (upTo(span.high + 1) - upTo(span.low));
+    }
+
+    const bool likely = sum > 0.5;
+    const bool determined = terms.size() == 1 && columns.width() == 0 && terms.front().shape[1].mass.size() == 1;
+    if (determined) {
+        const Size events{static_cast<int>(columns.low), data.events[1] + terms.front().shape[1].first};
+        return {concludes(claim, {.n = horizon, .events = events}) ? 1.0 : 0.0};
+    }
+    if (std::min(sum, 1 - sum) > 1e-12 || !monotone(criterionOf(claim)))
+        return {uncertain(sum)};
+    // The outcome is certain if even the most contrary future agrees.
+    const bool firstHigh = likely != upward;
+    const double column = data.events[0] + (firstHigh ? more[0] : 0);
+    const auto spans = region.row(data.events[1] + (firstHigh ? 0 : more[1]), {column, column});
+    const bool concluded = !spans.empty() && Range{spans.front().low, spans.front().high}.contains(column);
+    return {concluded == likely ? (likely ? 1.0 : 0.0) : uncertain(sum)};
+}
+
+TwoArmModel::Walk& TwoArmModel::walkFor(const Claim& claim) const {
+    for (Walk& walk : walks_)
+        if (walk.prior == claim.prior && walk.cut == claim.cut)
+            return walk;
+    Walk& walk = walks_.emplace_back(Walk{claim.prior, claim.cut, {}, {}});
+    if (isLinked(*claim.prior))
+        walk.linked.emplace(contrast_, claim.cut, claim.prior->effect, claim.prior->control);
+    else
+        walk.pairs.resize(claim.prior->arms[0].size() * claim.prior->arms[1].size(), {contrast_, claim.cut});
+    return walk;
+}
+
+double TwoArmModel::nearby(const Criterion& criterion, const Data& data) const {
+    if (criterion.quantity != Quantity::Posterior)
+        return quantity(criterion, data).value;
+    const Claim& claim = criterion.claim;
+    Walk& walk = walkFor(claim);
+    double above = 0;
+    if (walk.linked) {
+        above = walk.linked->above(pairOf(data.events), pairOf(data.n));
+    } else {
+        const BetaMixture seconds = updatedArm(*claim.prior, data, 1);
+        auto pair = walk.pairs.begin();
+        for (const auto& first : updatedArm(*claim.prior, data, 0))
+            for (const auto& second : seconds) {
+                if (first.weight * second.weight > 1e-14)
+                    above += first.weight * second.weight * pair->above(first.shape, second.shape);
+                ++pair;
+            }
+    }
+    return claim.side == Side::Above ? above : 1 - above;
+}
+
+// A prior on the odds ratio moves both rates together, which can carry another measure back across a margin.
+bool TwoArmModel::monotone(const Criterion& criterion) const {
+    const Claim& claim = criterion.claim;
+    const bool usesPrior = criterion.quantity == Quantity::Posterior || (criterion.predicts() && !claim.byTest);
+    const bool margin = contrast_ != Contrast::OddsRatio && claim.cut != (contrast_ == Contrast::Ratio ? 1 : 0);
+    return !(usesPrior && margin && isLinked(*claim.prior));
+}
+
+std::unique_ptr<Cohort> TwoArmModel::cohort(std::vector<Belief> beliefs) const {
+    return std::make_unique<GridCohort>(*this, std::move(beliefs));
+}
+
+std::size_t TwoArmModel::beliefsPerCohort(const Size& size) const {
+    return size.total() > 10000 ? 1 : size.total() > 600 ? 16 : 1000;
+}
+
+double TwoArmModel::plainEstimate(const Size& events, const Size& n) const {
+    const double half = contrast_ == Contrast::Difference ? 0 : 0.5;
+    const double value =
+        contrastOf(contrast_, (events[0] + half) / (n[0] + 2 * half), (events[1] + half) / (n[1] + 2 * half));
+    return contrast_ == Contrast::Difference ? value : std::log(value);
+}
+
+Truth TwoArmModel::truthWith(double value, const Truth& like) const {
+    double second = like[1];
+    if (like.size() < 2) {
+        const Prior& prior = endpoint().priors.front();
+        const BetaMixture& control = isLinked(prior) ? prior.control : prior.arms[1];
+        second = isProper(control) ? mixtureMean(control) : 0.5;
+    }
+    return {firstRateFor(contrast_, value, second), second};
+}
+
+double TwoArmModel::measureOf(const Truth& truth) const {
+    return truth.size() == 1 ? truth[0] : contrastOf(contrast_, truth[0], truth[1]);
+}
+
+double TwoArmModel::spread(const Size& size, const Truth& truth) const {
+    const auto arm = [&](int i) {
+        const double rate = std::clamp(truth[i], 0.001, 0.999);
+        const double n = size.size() == 1 ? size[0] / 2.0 : size[i] > 0 ? size[i] : size.total();
+        return Normal{logit(rate), 1 / std::sqrt(n * rate * (1 - rate) + 1)};
+    };
+    return contrastSketch(contrast_, arm(0), arm(1)).sd;
+}
+
+Classical TwoArmModel::classical(const Claim& claim, const Data& data, double level) const {
+    if (data.n[0] == 0 || data.n[1] == 0)
+        return {};
+    const auto [inclusive, exclusive] = fisherTest(data.events, data.n, claim.side);
+    const bool noEffect = claim.cut == (contrast_ == Contrast::Difference ? 0 : 1);
+    const std::string scope = noEffect ? "" : "Against equal rates, not against the margin. ";
+    const bool above = claim.side == Side::Above;
+    const auto equals = [&](bool contrary) {
+        return scope + "The probability of the opposite under " +
+               (contrary == above ? "Beta(0, 1) and Beta(1, 0)" : "Beta(1, 0) and Beta(0, 1)");
+    };
+    return {{{"Fisher’s exact, inclusive", inclusive, equals(true)},
+             {"Fisher’s exact, exclusive", exclusive, equals(false)},
+             {"Fisher’s exact, mid-p", (inclusive + exclusive) / 2, scope + "The mean of those two"},
+             {"Score test", pValue(claim, data), "A normal approximation"}},
+            {{"Score interval", scoreInterval(contrast_, data.events, data.n, level),
+              "The values that the score test does not reject"}}};
+}
+
+PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
+    PriorCheck check;
+    if (isLinked(prior)) {
+        const auto& scenarios = endpoint().scenarios;
+        const double rate =
+            std::clamp(scenarios.empty() ? mixtureMean(prior.control) : scenarios.front().at[1], 0.001, 0.999);
+        if (prior.effect.size() > 1)
+            return check;
+        const Normal effect = prior.effect.front().shape;
+        check.worth = 4 / (rate * (1 - rate) * square(effect.sd));
+        if (data.n[0] == 0 || data.n[1] == 0)
+            return check;
+        double variance = 0;
+        double estimate = 0;
+        for (int arm = 0; arm < 2; ++arm) {
+            const Beta padded{data.events[arm] + 0.5, data.n[arm] - data.events[arm] + 0.5};
+            variance += 1 / padded.a + 1 / padded.b;
+            estimate += (arm == 0 ? 1 : -1) * std::log(padded.a / padded.b);
+        }
+        check.weight = variance / (variance + square(effect.sd));
+        check.surprise = uncertain(
+            2 * normalTails(std::abs(estimate - effect.mean) / std::sqrt(variance + square(effect.sd))).above);
+        return check;
+    }
+    const auto first = effectiveSize(prior.arms[0]);
+    const auto second = effectiveSize(prior.arms[1]);
+    if (first && second)
+        check.worth = *first + *second;
+    if (check.worth && data.n.total() > 0)
+        check.weight = *check.worth / (*check.worth + data.n.total());
+    for (int arm = 0; arm < 2; ++arm)
+        if (data.n[arm] > 0 && isProper(prior.arms[arm]))
+            check.surprise =
+                std::min(check.surprise.value_or(1), surpriseOf(prior.arms[arm], data.events[arm], data.n[arm]));
+    return check;
+}
+
+std::optional<Data> TwoArmModel::withOutcomesChanged(const Data& data, std::size_t arm, int change) const {
+    if (!Range{0, 1.0 * data.n[arm]}.contains(data.events[arm] + change))
+        return std::nullopt;
+    Data changed = summary(data);
+    changed.events[arm] += change;
+    return changed;
+}
+
+} // namespace midcourse

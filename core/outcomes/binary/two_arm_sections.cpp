@@ -1,0 +1,332 @@
+#include "core/numerics/job.h"
+#include "core/outcomes/binary/play_the_winner_model.h"
+#include "core/outcomes/shared/counts/count_sections.h"
+#include "core/report/advice_words.h"
+#include "core/report/curves.h"
+#include "core/report/prediction_sections.h"
+
+#include <utility>
+
+namespace midcourse {
+namespace {
+
+constexpr int mostMapCells = 160;
+
+const TwoArmModel* twoArmModel(const Study& study) {
+    return dynamic_cast<const TwoArmModel*>(&study.model());
+}
+
+/// A window on the table of results. It runs across by the second arm's count, or under play-the-winner by the number
+/// of failures, and upwards by the first arm's count.
+class Map {
+public:
+    Map(const Study& study, const Size& size)
+        : study_(study), size_(size), adaptive_(size.size() == 1),
+          parity_(adaptive_ ? study.model().position(study.data()).row % 2 : 0),
+          across_{0, 1.0 * (adaptive_ ? size[0] : size[1])}, up_{0, 1.0 * size[0]} {}
+
+    int rowAt(int x) const { return adaptive_ ? 2 * x + parity_ : x; }
+    int xOf(int row) const { return adaptive_ ? row / 2 : row; }
+    Range rows() const {
+        return {1.0 * rowAt(static_cast<int>(across_.low)), 1.0 * rowAt(static_cast<int>(across_.high))};
+    }
+    Range columns() const { return up_; }
+
+    void zoomTo(Range across, Range up) {
+        const auto within = [](Range whole, Range part) {
+            return Range{std::max(whole.low, std::floor(part.low)), std::min(whole.high, std::ceil(part.high))};
+        };
+        across_ = within(across_, across);
+        up_ = within(up_, up);
+    }
+
+    /// `cellAt(row, column)` colours each result that is possible.
+    template <class CellAt>
+    void draw(Figure& figure, const std::string& when, const CellAt& cellAt) const {
+        const auto& arms = study_.model().trial().arms;
+        const auto title = [&](int arm) {
+            return arms[arm] + (adaptive_ ? "" : ", of " + groupedText(size_[arm])) + when;
+        };
+        figure.x = {.title = adaptive_ ? "Failures in all" + when : title(1),
+                    .range = {across_.low - 0.5, across_.high + 0.5},
+                    .whole = true};
+        figure.y = {.title = adaptive_ ? "Successes on " + arms[0] : title(0),
+                    .range = {up_.low - 0.5, up_.high + 0.5},
+                    .whole = true};
+        const auto steps = [](Range range) { return std::min(static_cast<int>(range.width()) + 1, mostMapCells); };
+        const auto at = [&](Range range, int step) {
+            return static_cast<int>(range.low + (step + 0.5) * (range.width() + 1) / steps(range));
+        };
+        Heatmap& heatmap = figure.heatmap.emplace(
+            Heatmap{steps(across_), std::vector<Heatmap::Cell>(steps(across_) * steps(up_)), {}});
+        for (int i = 0; i < heatmap.columns; ++i) {
+            checkpoint();
+            const int row = rowAt(at(across_, i));
+            const Range possible = study_.model().extent(size_, row);
+            for (int j = 0; j < steps(up_); ++j)
+                if (possible.contains(at(up_, j)))
+                    heatmap.cells[j * heatmap.columns + i] = cellAt(row, at(up_, j));
+        }
+    }
+
+private:
+    const Study& study_;
+    Size size_;
+    bool adaptive_;
+    int parity_;
+    Range across_;
+    Range up_;
+};
+
+bool holds(std::span<const Span> spans, int column) {
+    return std::ranges::any_of(spans, [&](const Span& span) { return span.low <= column && column <= span.high; });
+}
+
+/// The predictive mass of the final results.
+class FinalMass {
+public:
+    FinalMass(const Study& study, const TwoArmModel& model, const Size& end)
+        : first_{study.data().events[0], study.data().events[1]} {
+        const Belief belief{&study.endpoint().priors.front()};
+        if (const auto* adaptive = dynamic_cast<const PlayTheWinnerModel*>(&model)) {
+            first_ = {};
+            std::map<int, CountMass> byRow;
+            adaptive->visitFutures(study.data(), belief, end[0], [&](int row, int column, double mass) {
+                byRow.try_emplace(row, CountMass{0, std::vector<double>(end[0] + 1)}).first->second.mass[column] +=
+                    mass;
+            });
+            for (auto& [row, columns] : byRow)
+                terms_.push_back({1, {std::move(columns), CountMass{row, {1.0}}}});
+        } else {
+            terms_ = model.forecast(study.data(), belief, {end[0] - study.data().n[0], end[1] - study.data().n[1]});
+        }
+        for (const auto& [weight, arms] : terms_) {
+            margins_[0].add(weight * arms[1].between(0, arms[1].last()), arms[0]);
+            margins_[1].add(weight * arms[0].between(0, arms[0].last()), arms[1]);
+        }
+    }
+
+    /// 0 for the columns and 1 for the rows.
+    Range bulk(int axis, double tail) const {
+        return {1.0 * first_[axis] + margins_[axis].quantile(tail),
+                1.0 * first_[axis] + margins_[axis].quantile(1 - tail)};
+    }
+    CountMass row(int row) const {
+        CountMass sum{0, {}};
+        for (const auto& [weight, arms] : terms_)
+            if (const double mass = weight * arms[1].at(row - first_[1]); mass > 1e-14)
+                sum.add(mass, arms[0]);
+        sum.first += first_[0];
+        return sum;
+    }
+
+private:
+    std::array<int, 2> first_;
+    Forecast terms_;
+    std::array<CountMass, 2> margins_{CountMass{0, {}}, CountMass{0, {}}};
+};
+
+double inconclusiveMass(const Study& study, const TwoArmModel& model, const FinalMass& mass, const Size& end) {
+    double sum = 0;
+    const Range rows = mass.bulk(1, 1e-9);
+    for (int row = static_cast<int>(rows.low); row <= rows.high; ++row) {
+        CountMass open = mass.row(row);
+        for (const Claim& claim : open.mass.empty() ? std::vector<Claim>{} : study.results().protocol().claims)
+            for (const Span& span : model.concludingCells(claim, end, row, mass.bulk(0, 1e-9)))
+                for (int column = std::max(static_cast<int>(span.low), open.first);
+                     column <= std::min(static_cast<int>(span.high), open.last()); ++column)
+                    open.mass[column - open.first] = 0;
+        sum += open.between(0, open.last());
+    }
+    return sum;
+}
+
+} // namespace
+
+std::optional<Section> armsSection(const Study& study) {
+    const TwoArmModel* model = twoArmModel(study);
+    const PriorResult& main = study.results().prior(0);
+    if (!model || !main.posterior || !main.posterior->proper())
+        return std::nullopt;
+    const std::array posteriors{model->armPosterior(*main.prior, study.data(), 0),
+                                model->armPosterior(*main.prior, study.data(), 1)};
+    const std::array bulks{bulkOf(*posteriors[0]), bulkOf(*posteriors[1])};
+    const Scale scale(Endpoint{});
+    const Range range = rangeAround({bulks[0], bulks[1]}, {0, 1}, scale);
+    const auto& arms = model->trial().arms;
+    Figure figure{{study.endpoint().name + " (%)", scale.shown(range)}};
+    std::array<double, 2> medians{};
+    for (int arm = 0; arm < 2; ++arm) {
+        const auto curve = densityCurve(*posteriors[arm], samplesOver(range, bulks[arm], scale), scale);
+        const Tone tone = arm == 0 ? Tone::FirstArm : Tone::SecondArm;
+        medians[arm] = posteriors[arm]->quantile(0.5);
+        figure.series.push_back({.kind = Series::Kind::Area, .tone = tone, .points = curve, .faint = true});
+        figure.series.push_back({.tone = tone,
+                                 .points = curve,
+                                 .name = arms[arm],
+                                 .stroke = strokeOf(arm),
+                                 .width = 1.2,
+                                 .inLegend = true});
+        figure.headlines.push_back({100 * medians[arm], percentText(medians[arm]), arms[arm], tone});
+    }
+    figure.y = densityAxis(figure);
+    Section section{
+        .title = "The rate in each arm", .subtitle = "medians under " + inQuotes(main.prior->name), .figure = figure};
+    if (!main.prior->effect.empty()) {
+        section.notes = {
+            "This prior ties the arms together; each curve is the Beta with that arm’s posterior mean and variance."};
+        return section;
+    }
+    if (model->isEmpty(study.data()))
+        return section;
+    // Independent statements that each have the root of the level have the level together.
+    const double level = study.results().options().level;
+    const int higher = medians[0] >= medians[1] ? 0 : 1;
+    section.sentences = {"With " + thresholdText(level) + " probability, the rate is both above " +
+                         percentText(posteriors[higher]->quantile(1 - std::sqrt(level))) + " on " + arms[higher] +
+                         " and below " + percentText(posteriors[1 - higher]->quantile(std::sqrt(level))) + " on " +
+                         arms[1 - higher] + "."};
+    return section;
+}
+
+std::optional<Section> adviceMapSection(const Study& study) {
+    const TwoArmModel* model = twoArmModel(study);
+    if (!model ||
+        (study.data().n[1] == 0 && !study.endpoint().plan.empty() && model->rows(study.endpoint().plan.back()) == 1))
+        return std::nullopt;
+    const Advice& advice = study.results().advice();
+    const Endpoint& endpoint = study.endpoint();
+    struct Layer {
+        const Reading* reading;
+        Guidance guidance;
+        Boundary region;
+    };
+    std::vector<Layer> layers;
+    for (std::size_t i = 0; i < advice.rules.size(); ++i)
+        if (const Stop reason = endpoint.rules[i].stop; advice.rules[i].hasThreshold)
+            layers.insert(reason == Stop::Harm ? layers.begin() : layers.end(),
+                          {&advice.rules[i], static_cast<Guidance>(reason), {}});
+    if (advice.aim)
+        layers.push_back({&*advice.aim, Guidance::FinalMet, {}});
+    if (layers.empty() || model->isEmpty(study.data()))
+        return armsSection(study);
+
+    const Size size = model->evaluated(study.data());
+    const Span observed = model->position(study.data());
+    Map map(study, size);
+    const Point mark{1.0 * map.xOf(observed.row), observed.low};
+    if (size.total() > 120) {
+        const double rate = (study.data().events.total() + 1.0) / (size.total() + 2);
+        const double reach = 10 + 5 * std::sqrt(size.total() * rate * (1 - rate));
+        map.zoomTo({mark.x - reach, mark.x + reach}, {mark.y - reach, mark.y + reach});
+    }
+    for (Layer& layer : layers)
+        layer.region = model->boundaryWithin(size, layer.reading->criterion, map.rows(), map.columns());
+    const Guidance otherwise = advice.aim ? Guidance::FinalNotMet : Guidance::Continue;
+    Figure figure;
+    map.draw(figure, "", [&](int row, int column) {
+        for (const Layer& layer : layers)
+            if (holds(std::ranges::equal_range(layer.region, row, {}, &Span::row), column))
+                return Heatmap::Cell{toneOf(endpoint, layer.guidance), 0.55F};
+        return Heatmap::Cell{Tone::Neutral, 0.18F};
+    });
+    auto& meanings = figure.heatmap->meanings;
+    for (const Layer& layer : layers)
+        if (const std::pair meaning{toneOf(endpoint, layer.guidance), headlineOf(endpoint, layer.guidance)};
+            !layer.region.empty() && std::ranges::count(meanings, meaning) == 0)
+            meanings.push_back(meaning);
+    meanings.emplace_back(Tone::Neutral, advice.aim ? "Not concluded" : headlineOf(endpoint, otherwise));
+    figure.series.push_back({.kind = Series::Kind::Markers, .points = {mark}, .name = "Observed"});
+    figure.labels.push_back({mark, "observed"});
+    return Section{.title = advice.guidance == Guidance::BetweenLooks ? "What the rules would say"
+                                                                      : "The advice for every result",
+                   .figure = figure,
+                   .sentences = {"Each cell is a possible count of " + inQuotes(endpoint.name) +
+                                 " at this look, coloured by the advice that it would bring."}};
+}
+
+std::optional<Section> endingMapSection(const Study& study) {
+    const TwoArmModel* model = twoArmModel(study);
+    if (!model || !study.hasFuture() || !study.hasDesign())
+        return std::nullopt;
+    const Size end = model->finalSize(study.data());
+    const FinalMass mass(study, *model, end);
+    const auto& claims = study.results().protocol().claims;
+    const auto& conclusions = study.endpoint().conclusions;
+    Map map(study, end);
+    const Range rows = mass.bulk(1, 1e-6);
+    const Range columns = mass.bulk(0, 1e-6);
+    map.zoomTo({map.xOf(static_cast<int>(rows.low)) - 2.0, map.xOf(static_cast<int>(rows.high)) + 2.0},
+               {columns.low - 2, columns.high + 2});
+
+    const bool settled = std::ranges::all_of(study.results().prior(0).conclusions, [](const ConclusionResult& result) {
+        return result.predictive && (result.predictive->value == 0 || result.predictive->value == 1);
+    });
+    const double inconclusive = inconclusiveMass(study, *model, mass, end);
+    Section section = endingSection(study, settled ? std::round(inconclusive) : uncertain(inconclusive),
+                                    std::vector<double>(conclusions.size() + 1));
+    Figure& figure = *section.figure;
+    int current = -1;
+    CountMass inRow;
+    map.draw(figure, "", [&](int row, int column) {
+        if (std::exchange(current, row) != row)
+            inRow = mass.row(row);
+        Heatmap::Cell cell{Tone::Neutral, static_cast<float>(inRow.at(column)) + 1e-30F};
+        for (std::size_t i = claims.size(); i-- > 0;)
+            if (holds(model->concludingCells(claims[i], end, row, map.columns()), column))
+                cell.tone = study.words().toneOf(conclusions[i]);
+        return cell;
+    });
+    const float heaviest = std::ranges::max(figure.heatmap->cells, {}, &Heatmap::Cell::strength).strength;
+    for (Heatmap::Cell& cell : figure.heatmap->cells)
+        cell.strength = cell.strength == 0 ? 0 : 0.1F + 0.9F * std::sqrt(cell.strength / heaviest);
+    // Conclusions that need high counts on the first arm lie to the upper left.
+    for (std::size_t i = 0; i < figure.headlines.size(); ++i)
+        figure.headlines[i].x = std::lerp(figure.x.range.low, figure.x.range.high,
+                                          i == conclusions.size()                ? 0.5
+                                          : conclusions[i].side() == Side::Above ? 0.17
+                                                                                 : 0.83);
+    section.subtitle = "stronger colour is likelier";
+    section.sentences.emplace_back(
+        "Each cell is a possible final result, and the stronger its colour, the likelier it is.");
+    return section;
+}
+
+std::optional<Section> staircaseSection(const Study& study) {
+    const TwoArmModel* model = twoArmModel(study);
+    if (!model || study.endpoint().plan.empty() || model->rows(study.endpoint().plan.back()) == 1)
+        return std::nullopt;
+    const Protocol& protocol = study.design();
+    const Boundaries& boundaries = study.boundaries();
+    const auto& arms = model->trial().arms;
+    const bool adaptive = boundaries.final.size.size() == 1;
+    Figure figure{{"Observed on " + arms[1] + " (%)", {0, 100}}, {"Observed on " + arms[0] + " (%)", {0, 100}}};
+    const auto addEdge = [&](const Size& size, const Boundary& region, bool upward, Tone tone, Stroke stroke,
+                             const std::string& name) {
+        Series line{.tone = tone, .name = name, .stroke = stroke, .inLegend = figure.series.size() < 10};
+        Data cell;
+        for (std::size_t i = 0; i < region.size(); i += 1 + region.size() / 400) {
+            const Span& span = region[i];
+            const Range whole = model->extent(size, span.row);
+            model->place(cell, size, span.row, static_cast<int>(upward ? span.low : span.high));
+            if (cell.n[0] * cell.n[1] > 0 && Range{span.low, span.high} != whole && (!adaptive || span.row % 4 == 0))
+                line.points.push_back({100.0 * cell.events[1] / cell.n[1], 100.0 * cell.events[0] / cell.n[0]});
+        }
+        if (line.points.size() > 1)
+            figure.series.push_back(std::move(line));
+    };
+    const auto& conclusions = study.endpoint().conclusions;
+    for (std::size_t i = 0; i < conclusions.size(); ++i)
+        addEdge(boundaries.final.size, boundaries.final.conclusions[i], conclusions[i].side() == Side::Above,
+                study.words().toneOf(conclusions[i]), Stroke::Solid, inQuotes(conclusions[i].name) + " at the end");
+    const std::size_t stride = 1 + protocol.interims() / 5;
+    for (std::size_t look = 0; look < protocol.interims(); look += stride)
+        for (std::size_t i = 0; i < protocol.rules.size(); ++i)
+            addEdge(protocol.size(look), boundaries.rules[i][look],
+                    protocol.criterion(protocol.rules[i], {}, {}).upward(), toneOf(protocol.rules[i].stop),
+                    strokeOf(look / stride + 1),
+                    capitalised(std::string(spell(protocol.rules[i].stop))) + " at look " + std::to_string(look + 1));
+    return Section{.title = "The boundaries", .figure = figure};
+}
+
+} // namespace midcourse

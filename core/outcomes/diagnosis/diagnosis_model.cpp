@@ -1,0 +1,60 @@
+#include "core/outcomes/diagnosis/diagnosis_model.h"
+
+#include "core/outcomes/shared/counts/rate_model.h"
+#include "core/outcomes/shared/three_rates/measures.h"
+
+namespace midcourse {
+namespace {
+
+/// Every combination of the three mixtures' parts is an integral of its own.
+constexpr std::size_t mostCombinations = 64;
+
+/// A file lists the ill before the well; the function takes them the other way round.
+template <class Pick>
+auto inFunctionOrder(const Pick& pick) {
+    return std::array{pick(0), pick(2), pick(1)};
+}
+
+} // namespace
+
+Traits DiagnosisModel::traits() const {
+    return {.support = {0, 1},
+            .planWidth = 3,
+            .hasTest = false,
+            .priorKeys = {"rates"},
+            .dataFields = {{"n", "", 3}, {"events", "", 3}}};
+}
+
+void DiagnosisModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
+    const auto& rates = prior.table.rates;
+    const Checker at = check / "rates";
+    if (!at.that(rates.size() == 3,
+                 "must hold three distributions: prevalence, positives among the ill, positives among the well"))
+        return;
+    for (std::size_t i = 0; i < 3; ++i)
+        checkRatePrior(rates[i], forHarm, at[i]);
+    at.that(rates[0].size() * rates[1].size() * rates[2].size() <= mostCombinations,
+            "the three mixtures may have at most " + std::to_string(mostCombinations) + " combinations of parts");
+}
+
+void DiagnosisModel::checkData(const Data& data, const Checker& check) const {
+    checkBinaryData(data, 3, check);
+}
+
+const RateFunction& DiagnosisModel::function() const {
+    return diagnosisFunction(endpoint().measure);
+}
+
+Counts DiagnosisModel::countsOf(const Data& data, std::size_t /*arm*/) const {
+    return inFunctionOrder([&](std::size_t i) { return Count{data.events[i], data.n[i]}; });
+}
+
+RateMixtures DiagnosisModel::priorRates(const Prior& prior, std::size_t /*arm*/) const {
+    return inFunctionOrder([&](std::size_t i) { return prior.table.rates[i]; });
+}
+
+Future DiagnosisModel::futureTo(const Size& horizon, const Data& data, std::size_t /*arm*/) const {
+    return {.more = inFunctionOrder([&](std::size_t i) { return std::max(horizon[i] - data.n[i], 0); })};
+}
+
+} // namespace midcourse

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/outcomes/shared/three_rates/three_rate_model.h"
+
+namespace midcourse {
+
+/// A predictive value from three samples: of the prevalence, of the ill and of the well.
+class DiagnosisModel final : public ThreeRateModel {
+public:
+    using ThreeRateModel::ThreeRateModel;
+
+    Traits traits() const override;
+    void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
+    void checkData(const Data& data, const Checker& check) const override;
+
+    Data noData() const override { return {.n = Size::filled(3), .events = Size::filled(3)}; }
+
+    const RateFunction& function() const override;
+    Counts countsOf(const Data& data, std::size_t arm) const override;
+
+protected:
+    RateMixtures priorRates(const Prior& prior, std::size_t arm) const override;
+    Future futureTo(const Size& horizon, const Data& data, std::size_t arm) const override;
+};
+
+} // namespace midcourse

@@ -1,0 +1,59 @@
+#include "core/outcomes/normal/final_judge.h"
+
+#include "core/numerics/line_search.h"
+#include "core/numerics/sampling_tails.h"
+
+namespace midcourse {
+namespace {
+
+/// Successive predictions nearly always end at the same size, so each thread keeps its last table.
+template <class Table>
+Table& lastTable() {
+    thread_local Table table;
+    return table;
+}
+
+} // namespace
+
+FinalJudge::FinalJudge(const Claim& claim, double firstDf, double secondDf)
+    : claim_(claim), needed_(normalQuantile(guaranteeOf(claim))), critical_(lastTable<CriticalValues>()) {
+    const std::array df{firstDf, secondDf};
+    const double guarantee = isPivotal(claim) ? guaranteeOf(claim) : std::clamp(claim.level, 0.75, 0.999);
+    if (critical_.df != df || critical_.guarantee != guarantee || critical_.byTest != claim.byTest)
+        critical_ = {df, guarantee, claim.byTest};
+}
+
+const FinalJudge::CriticalValues::Entry& FinalJudge::CriticalValues::at(int index) {
+    if (entries[index])
+        return *entries[index];
+    const double share = std::clamp(1.0 * index / intervals, 1e-9, 1 - 1e-9);
+    StudentEstimate unit{0, {{df[0], share}, {df[1], 1 - share}}};
+    const double welch = studentQuantile(guarantee, df[1] == 0 ? df[0] : unit.df());
+    const auto excess = [&](double t) {
+        unit.value = t;
+        return scoreAbove(studentStatement({}, unit, 0, quickFineness)) - normalQuantile(guarantee);
+    };
+    const bool student = byTest || df[1] == 0 || std::isinf(welch);
+    return entries[index].emplace(Entry{student ? welch : risingRoot(excess, welch, 0.25), welch});
+}
+
+double FinalJudge::margin(double estimate, const std::array<double, 2>& variances) {
+    const auto [firstDf, secondDf] = critical_.df;
+    const double variance = variances[0] + variances[1];
+    const double share = variances[0] / variance;
+    const int index = std::min(static_cast<int>(share * intervals), intervals - 1);
+    const auto& high = critical_.at(index + 1);
+    const auto& low = secondDf == 0 ? high : critical_.at(index);
+    const auto between = [&](double a, double b) { return a == b ? a : a + (b - a) * (share * intervals - index); };
+    const double sign = claim_.side == Side::Above ? 1 : -1;
+    if (isPivotal(claim_))
+        return sign * (estimate - claim_.cut) / std::sqrt(variance) - between(low.own, high.own);
+    // For separate variances, Welch's t stands in for the Behrens–Fisher likelihood, widened to the same critical
+    // value.
+    student_.value = estimate;
+    student_.sources.front() = {secondDf == 0 ? firstDf : 1 / (square(share) / firstDf + square(1 - share) / secondDf),
+                                variance * square(between(low.own / low.welch, high.own / high.welch))};
+    return sign * scoreAbove(studentStatement(claim_.prior->effect, student_, claim_.cut, quickFineness)) - needed_;
+}
+
+} // namespace midcourse

@@ -1,0 +1,268 @@
+#include "core/outcomes/normal/normal_model.h"
+
+#include "core/numerics/line_search.h"
+#include "core/numerics/normal_mixture.h"
+#include "core/numerics/sampling_tails.h"
+
+namespace midcourse {
+namespace {
+
+bool hasSpread(const Data& data) {
+    for (std::size_t arm = 0; arm < data.n.size(); ++arm)
+        if (data.n[arm] < 2 || !(data.continuous.sd[arm] > 0))
+            return false;
+    return !data.n.empty();
+}
+
+bool usesEffectPrior(const Criterion& criterion) {
+    const bool judged = criterion.quantity == Quantity::Posterior || (criterion.predicts() && !criterion.claim.byTest);
+    return (judged && !criterion.claim.prior->effect.empty()) ||
+           (criterion.predicts() &&
+            (criterion.belief.prior ? !criterion.belief.prior->effect.empty() : !criterion.belief.truth.empty()));
+}
+
+} // namespace
+
+Traits NormalModel::traits() const {
+    return {.support = support(),
+            .planWidth = arms(),
+            .endpointKeys = {"variances", "planning_sd", "lag"},
+            .priorKeys = {"effect"},
+            .dataFields = {{"n", "Patients evaluated", arms()},
+                           {"mean", "Mean", arms()},
+                           {"sd", "Standard deviation", arms()},
+                           {"pending", "Outcome pending", arms()},
+                           {"lost", "Lost", arms()}}};
+}
+
+void NormalModel::checkEndpoint(const Checker& check) const {
+    const ContinuousPlan& plan = endpoint().continuous;
+    (check / "variances").that(arms() == 1 || plan.variances, "is needed for two arms: common or separate");
+    const Checker planned = check / "planning_sd";
+    planned.that(plan.planningSd.size() <= (separate() ? 2U : 1U),
+                 separate() ? "must be one number, or one for each arm" : "must be one number");
+    for (const double sd : plan.planningSd)
+        if (planned.inside(sd, {0, infinity}))
+            planned.inside(sd, {1e-50, 1e50});
+    const bool known = !plan.planningSd.empty() || std::ranges::any_of(trial().looks, [&](const Look& look) {
+        return look.find(endpoint().name) && hasSpread(*look.find(endpoint().name));
+    });
+    for (const Rule& rule : endpoint().rules)
+        planned.that(known || !rule.spending, "is needed to spend error before there are data");
+}
+
+void NormalModel::checkData(const Data& data, const Checker& check) const {
+    (check / "pending").counts(data.pending, arms(), true);
+    (check / "lost").counts(data.lost, arms(), true);
+    if (!(check / "n").counts(data.n, arms()))
+        return;
+    const int most = std::ranges::max(data.n);
+    const auto given = [&](const PerArm<double>& values, const char* key, bool needed) {
+        return (values.empty() && !needed) ||
+               (check / key)
+                   .that(values.size() == arms(), values.empty() ? "is needed"
+                                                  : arms() == 1  ? "must be one number"
+                                                                 : "must be a pair, one number for each arm");
+    };
+    if (given(data.continuous.mean, "mean", most > 0))
+        for (const double mean : data.continuous.mean)
+            (check / "mean").inside(mean, {-1e50, 1e50});
+    if (!given(data.continuous.sd, "sd", most > 1))
+        return;
+    double spread = 0;
+    bool sound = true;
+    for (std::size_t arm = 0; arm < data.continuous.sd.size(); ++arm) {
+        const double sd = data.continuous.sd[arm];
+        sound = (check / "sd").that(sd >= 0, "must be above 0", exactText(sd)) &&
+                (sd == 0 || (check / "sd").inside(sd, {1e-50, 1e50})) && sound;
+        spread += data.n[arm] > 1 ? sd : 0;
+    }
+    (check / "sd").that(!sound || most < 2 || spread > 0, "must be above 0", "0");
+}
+
+StudentEstimate NormalModel::studentOf(const Data& data) const {
+    const VarianceSources sources = varianceSources(data.n, separate());
+    if (!estimable(sources))
+        throw NoResult(arms() == 1  ? "A standard deviation needs at least two patients."
+                       : separate() ? "Separate variances need at least two patients in each arm."
+                                    : "A difference needs a patient in each arm, and three in all.");
+    StudentEstimate estimate{data.continuous.mean[0] - data.continuous.mean[1]};
+    for (const VarianceSource& source : sources)
+        estimate.sources.push_back({source.df, 0});
+    for (std::size_t arm = 0; arm < arms(); ++arm) {
+        const std::size_t j = separate() ? arm : 0;
+        estimate.sources[j].variance +=
+            square(data.continuous.sd[arm]) * (data.n[arm] - 1) * sources[j].factor / sources[j].df;
+    }
+    if (std::ranges::count(estimate.sources, 0, &StudentEstimate::Source::variance) > 0)
+        throw NoResult("An arm’s values are all the same, so its variance cannot be estimated yet.");
+    return estimate;
+}
+
+Normal NormalModel::estimateOf(const Data& data) const {
+    const StudentEstimate estimate = studentOf(data);
+    return {estimate.value, estimate.error()};
+}
+
+Span NormalModel::position(const Data& data) const {
+    const double value = data.continuous.mean[0] - data.continuous.mean[1];
+    return {0, value, value};
+}
+
+DistributionPtr NormalModel::posterior(const Prior& prior, const Data& data) const {
+    if (isEmpty(data))
+        return std::make_shared<NormalMixtureDistribution>(effectUnder({&prior}, {}), false);
+    return studentPosterior(prior.effect, studentOf(data));
+}
+
+double NormalModel::pValue(const Claim& claim, const Data& data) const {
+    const StudentEstimate estimate = studentOf(data);
+    return uncertain(
+        onSide(studentTails((claim.cut - estimate.value) / estimate.error(), estimate.df()), opposite(claim.side)));
+}
+
+Classical NormalModel::classical(const Claim& claim, const Data& data, double level) const {
+    const StudentEstimate estimate = studentOf(data);
+    const double reach = estimate.error() * studentQuantile((1 + level) / 2, estimate.df());
+    const std::string nearly = separate() ? "Nearly" : "Exactly";
+    return {{{separate() ? "Welch’s t test" : "Student’s t test", pValue(claim, data),
+              nearly + " the probability of the opposite side under the reference prior"}},
+            {{separate() ? "Welch" : "Student",
+              {estimate.value - reach, estimate.value + reach},
+              nearly + " the credible interval of the reference prior"}}};
+}
+
+NormalPrediction NormalModel::predictionFrom(const Data& data, const Belief& belief, const Size& horizon) const {
+    NormalPrediction::Start start{.seed = static_cast<unsigned>(trial().simulationSeed())};
+    if (isEmpty(data)) {
+        start.effect = effectUnder(belief, {});
+        for (const double sd : planningSd())
+            start.planned.push_back(square(sd));
+    } else {
+        start.estimate = studentOf(data);
+        start.sources = varianceSources(data.n, separate());
+        start.effect = belief.prior ? belief.prior->effect : effectUnder(belief, Normal{start.estimate->value});
+    }
+    return {std::move(start), varianceSources(horizon, separate())};
+}
+
+Chance NormalModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
+    Size end = horizon;
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        end[arm] = std::max(end[arm], data.n[arm]);
+    return end == data.n ? Chance{concludes(claim, data) ? 1.0 : 0.0}
+                         : predictionFrom(data, belief, end).chanceOf(claim);
+}
+
+NormalMixture NormalModel::finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const {
+    return predictionFrom(data, belief, horizon).finalEstimate();
+}
+
+ContinuousPlan NormalModel::observedPlan(const Data& data) const {
+    ContinuousPlan plan = endpoint().continuous;
+    const StudentEstimate estimate = studentOf(data);
+    const VarianceSources sources = varianceSources(data.n, separate());
+    plan.planningSd = {};
+    for (std::size_t j = 0; j < sources.size(); ++j)
+        plan.planningSd.push_back(std::sqrt(estimate.sources[j].variance / sources[j].factor));
+    return plan;
+}
+
+// The first look stands in, and not the latest, so that a threshold once used never changes.
+PerArm<double> NormalModel::planningSd() const {
+    PerArm<double> sd = endpoint().continuous.planningSd;
+    for (const Look& look : trial().looks)
+        if (const Data* data = sd.empty() ? look.find(endpoint().name) : nullptr; data && hasSpread(*data))
+            sd = observedPlan(*data).planningSd;
+    if (sd.empty())
+        throw NoResult(
+            "To judge the design, enter the expected standard deviation on the Plan page (planning_sd in the file).");
+    return sd.size() == arms() ? sd : PerArm<double>::filled(arms(), sd[0]);
+}
+
+double NormalModel::designError(const Size& size) const {
+    const PerArm<double> sd = planningSd();
+    double variance = 0;
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        variance += size[arm] > 0 ? square(sd[arm]) / size[arm] : infinity;
+    return std::sqrt(variance);
+}
+
+Data NormalModel::plannedData(const Size& size, double estimate, double scale) const {
+    Data data{.n = size, .continuous = {.mean = PerArm<double>::filled(arms())}};
+    data.continuous.mean[0] = estimate;
+    for (const double sd : planningSd())
+        data.continuous.sd.push_back(scale * sd);
+    return data;
+}
+
+// A far estimate can be put down to a large variance, and a prior then wins again, so regions need not be half-lines.
+// The scan is dense near the cut and reaches 60 standard errors.
+Boundary NormalModel::scan(const Size& size, const Criterion& criterion, double scale) const {
+    const double error = scale * designError(size);
+    const auto estimateAt = [&](double u) { return criterion.claim.cut + 2 * error * std::sinh(u); };
+    const bool decided = criterion.predicts() && criterion.horizon.total() <= size.total();
+    if (decided && criterion.threshold > 0) {
+        const Boundary concluded = scan(size, criterionOf(criterion.claim), scale);
+        return criterion.comparison == Comparison::AtLeast ? concluded : complement(size, concluded);
+    }
+    const double sign = criterion.comparison == Comparison::AtLeast ? 1 : -1;
+    const double needed = normalQuantile(criterion.threshold);
+    if (std::isinf(needed))
+        return sign * needed < 0 ? everything(size) : Boundary{};
+    const auto margin = [&](double u) {
+        const Data data = plannedData(size, estimateAt(u), scale);
+        const Claim& claim = criterion.claim;
+        // Two variances and a prior make a large grid, and a scan needs it many times.
+        const bool coarse = criterion.quantity == Quantity::Posterior && separate() && usesEffectPrior(criterion);
+        const double value =
+            coarse ? onSide(studentStatement(claim.prior->effect, studentOf(data), claim.cut, {1.2, 20}), claim.side)
+                   : quantity(criterion, data).value;
+        return sign * (normalQuantile(uncertain(value)) - needed);
+    };
+    const bool bends = usesEffectPrior(criterion) || criterion.predicts();
+    const int steps = !usesEffectPrior(criterion) ? 6 : criterion.predicts() ? 12 : 64;
+    const double reach =
+        bends ? 4.1 : std::asinh(2 * studentQuantile(1 - 1e-15, varianceSources(size, separate())[0].df));
+    Boundary region;
+    for (const Range range : positiveRanges(margin, {-reach, reach}, steps, criterion.predicts() ? 1e-8 : 1e-12))
+        region.push_back({0, estimateAt(range.low), estimateAt(range.high)});
+    return region;
+}
+
+Boundary NormalModel::boundary(const Size& size, const Criterion& criterion, const Boundary& /*near*/) const {
+    if (!estimable(varianceSources(size, separate())))
+        return {};
+    constexpr double nudge = 0.05;
+    Boundary region = scan(size, criterion, 1);
+    const Boundary wider =
+        usesEffectPrior(criterion) && !region.empty() ? scan(size, criterion, 1 + nudge) : Boundary{};
+    const std::scoped_lock lock(slopesMutex_);
+    for (std::size_t i = 0; i < region.size(); ++i)
+        for (const auto end : {&Span::low, &Span::high}) {
+            const double edge = region[i].*end;
+            const double moved = wider.size() == region.size() ? wider[i].*end - edge : infinity;
+            if (std::isfinite(edge))
+                slopes_[{size.total(), edge}] = std::isfinite(moved) ? moved / nudge : edge - criterion.claim.cut;
+        }
+    return region;
+}
+
+// An edge moves with the estimated standard deviation. The walk, whose error is known, takes the edge that is crossed
+// as often: so each look alone is exact, and only the dependence between looks is that of normal variables.
+double NormalModel::walkEdge(const Size& size, double edge, Normal effect) const {
+    std::unique_lock lock(slopesMutex_);
+    const auto found = slopes_.find({size.total(), edge});
+    if (found == slopes_.end())
+        return edge;
+    const double slope = found->second;
+    lock.unlock();
+    const double sd = std::hypot(effect.sd, designError(size));
+    Tails tails;
+    for (const auto& [weight, ratio] :
+         fromLogWeights(chiSquareRule(studentOf(plannedData(size, 0, 1)).df(), fullFineness)))
+        tails.add(weight, normalTails((edge + slope * (std::sqrt(ratio) - 1) - effect.mean) / sd));
+    return effect.mean - sd * scoreAbove(tails);
+}
+
+} // namespace midcourse

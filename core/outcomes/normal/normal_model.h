@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/outcomes/normal/normal_prediction.h"
+#include "core/outcomes/shared/scores/score_model.h"
+
+#include <map>
+#include <mutex>
+
+namespace midcourse {
+
+/// One mean or the difference of two, with the variances unknown.
+class NormalModel final : public ScoreModel {
+public:
+    using ScoreModel::ScoreModel;
+
+    Traits traits() const override;
+    void checkEndpoint(const Checker& check) const override;
+    void checkData(const Data& data, const Checker& check) const override;
+
+    Data noData() const override { return {.n = Size::filled(arms())}; }
+
+    DistributionPtr posterior(const Prior& prior, const Data& data) const override;
+    double pValue(const Claim& claim, const Data& data) const override;
+    Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
+    Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
+    Classical classical(const Claim& claim, const Data& data, double level) const override;
+    Span position(const Data& data) const override;
+
+    Normal estimateOf(const Data& data) const override;
+    NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
+    ContinuousPlan observedPlan(const Data& data) const override;
+    double designError(const Size& size) const override;
+    /// Each arm's standard deviation in the design: `planning_sd`, or else that of the data.
+    PerArm<double> planningSd() const;
+
+private:
+    bool separate() const { return arms() == 2 && endpoint().continuous.variances == Variances::Separate; }
+    double usualUnitSd() const override { return planningSd()[0]; }
+    StudentEstimate studentOf(const Data& data) const;
+    /// The data that have this estimate and `scale` times the planning standard deviations.
+    Data plannedData(const Size& size, double estimate, double scale) const;
+    NormalPrediction predictionFrom(const Data& data, const Belief& belief, const Size& horizon) const;
+    Boundary scan(const Size& size, const Criterion& criterion, double scale) const;
+    double walkEdge(const Size& size, double edge, Normal effect) const override;
+    bool edgesMove() const override { return true; }
+
+    /// How far each edge found so far moves when the standard deviation doubles, by total size and edge.
+    mutable std::map<std::pair<int, double>, double> slopes_;
+    mutable std::mutex slopesMutex_;
+};
+
+} // namespace midcourse

@@ -1,0 +1,282 @@
+#include "core/outcomes/shared/counts/rate_model.h"
+
+#include "core/numerics/rate_distribution.h"
+#include "core/numerics/special.h"
+#include "core/outcomes/shared/counts/line_cohort.h"
+
+namespace midcourse {
+
+bool checkBinaryData(const Data& data, std::size_t arms, const Checker& check) {
+    const std::size_t before = check.count();
+    const bool sized = (check / "n").counts(data.n, arms);
+    if ((check / "events").counts(data.events, arms) && sized)
+        for (std::size_t arm = 0; arm < arms; ++arm)
+            (check / "events")
+                .that(data.events[arm] <= data.n[arm],
+                      "cannot be more than the " + groupedText(data.n[arm]) + " patients evaluated",
+                      std::to_string(data.events[arm]));
+    (check / "pending").counts(data.pending, arms, true);
+    (check / "lost").counts(data.lost, arms, true);
+    return check.count() == before;
+}
+
+void checkRatePrior(const BetaMixture& prior, bool forHarm, const Checker& check) {
+    if (check.mixture(prior))
+        (check / "beta")
+            .that(!forHarm || isProper(prior),
+                  "must be proper, with both shapes above 0, because a harm rule uses this prior");
+}
+
+std::vector<DataField> binaryFields(const Endpoint& endpoint, std::size_t arms) {
+    return {{"n", "Patients evaluated", arms},
+            {"events", endpoint.name, arms},
+            {"pending", "Outcome pending", arms},
+            {"lost", "Lost for good", arms}};
+}
+
+double surpriseOf(const BetaMixture& prior, int events, int n) {
+    const CountMass expected = betaBinomialMass(n, normalised(prior), 1e-200);
+    const double observed = expected.at(events) * (1 + 1e-9);
+    double sum = 0;
+    for (const double mass : expected.mass)
+        sum += mass <= observed ? mass : 0;
+    return sum > 1 - 1e-12 ? 1 : uncertain(sum);
+}
+
+RateModel::RateModel(const Trial& trial, const Endpoint& endpoint)
+    : LatticeModel(trial, endpoint), shares_(endpoint.type == EndpointType::Events) {}
+
+Traits RateModel::traits() const {
+    if (!shares_)
+        return {.support = {0, 1},
+                .discrete = true,
+                .endpointKeys = {"lag"},
+                .priorKeys = {"arms"},
+                .dataFields = binaryFields(endpoint(), 1)};
+    return {.support = {0, infinity},
+            .plansEvents = true,
+            .discrete = true,
+            .endpointKeys = {"allocation_ratio", "display"},
+            .priorKeys = {"share"},
+            .dataFields = {{"events", "Events", 2}, {"exposure", "Exposure", 2}}};
+}
+
+void RateModel::checkEndpoint(const Checker& check) const {
+    if (endpoint().allocationRatio)
+        (check / "allocation_ratio").inside(*endpoint().allocationRatio, {1e-6, 1e6});
+}
+
+void RateModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
+    if (shares_)
+        checkRatePrior(prior.share, forHarm, check / "share");
+    else if ((check / "arms").that(prior.arms.size() == 1, "must hold one distribution"))
+        checkRatePrior(prior.arms.front(), forHarm, (check / "arms")[0]);
+}
+
+void RateModel::checkData(const Data& data, const Checker& check) const {
+    if (!shares_) {
+        checkBinaryData(data, 1, check);
+        return;
+    }
+    (check / "events").counts(data.events, 2);
+    if (!data.exposure.empty() &&
+        (check / "exposure").that(data.exposure.size() == 2, "must be given for both arms, or for neither"))
+        for (const double exposure : data.exposure)
+            (check / "exposure").inside(exposure, {0, 1e15});
+}
+
+void RateModel::checkTruth(const Truth& truth, const Checker& check) const {
+    if (shares_ || truth.size() != 1)
+        Model::checkTruth(truth, check);
+    else if (!Range{0, 1}.contains(truth[0]))
+        check.that(false, "must be a rate from 0 to 1", exactText(truth));
+}
+
+Data RateModel::noData() const {
+    Data data;
+    place(data, {0}, 0, 0);
+    return data;
+}
+
+void RateModel::place(Data& data, const Size& size, int /*row*/, int column) const {
+    data.events = shares_ ? Size{column, size[0] - column} : Size{column};
+    if (!shares_)
+        data.n = size;
+}
+
+double RateModel::exposureRatio(const Data& data) const {
+    return data.exposure.empty() ? endpoint().allocationRatio.value_or(1) : data.exposure[0] / data.exposure[1];
+}
+
+double RateModel::rateAt(double value, const Data& data) const {
+    return shares_ ? exposureRatio(data) * value / (exposureRatio(data) * value + 1) : value;
+}
+
+double RateModel::valueAt(double rate, const Data& data) const {
+    return shares_ ? rate / (1 - rate) / exposureRatio(data) : rate;
+}
+
+BetaMixture RateModel::updatedMixture(const Prior& prior, const Data& data) const {
+    return updated(mixtureOf(prior), data.events[0], evaluated(data)[0]);
+}
+
+DistributionPtr RateModel::posterior(const Prior& prior, const Data& data) const {
+    return std::make_shared<RateDistribution>(updatedMixture(prior, data),
+                                              shares_ ? std::optional(exposureRatio(data)) : std::nullopt);
+}
+
+Tails RateModel::statement(const Prior& prior, const Data& data, double cut) const {
+    return betaTails(updatedMixture(prior, data), UnitPoint::at(rateAt(cut, data)));
+}
+
+double RateModel::pValue(const Claim& claim, const Data& data) const {
+    const int least = data.events[0] + (claim.side == Side::Above ? 0 : 1);
+    return onSide(binomialTails(least, evaluated(data)[0], rateAt(claim.cut, data)), claim.side);
+}
+
+CountMass RateModel::finalCount(const Data& data, const Belief& belief, int size, double negligible) const {
+    const int n = evaluated(data)[0];
+    const int more = std::max(size - n, 0);
+    if (!belief.prior && belief.truth.empty() && n == 0)
+        throw NoResult("There is no estimate yet.");
+    CountMass count =
+        belief.prior
+            ? betaBinomialMass(more, updatedMixture(*belief.prior, data), negligible)
+            : binomialMass(more, belief.truth.empty() ? 1.0 * data.events[0] / n : rateAt(belief.truth[0], data),
+                           negligible);
+    count.first += data.events[0];
+    return count;
+}
+
+std::optional<Range> RateModel::concludingCounts(const Claim& claim, const Data& data, const Size& size) const {
+    const auto spans = concluding(claim, size, data).row(0, extent(size, 0));
+    return spans.empty() ? std::nullopt : std::optional(Range{spans.front().low, spans.front().high});
+}
+
+Chance RateModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
+    const CountMass count = finalCount(data, belief, horizon[0], 1e-100);
+    const auto needed = concludingCounts(claim, data, horizon);
+    const Range possible = count.mass.size() == 1
+                               ? Range{1.0 * count.first, 1.0 * count.first}
+                               : Range{1.0 * data.events[0], 1.0 * data.events[0] + horizon[0] - evaluated(data)[0]};
+    if (!needed || needed->high < possible.low || needed->low > possible.high)
+        return {0};
+    if (needed->contains(possible.low) && needed->contains(possible.high))
+        return {1};
+    return {uncertain(count.between(static_cast<int>(needed->low), static_cast<int>(needed->high)))};
+}
+
+// At least k of m future patients succeed when the rate exceeds the k-th least of m uniform draws, which is a Beta. So
+// a predictive probability is the chance that one Beta exceeds another, and neighbouring looks differ by one step.
+double RateModel::nearby(const Criterion& criterion, const Data& data) const {
+    if (criterion.quantity == Quantity::Events)
+        return data.events[0];
+    const int n = evaluated(data)[0];
+    const int more = criterion.horizon[0] - n;
+    if (!criterion.predicts() || more <= 0 || n == 0)
+        return quantity(criterion, data).value;
+    const auto needed = concludingCounts(criterion.claim, data, criterion.horizon);
+    if (!needed)
+        return 0;
+    const bool above = criterion.claim.side == Side::Above;
+    const double least = (above ? needed->low : needed->high + 1) - data.events[0];
+    const Belief& belief = criterion.belief;
+    double reaches = least <= 0 ? 1 : 0;
+    if (least > 0 && least <= more && !belief.prior) {
+        const double rate = belief.truth.empty() ? 1.0 * data.events[0] / n : rateAt(belief.truth[0], data);
+        reaches = binomialTails(static_cast<int>(least), more, rate).above;
+    } else if (least > 0 && least <= more) {
+        const BetaMixture& prior = mixtureOf(*belief.prior);
+        if (walks_.size() < prior.size())
+            walks_.resize(prior.size(), {Contrast::Difference, 0});
+        const Beta orderStatistic{least, more - least + 1};
+        if (prior.size() == 1) {
+            const Beta shape = prior.front().shape;
+            reaches = walks_.front().above({shape.a + data.events[0], shape.b + (n - data.events[0])}, orderStatistic);
+        } else {
+            auto walk = walks_.begin();
+            for (const auto& [weight, beta] : updatedMixture(*belief.prior, data))
+                reaches += weight * walk++->above(beta, orderStatistic);
+        }
+    }
+    return above ? reaches : 1 - reaches;
+}
+
+std::unique_ptr<Cohort> RateModel::cohort(std::vector<Belief> beliefs) const {
+    std::vector<LineCohort::Source> sources;
+    sources.reserve(beliefs.size());
+    for (const Belief& belief : beliefs) {
+        if (belief.prior && !isProper(mixtureOf(*belief.prior)))
+            throw NoResult("An improper prior gives no probabilities before there are data.");
+        sources.push_back(belief.prior ? LineCohort::Source(normalised(mixtureOf(*belief.prior)))
+                                       : LineCohort::Source(rateAt(belief.truth[0], {})));
+    }
+    const double logAllocation = std::log(endpoint().allocationRatio.value_or(1));
+    return std::make_unique<LineCohort>(std::move(sources), [shares = shares_, logAllocation](int events, int n) {
+        return shares ? std::log((events + 0.5) / (n - events + 0.5)) - logAllocation : 1.0 * events / n;
+    });
+}
+
+double RateModel::spread(const Size& size, const Truth& truth) const {
+    const double rate = rateAt(truth[0], {});
+    return 1 / std::sqrt(size[0] * rate * (1 - rate) + 1);
+}
+
+Classical RateModel::classical(const Claim& claim, const Data& data, double level) const {
+    const int n = evaluated(data)[0];
+    const int x = data.events[0];
+    const double null = rateAt(claim.cut, data);
+    const bool above = claim.side == Side::Above;
+    const double inclusive = pValue(claim, data);
+    const double exclusive = onSide(binomialTails(above ? x + 1 : x, n, null), claim.side);
+    const double observed = 1.0 * x / n;
+    const double z = (observed - null) / std::sqrt(null * (1 - null) / n);
+    const auto equals = [](const char* prior) { return std::string("The probability of the opposite under ") + prior; };
+
+    const double quantile = normalQuantile((1 + level) / 2);
+    const double wald = quantile * std::sqrt(observed * (1 - observed) / n);
+    const double padding = square(quantile) / n;
+    const double centre = (observed + padding / 2) / (1 + padding);
+    const double wilson = std::hypot(wald, padding / 2) / (1 + padding);
+    const auto exact = [&](Beta beta, double probability) {
+        return RateDistribution({{1, beta}}).quantile(probability);
+    };
+    const auto shown = [&](double low, double high) {
+        return Range{valueAt(std::max(low, 0.0), data), valueAt(std::min(high, 1.0), data)};
+    };
+    return {{{"Exact, inclusive", inclusive, equals(above ? "Beta(0, 1)" : "Beta(1, 0)")},
+             {"Exact, exclusive", exclusive, equals(above ? "Beta(1, 0)" : "Beta(0, 1)")},
+             {"Exact, mid-p", (inclusive + exclusive) / 2,
+              "The mean of those two; close to that under Jeffreys’s Beta(½, ½)"},
+             {"z test", uncertain(onSide(normalTails(z), claim.side)), "A normal approximation"}},
+            {{"Clopper–Pearson",
+              shown(exact({1.0 * x, n - x + 1.0}, (1 - level) / 2), exact({x + 1.0, 1.0 * n - x}, (1 + level) / 2)),
+              "The envelope of the intervals under Beta(0, 1) and Beta(1, 0)"},
+             {"Wilson", shown(x == 0 ? 0 : centre - wilson, x == n ? 1 : centre + wilson),
+              "The values that the z test does not reject"},
+             {"Wald", shown(observed - wald, observed + wald), "Too narrow with few patients or an extreme rate"}}};
+}
+
+PriorCheck RateModel::priorCheck(const Prior& prior, const Data& data) const {
+    const int n = evaluated(data)[0];
+    PriorCheck check{effectiveSize(mixtureOf(prior))};
+    if (n == 0)
+        return check;
+    check.weight = 0;
+    for (const auto& [weight, beta] : updatedMixture(prior, data))
+        *check.weight += weight * (1 - n / (beta.a + beta.b));
+    if (isProper(mixtureOf(prior)))
+        check.surprise = surpriseOf(mixtureOf(prior), data.events[0], n);
+    return check;
+}
+
+std::optional<Data> RateModel::withOutcomesChanged(const Data& data, std::size_t arm, int change) const {
+    const Size size = evaluated(data);
+    if (arm > 0 || !extent(size, 0).contains(data.events[0] + change))
+        return std::nullopt;
+    Data changed = summary(data);
+    place(changed, size, 0, data.events[0] + change);
+    return changed;
+}
+
+} // namespace midcourse

@@ -1,0 +1,225 @@
+#include "core/outcomes/shared/scores/score_model.h"
+
+#include "core/numerics/line_search.h"
+#include "core/numerics/normal_mixture.h"
+#include "core/outcomes/shared/scores/score_cohort.h"
+
+namespace midcourse {
+namespace {
+
+Range supportOf(Measure measure) {
+    if (measure == Measure::Survival || measure == Measure::SurvivalDifference)
+        return {measure == Measure::Survival ? 0.0 : -1.0, 1};
+    return {isRatio(measure) ? 0 : -infinity, infinity};
+}
+
+double signOf(Side side) {
+    return side == Side::Above ? 1 : -1;
+}
+
+} // namespace
+
+ScoreModel::ScoreModel(const Trial& trial, const Endpoint& endpoint)
+    : Model(trial, endpoint), logarithmic_(isRatio(endpoint.measure)), support_(supportOf(endpoint.measure)) {}
+
+void ScoreModel::checkEndpoint(const Checker& check) const {
+    if (const auto unit = endpoint().continuous.unitSd; unit && (check / "unit_sd").inside(*unit, {0, infinity}))
+        (check / "unit_sd").inside(*unit, {1e-50, 1e50});
+}
+
+void ScoreModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker& check) const {
+    if (!prior.effect.empty())
+        (check / "effect").mixture(prior.effect);
+}
+
+void ScoreModel::checkTruth(const Truth& truth, const Checker& check) const {
+    if (truth.size() != 1 || !std::isfinite(toLine(truth[0])))
+        Model::checkTruth(truth, check);
+    else
+        check.inside(truth[0], {-1e50, 1e50});
+}
+
+double ScoreModel::toLine(double value) const {
+    if (value <= support_.low || value >= support_.high)
+        return value <= support_.low ? -infinity : infinity;
+    return logarithmic_ ? std::log(value) : value;
+}
+
+double ScoreModel::fromLine(double position) const {
+    return logarithmic_ ? std::exp(position) : std::clamp(position, support_.low, support_.high);
+}
+
+double ScoreModel::designError(const Size& size) const {
+    const auto unit = endpoint().continuous.unitSd;
+    return (unit ? *unit : usualUnitSd()) / std::sqrt(size.total());
+}
+
+std::optional<double> ScoreModel::unitSd(const Data& data) const {
+    const auto& plan = endpoint().plan;
+    const Size size = plan.empty() ? Size::filled(evaluated(data).size(), 100) : plan.back();
+    const auto observed = [&](const Data& some) { return estimateOf(some).sd * std::sqrt(evaluated(some).total()); };
+    const auto attempt = [](const auto& compute) -> std::optional<double> {
+        try {
+            const double unit = compute();
+            return unit > 0 && std::isfinite(unit) ? std::optional(unit) : std::nullopt;
+        } catch (const NoResult&) {
+            return std::nullopt;
+        }
+    };
+    auto unit = attempt([&] { return designError(size) * std::sqrt(size.total()); });
+    unit = unit ? unit : attempt([&] { return observed(data); });
+    for (auto look = trial().looks.rbegin(); !unit && look != trial().looks.rend(); ++look)
+        if (const Data* latest = look->find(endpoint().name))
+            unit = attempt([&] { return observed(*latest); });
+    return unit;
+}
+
+ContinuousPlan ScoreModel::observedPlan(const Data& data) const {
+    ContinuousPlan plan = endpoint().continuous;
+    plan.unitSd = estimateOf(data).sd * std::sqrt(evaluated(data).total());
+    return plan;
+}
+
+NormalMixture ScoreModel::effectUnder(const Belief& belief, std::optional<Normal> estimate) const {
+    if (!belief.prior && !belief.truth.empty())
+        return {{1, {logarithmic_ ? std::log(belief.truth[0]) : belief.truth[0], 0}}};
+    if (!belief.prior && estimate)
+        return {{1, {estimate->mean, 0}}};
+    const NormalMixture effect = belief.prior ? effectOf(*belief.prior) : NormalMixture{};
+    if (estimate)
+        return afterEstimate(effect, *estimate);
+    if (effect.empty())
+        throw NoResult(belief.prior ? "A flat prior says nothing until there are data." : "There is no estimate yet.");
+    return normalised(effect);
+}
+
+double ScoreModel::criticalEstimate(const Claim& claim, double error) const {
+    const double cut = toLine(claim.cut);
+    const double z = signOf(claim.side) * (claim.byTest ? -1 : 1) * normalQuantile(claim.level);
+    const NormalMixture prior = claim.byTest ? NormalMixture{} : effectOf(*claim.prior);
+    if (prior.empty() || std::isinf(z))
+        return cut + z * error;
+    if (prior.size() == 1) {
+        const double weight = square(error / prior.front().shape.sd);
+        return cut + (cut - prior.front().shape.mean) * weight + z * error * std::sqrt(1 + weight);
+    }
+    const auto excess = [&](double x) { return scoreAbove(mixtureTails(afterEstimate(prior, {x, error}), cut)) - z; };
+    return risingRoot(excess, cut + z * error, error);
+}
+
+NormalMixture ScoreModel::estimateLater(NormalMixture effect, std::optional<Normal> now, double finalError) {
+    const double toCome = now ? 1 - square(finalError / now->sd) : 1;
+    for (auto& [weight, normal] : effect)
+        normal = {now ? std::lerp(now->mean, normal.mean, toCome) : normal.mean,
+                  std::sqrt(square(toCome * normal.sd) + toCome * square(finalError))};
+    return effect;
+}
+
+NormalMixture ScoreModel::finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const {
+    if (isEmpty(data))
+        return estimateLater(effectUnder(belief, {}), {}, designError(horizon));
+    const Normal now = estimateOf(data);
+    return estimateLater(effectUnder(belief, now), now,
+                         now.sd * std::sqrt(1.0 * evaluated(data).total() / horizon.total()));
+}
+
+Chance ScoreModel::predictKnown(const Claim& claim, std::optional<Normal> now, const Belief& belief,
+                                double finalError) const {
+    const NormalMixture later = estimateLater(effectUnder(belief, now), now, finalError);
+    return {onSide(mixtureTails(later, criticalEstimate(claim, finalError)), claim.side)};
+}
+
+double ScoreModel::predictiveEdge(const Size& size, const Criterion& criterion) const {
+    const double error = designError(size);
+    const double finalError = designError(criterion.horizon);
+    const double critical = criticalEstimate(criterion.claim, std::min(error, finalError));
+    const double z = signOf(criterion.claim.side) * normalQuantile(criterion.threshold);
+    if (criterion.threshold > 0 && (finalError >= error || std::isinf(critical)))
+        return critical;
+    if (std::isinf(z))
+        return z;
+    const auto excess = [&](double x) {
+        const Normal now{x, error};
+        return scoreAbove(mixtureTails(estimateLater(effectUnder(criterion.belief, now), now, finalError), critical)) -
+               z;
+    };
+    return risingRoot(excess, critical, error);
+}
+
+// With a known error, every quantity is monotone in the estimate, whatever the prior.
+Boundary ScoreModel::boundary(const Size& size, const Criterion& criterion, const Boundary& /*near*/) const {
+    const double error = designError(size);
+    if (!std::isfinite(error))
+        return {};
+    Claim claim = criterion.claim;
+    claim.byTest = criterion.quantity == Quantity::PValue;
+    claim.level = criterion.threshold;
+    const double edge =
+        fromLine(criterion.predicts() ? predictiveEdge(size, criterion) : criticalEstimate(claim, error));
+    const Span span = criterion.upward() ? Span{0, edge, support_.high} : Span{0, support_.low, edge};
+    return span.low < span.high ? Boundary{span} : Boundary{};
+}
+
+double ScoreModel::walkEdge(const Size& /*size*/, double edge, Normal /*effect*/) const {
+    return toLine(edge);
+}
+
+std::unique_ptr<Cohort> ScoreModel::cohort(std::vector<Belief> beliefs) const {
+    return std::make_unique<ScoreCohort>(*this, beliefs);
+}
+
+Span ScoreModel::position(const Data& data) const {
+    const double value = fromLine(estimateOf(data).mean);
+    return {0, value, value};
+}
+
+double ScoreModel::spread(const Size& size, const Truth& truth) const {
+    const auto unit = unitSd(noData());
+    if (!unit)
+        return Model::spread(size, truth);
+    const double stretch = std::isfinite(support_.high) && !truth.empty()
+                               ? 1 / (truth[0] - support_.low) + 1 / (support_.high - truth[0])
+                               : 1;
+    return stretch * *unit / std::sqrt(std::max(size.total(), 1));
+}
+
+PriorCheck ScoreModel::priorCheck(const Prior& prior, const Data& data) const {
+    if (prior.effect.empty())
+        return {};
+    const NormalMixture parts = normalised(prior.effect);
+    PriorCheck check;
+    if (const auto unit = unitSd(data))
+        check.worth = square(*unit) * (parts.size() == 1 ? 1 / square(parts[0].shape.sd) : mixtureInformation(parts));
+    if (isEmpty(data))
+        return check;
+    const Normal estimate = estimateOf(data);
+    const NormalMixture after = afterEstimate(parts, estimate);
+    check.weight = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        *check.weight += after[i].weight * square(after[i].shape.sd / parts[i].shape.sd);
+    // Box's check: the prior's probability of an estimate no more likely than this one.
+    const NormalMixture expected = estimateLater(parts, {}, estimate.sd);
+    const double height = mixtureDensity(expected, estimate.mean) * (1 + 1e-9);
+    check.surprise = 0;
+    for (const auto& [weight, normal] : expected) {
+        const double reach = std::abs(estimate.mean - normal.mean) / normal.sd + 4;
+        const auto rarer = [&, own = normal](double z) {
+            return height - mixtureDensity(expected, own.mean + z * own.sd);
+        };
+        for (const Range range : positiveRanges(rarer, {-reach, reach}, 400, 1e-10))
+            *check.surprise += weight * normalMass(range);
+    }
+    check.surprise = uncertain(*check.surprise);
+    return check;
+}
+
+Classical ScoreModel::waldReading(const Claim& claim, const Data& data, double level) const {
+    const auto [estimate, error] = estimateOf(data);
+    const double reach = error * normalQuantile((1 + level) / 2);
+    const Tails tails = uncertain(normalTails((toLine(claim.cut) - estimate) / error));
+    return {
+        {{"z test", onSide(tails, opposite(claim.side)), "The probability of the opposite side under a flat prior"}},
+        {{"Wald", {fromLine(estimate - reach), fromLine(estimate + reach)}, "The credible interval of a flat prior"}}};
+}
+
+} // namespace midcourse

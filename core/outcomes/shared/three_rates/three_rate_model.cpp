@@ -1,0 +1,160 @@
+#include "core/outcomes/shared/three_rates/three_rate_model.h"
+
+#include "core/outcomes/shared/three_rates/rate_function_difference.h"
+
+namespace midcourse {
+namespace {
+
+constexpr int oneArmDraws = 10'000;
+constexpr int twoArmDraws = 4'000;
+
+RateTriple ratesOf(const Counts& counts, double padding) {
+    const auto rate = [&](Count count) {
+        return count.n == 0 ? 0.5 : (count.events + padding) / (count.n + 2 * padding);
+    };
+    return {rate(counts[0]), rate(counts[1]), rate(counts[2])};
+}
+
+/// Holds the first rate at its estimate and moves the others' logits by equally many standard errors.
+RateTriple ratesWith(const RateFunction& function, const Counts& counts, double value) {
+    const RateTriple start = ratesOf(counts, 0.5);
+    const double secondWay = function({0.5, 0.6, 0.5}) > function({0.5, 0.4, 0.5}) ? 1 : -1;
+    const auto moved = [&](double errors) {
+        RateTriple rates = start;
+        for (const std::size_t i : {1U, 2U}) {
+            const double error = 1 / std::sqrt((counts[i].n + 1) * start[i] * (1 - start[i]));
+            rates[i] = expit(std::clamp(logit(start[i]) + (i == 1 ? secondWay : 1) * errors * error, -30.0, 30.0));
+        }
+        return rates;
+    };
+    const RateTriple rates =
+        moved(std::sinh(findRoot([&](double t) { return function(moved(std::sinh(t))) - value; }, {-12, 12})));
+    if (!(std::abs(function(rates) - value) < 1e-6))
+        throw NoResult("That true value is out of reach while the share of each row stays at its estimate.");
+    return rates;
+}
+
+} // namespace
+
+void ThreeRateModel::checkEndpoint(const Checker& check) const {
+    for (std::size_t i = 0; i < endpoint().rules.size(); ++i)
+        ((check / "rules")[i] / "spending")
+            .that(!endpoint().rules[i].spending, "does not apply: this type of endpoint has no error rates to spend");
+}
+
+RateMixtures ThreeRateModel::updatedRates(const Prior& prior, const Counts& counts, std::size_t arm) const {
+    RateMixtures rates = priorRates(prior, arm);
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto [events, n] = counts[i];
+        // Beta(0, 0) without data is kept, because the measure may not depend on that rate.
+        if (const Beta beta = rates[i].front().shape; rates[i].size() == 1)
+            rates[i].front() = {1, {beta.a + events, beta.b + (n - events)}};
+        else
+            rates[i] = updated(rates[i], events, n);
+    }
+    return rates;
+}
+
+Mixture<RateFunctionLaw> ThreeRateModel::lawsOf(const RateMixtures& rates) const {
+    Mixture<RateFunctionLaw> laws;
+    for (const auto& first : rates[0])
+        for (const auto& second : rates[1])
+            for (const auto& third : rates[2])
+                if (const double weight = first.weight * second.weight * third.weight; weight > 1e-14)
+                    laws.push_back({weight, {function(), {first.shape, second.shape, third.shape}}});
+    return laws;
+}
+
+RateFunctionDistribution ThreeRateModel::armPosterior(const Prior& prior, const Counts& counts, std::size_t arm) const {
+    const RateMixtures rates = updatedRates(prior, counts, arm);
+    auto remarks = remarksOn(rates);
+    remarks.improper = counts == Counts{} && !std::ranges::all_of(rates, isProper);
+    return {lawsOf(rates), remarks};
+}
+
+DistributionPtr ThreeRateModel::posteriorAt(const Prior& prior, const std::vector<Counts>& counts) const {
+    if (arms() == 1)
+        return std::make_shared<RateFunctionDistribution>(armPosterior(prior, counts[0], 0));
+    return std::make_shared<RateFunctionDifference>(
+        std::array{armPosterior(prior, counts[0], 0), armPosterior(prior, counts[1], 1)});
+}
+
+DistributionPtr ThreeRateModel::posterior(const Prior& prior, const Data& data) const {
+    std::vector<Counts> counts;
+    counts.reserve(arms());
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        counts.push_back(countsOf(data, arm));
+    return posteriorAt(prior, counts);
+}
+
+std::optional<double> ThreeRateModel::observed(const Data& data, std::size_t arm) const {
+    const Counts counts = countsOf(data, arm);
+    const double value = function()(ratesOf(counts, 0));
+    const bool seen = std::ranges::all_of(counts, [](Count count) { return count.n > 0; });
+    return seen && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+// Small Gauss rules settle most ends; the full integral is kept for those that come near the guarantee.
+bool ThreeRateModel::meets(const Claim& claim, const std::vector<Counts>& counts, double share) const try {
+    const auto laws = lawsOf(updatedRates(*claim.prior, counts[0], 0));
+    const double room = std::min(claim.level, 1 - claim.level);
+    double above = 0;
+    double doubt = 0;
+    if (arms() == 2) {
+        above = quickDifferenceAbove(
+            {laws.front().shape, lawsOf(updatedRates(*claim.prior, counts[1], 1)).front().shape}, claim.cut);
+        doubt = share > 0.005 ? 0.1 * room : 0;
+    } else {
+        for (const auto& [weight, law] : laws) {
+            const double fine = law.quickAbove(claim.cut, 7);
+            const bool smooth = function().fractions.size() == 1 && std::ranges::all_of(law.shapes(), [](Beta beta) {
+                                    return std::min(beta.a, beta.b) > 3;
+                                });
+            above += weight * fine;
+            doubt += weight * (4 * std::abs(fine - law.quickAbove(claim.cut, 4)) + (smooth ? 0.005 : 0.15) * room);
+        }
+    }
+    double probability = claim.side == Side::Above ? above : 1 - above;
+    if (!(std::abs(probability - claim.level) > doubt))
+        probability = onSide(posteriorAt(*claim.prior, counts)->tails(claim.cut), claim.side);
+    return criterionOf(claim).metBy(probability);
+} catch (const NoResult&) {
+    return false;
+}
+
+void ThreeRateModel::fixTruth(const Truth& truth, std::vector<Future>& futures) const {
+    for (Future& future : futures) {
+        if (truth.empty() && std::ranges::any_of(future.now, [](Count count) { return count.n == 0; }))
+            throw NoResult("There is no estimate yet.");
+        if (future.now[0].n == 0)
+            throw NoResult("Before any data, a true value does not say how common each result is. Use a prior.");
+        future.truth = ratesOf(future.now, truth.empty() ? 0 : 0.5);
+    }
+    if (!truth.empty())
+        futures[0].truth =
+            ratesWith(function(), futures[0].now, truth[0] + (arms() == 2 ? function()(*futures[1].truth) : 0));
+}
+
+Chance ThreeRateModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
+    std::vector<Future> futures;
+    for (std::size_t arm = 0; arm < arms(); ++arm) {
+        Future& future = futures.emplace_back(futureTo(horizon, data, arm));
+        future.now = countsOf(data, arm);
+        if (belief.prior)
+            future.rates = updatedRates(*belief.prior, future.now, arm);
+    }
+    if (!belief.prior)
+        fixTruth(belief.truth, futures);
+    if (arms() == 1) {
+        auto known = std::ranges::find(edges_, claim, &std::pair<Claim, KnownEdges>::first);
+        if (known == edges_.end())
+            known = edges_.insert(known, {claim, {}});
+        if (const auto chance = summedChance(
+                futures.front(), claim.side, [&](const Counts& end) { return meets(claim, {end}, 1); }, known->second))
+            return {*chance};
+    }
+    return simulatedChance(futures, arms() == 1 ? oneArmDraws : twoArmDraws, trial().simulationSeed(),
+                           [&](const std::vector<Counts>& end, double share) { return meets(claim, end, share); });
+}
+
+} // namespace midcourse

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/model/model.h"
+#include "core/outcomes/shared/three_rates/futures.h"
+#include "core/outcomes/shared/three_rates/rate_function_distribution.h"
+
+namespace midcourse {
+
+/// What tables and diagnoses share: in each arm the measure is a function of three rates, each with binomial counts.
+/// Two arms are compared by their difference.
+class ThreeRateModel : public Model {
+public:
+    using Model::Model;
+
+    void checkEndpoint(const Checker& check) const override;
+
+    DistributionPtr posterior(const Prior& prior, const Data& data) const override;
+    Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
+
+    virtual const RateFunction& function() const = 0;
+    /// In the order that the function takes them.
+    virtual Counts countsOf(const Data& data, std::size_t arm) const = 0;
+    RateMixtures updatedRates(const Prior& prior, const Counts& counts, std::size_t arm) const;
+    /// The function within one arm.
+    RateFunctionDistribution armPosterior(const Prior& prior, const Counts& counts, std::size_t arm) const;
+    /// The function at the observed rates, where it has a value.
+    std::optional<double> observed(const Data& data, std::size_t arm) const;
+
+protected:
+    virtual RateMixtures priorRates(const Prior& prior, std::size_t arm) const = 0;
+    /// With `more` and `nested` filled in.
+    virtual Future futureTo(const Size& horizon, const Data& data, std::size_t arm) const = 0;
+    virtual RateFunctionDistribution::Remarks remarksOn(const RateMixtures& /*rates*/) const { return {}; }
+
+private:
+    Mixture<RateFunctionLaw> lawsOf(const RateMixtures& rates) const;
+    DistributionPtr posteriorAt(const Prior& prior, const std::vector<Counts>& counts) const;
+    /// `share` is how much of a simulation's result depends on the answer.
+    bool meets(const Claim& claim, const std::vector<Counts>& counts, double share) const;
+    void fixTruth(const Truth& truth, std::vector<Future>& futures) const;
+
+    mutable std::vector<std::pair<Claim, KnownEdges>> edges_;
+};
+
+} // namespace midcourse

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/outcomes/survival/imputation.h"
+#include "core/outcomes/survival/patients.h"
+
+#include <deque>
+
+namespace midcourse {
+
+/// Survival at a landmark time, or its difference, with a Weibull model for each arm.
+class LandmarkModel final : public PatientsModel {
+public:
+    using PatientsModel::PatientsModel;
+
+    Traits traits() const override;
+    void checkEndpoint(const Checker& check) const override;
+    void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
+
+    /// Everyone who has entered, however briefly they have been followed.
+    Size evaluated(const Data& data) const override { return summary(data).n; }
+    bool awaitsOutcomes(const Data& data) const override;
+
+    DistributionPtr posterior(const Prior& prior, const Data& data) const override;
+    Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
+    PriorCheck priorCheck(const Prior& /*prior*/, const Data& /*data*/) const override { return {}; }
+    /// The posterior's mean and standard deviation under the default prior.
+    Normal estimateOf(const Data& data) const override;
+    NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
+    /// With the standard error that the imputations expect at the end.
+    ContinuousPlan observedPlan(const Data& data) const override;
+    double designError(const Size& size) const override;
+
+    double landmark() const { return *endpoint().continuous.landmark; }
+    double followUp() const { return endpoint().continuous.followUp.value_or(landmark()); }
+    int imputations() const { return endpoint().continuous.imputations.value_or(usualImputations); }
+    std::vector<WeibullPosterior> armPosteriors(const Prior& prior, const Data& data) const;
+    /// The survival at which the design takes its binomial variance.
+    double planningSurvival() const;
+
+    static constexpr int usualImputations = 4000;
+
+private:
+    /// One run of imputations, kept since rules, conclusions and figures ask for the same ones.
+    struct Run {
+        Patients patients;
+        Belief belief;
+        Size horizon;
+        const Prior* judge;
+        std::vector<std::vector<WeibullPosterior>> finals;
+        std::map<double, std::vector<Tails>> statements; ///< by cut
+    };
+
+    Run& runFor(const Data& data, const Belief& belief, const Size& horizon, const Prior* judge) const;
+    /// The prior of the aim, or else the analysis prior.
+    const Prior* aimPrior() const;
+    double usualUnitSd() const override;
+    NormalMixture effectOf(const Prior& prior) const override;
+
+    mutable std::deque<Run> runs_;
+};
+
+} // namespace midcourse

@@ -1,0 +1,118 @@
+#include "core/outcomes/survival/patients.h"
+
+#include "core/trial/limits.h"
+
+namespace midcourse {
+
+void PatientsModel::checkData(const Data& data, const Checker& parent) const {
+    const Checker check = parent / "patients";
+    if (!check.that(data.continuous.patients.has_value(), "is needed"))
+        return;
+    const Patients& patients = *data.continuous.patients;
+    const std::size_t count = patients.time.size();
+    if (!(check / "time").atMost(count, static_cast<int>(arms()) * limits::patients))
+        return;
+    // Only a list's first bad entry is named: the rest are usually wrong in the same way.
+    const auto checkList = [&](const auto& list, const char* key, bool optional, Range range, const char* constraint) {
+        (check / key)
+            .that(list.size() == count || (optional && list.empty()),
+                  "must have as many entries as time (" + std::to_string(count) + ")");
+        const auto bad = std::ranges::find_if(list, [&](double value) { return !range.contains(value); });
+        if (bad != list.end())
+            (check / key)[bad - list.begin()].that(false, constraint, exactText(*bad));
+    };
+    checkList(patients.arm, "arm", arms() == 1, {1, 1.0 * arms()}, arms() == 1 ? "must be 1" : "must be 1 or 2");
+    checkList(patients.time, "time", false, {0, 1e50}, "must be a time of 0 or more");
+    checkList(patients.event, "event", false, {0, 1}, "must be 0 or 1");
+    checkList(patients.ongoing, "ongoing", true, {0, 1}, "must be 0 or 1");
+}
+
+Data PatientsModel::summary(const Data& data) const {
+    Data totals{.n = Size::filled(arms()),
+                .events = Size::filled(arms()),
+                .exposure = PerArm<double>::filled(arms()),
+                .planned = data.planned};
+    const Patients& patients = patientsOf(data);
+    for (std::size_t i = 0; i < patients.time.size(); ++i) {
+        const std::size_t arm = patients.armOf(i);
+        ++totals.n[arm];
+        totals.events[arm] += patients.event[i];
+        totals.exposure[arm] += patients.time[i];
+    }
+    return totals;
+}
+
+const Patients& patientsOf(const Data& data) {
+    static const Patients none;
+    return data.continuous.patients ? *data.continuous.patients : none;
+}
+
+std::vector<RiskSet> riskSets(const Patients& patients) {
+    struct Row {
+        double time;
+        std::size_t arm;
+        int event;
+    };
+    std::vector<Row> rows;
+    rows.reserve(patients.time.size());
+    std::array<int, 2> atRisk{};
+    for (std::size_t i = 0; i < patients.time.size(); ++i) {
+        rows.push_back({patients.time[i], patients.armOf(i), patients.event[i]});
+        ++atRisk[rows.back().arm];
+    }
+    std::ranges::sort(rows, {}, &Row::time);
+    std::vector<RiskSet> sets;
+    for (auto row = rows.begin(); row != rows.end();) {
+        RiskSet set{row->time, atRisk};
+        for (; row != rows.end() && row->time == set.time; ++row) {
+            set.events[row->arm] += row->event;
+            --atRisk[row->arm];
+        }
+        if (set.events[0] + set.events[1] > 0)
+            sets.push_back(set);
+    }
+    return sets;
+}
+
+std::vector<SurvivalStep> kaplanMeier(const std::vector<RiskSet>& sets, std::size_t arm) {
+    std::vector<SurvivalStep> steps;
+    double survival = 1;
+    for (const RiskSet& set : sets)
+        if (set.events[arm] > 0)
+            steps.push_back({set.time, survival *= 1 - 1.0 * set.events[arm] / set.atRisk[arm]});
+    return steps;
+}
+
+Score logRank(const std::vector<RiskSet>& sets) {
+    Score score;
+    for (const auto& [time, atRisk, events] : sets) {
+        const double all = atRisk[0] + atRisk[1];
+        const double tied = events[0] + events[1];
+        const double share = atRisk[0] / all;
+        score.slope += events[0] - tied * share;
+        score.information += all > 1 ? tied * share * (1 - share) * (all - tied) / (all - 1) : 0;
+    }
+    return score;
+}
+
+std::optional<double> hazardTrend(const std::vector<RiskSet>& sets) {
+    const auto fit = CoxLikelihood(sets).maximum();
+    if (!fit)
+        return std::nullopt;
+    double survival = 1;
+    double slope = 0;
+    std::array<double, 3> moments{};
+    for (const RiskSet& set : sets) {
+        const Score score = CoxLikelihood({set}).scoreAt(fit->mean);
+        const double place = 1 - survival;
+        slope += place * score.slope;
+        moments[0] += score.information;
+        moments[1] += score.information * place;
+        moments[2] += score.information * place * place;
+        survival *= 1 - 1.0 * (set.events[0] + set.events[1]) / (set.atRisk[0] + set.atRisk[1]);
+    }
+    const double variance = moments[2] - square(moments[1]) / moments[0];
+    return variance > 1e-9 * moments[2] ? std::optional(slope / std::sqrt(variance)) : std::nullopt;
+}
+
+} // namespace midcourse

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/outcomes/shared/scores/score_model.h"
+#include "core/outcomes/survival/cox.h"
+
+namespace midcourse {
+
+/// What the two kinds of survival endpoint share: their data are patients' rows.
+class PatientsModel : public ScoreModel {
+public:
+    using ScoreModel::ScoreModel;
+
+    void checkData(const Data& data, const Checker& check) const override;
+    Data noData() const override { return {.continuous = {.patients = Patients{}}}; }
+    Data summary(const Data& data) const override;
+};
+
+/// The data's patients, or none.
+const Patients& patientsOf(const Data& data);
+/// In order of time.
+std::vector<RiskSet> riskSets(const Patients& patients);
+
+struct SurvivalStep {
+    double time;
+    double survival;
+};
+/// One arm's Kaplan–Meier estimate after each of its events.
+std::vector<SurvivalStep> kaplanMeier(const std::vector<RiskSet>& sets, std::size_t arm);
+/// The first arm's O − E, and its hypergeometric variance.
+Score logRank(const std::vector<RiskSet>& sets);
+/// Grambsch and Therneau's score test that the log hazard ratio has no trend along the pooled Kaplan–Meier curve, as a
+/// normal score that is positive if the ratio rises. Absent where the data cannot tell.
+std::optional<double> hazardTrend(const std::vector<RiskSet>& sets);
+
+} // namespace midcourse

@@ -1,0 +1,167 @@
+#include "core/outcomes/table/table_model.h"
+
+#include "core/outcomes/shared/three_rates/measures.h"
+#include "core/outcomes/table/table_tests.h"
+#include "core/trial/limits.h"
+
+#include <numeric>
+
+namespace midcourse {
+namespace {
+
+constexpr std::array cellKeys{"cells", "control_cells"};
+
+/// The rare cell, the rest of its row, the rest of its column, and the cell opposite.
+template <class Value>
+std::array<Value, 4> fromRareCell(const std::vector<Value>& cells, std::size_t rare) {
+    return {cells[rare], cells[rare ^ 1U], cells[rare ^ 2U], cells[rare ^ 3U]};
+}
+
+void checkDirichlet(const Dirichlet& prior, bool forHarm, const Checker& check) {
+    if (!check.that(prior.weights.size() == 4, "must be four weights, one for each cell"))
+        return;
+    for (const double weight : prior.weights)
+        if (check.that(weight == 0 || Range{limits::leastShape, limits::greatestShape}.contains(weight),
+                       weight < 0 ? "a weight must not be negative" : "a weight must be 0, or from 1e-12 to 10,000,000",
+                       exactText(weight)) &&
+            !check.that(!forHarm || weight > 0,
+                        "must be proper, with every weight above 0, because a harm rule uses this prior"))
+            return;
+}
+
+void checkCells(const std::vector<int>& cells, const Checker& check) {
+    if (check.that(!cells.empty(), "is needed") &&
+        check.that(cells.size() == 4, "must be four counts: yes and yes, yes and no, no and yes, no and no") &&
+        std::ranges::all_of(cells, [&](int count) { return check.counts({count}, 1); }))
+        check.that(std::reduce(cells.begin(), cells.end()) <= limits::patients,
+                   "may hold at most " + groupedText(limits::patients) + " patients");
+}
+
+} // namespace
+
+TableIndex indexOf(const Endpoint& endpoint) {
+    if (endpoint.measure == Measure::Difference)
+        return endpoint.table.index.value_or(TableIndex::Implication);
+    return fromSpelling<TableIndex>(spell(endpoint.measure)).value_or(TableIndex::Implication);
+}
+
+const std::vector<int>& cellsOf(const Data& data, std::size_t arm) {
+    return arm == 0 ? data.table.cells : data.table.controlCells;
+}
+
+const Dirichlet& dirichletOf(const Prior& prior, std::size_t arm) {
+    return arm == 1 && prior.table.controlCells ? *prior.table.controlCells : *prior.table.cells;
+}
+
+Traits TableModel::traits() const {
+    Traits traits{.support = function().support,
+                  .planWidth = arms(),
+                  .hasTest = false,
+                  .endpointKeys = {"attributes", "rare_cell"},
+                  .priorKeys = {"cells"},
+                  .dataFields = {{"cells", ""}, {"pending", "", arms()}, {"lost", "", arms()}}};
+    if (arms() == 2) {
+        traits.support = {-traits.support.width(), traits.support.width()};
+        traits.endpointKeys.emplace_back("index");
+        traits.priorKeys.emplace_back("control_cells");
+        traits.dataFields.push_back({"control_cells", ""});
+    }
+    return traits;
+}
+
+void TableModel::checkEndpoint(const Checker& check) const {
+    ThreeRateModel::checkEndpoint(check);
+    const auto& [attributes, index, rare] = endpoint().table;
+    (check / "attributes")
+        .that(attributes.empty() || (attributes.size() == 2 && !attributes[0].empty() && !attributes[1].empty()),
+              "must be two names: of the rows, and of the columns");
+    (check / "index").that(arms() == 1 || index, "is needed: implication, equivalence or paired_difference");
+    if (rare)
+        (check / "rare_cell").that(*rare >= 1 && *rare <= 4, "must be from 1 to 4", std::to_string(*rare));
+    else
+        (check / "rare_cell")
+            .that(indexOf(endpoint()) != TableIndex::Implication,
+                  "is needed: the cell, from 1 to 4, that the implication would leave empty");
+}
+
+void TableModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
+    if ((check / "cells").that(prior.table.cells.has_value(), "is needed"))
+        checkDirichlet(*prior.table.cells, forHarm, check / "cells" / "dirichlet");
+    if (prior.table.controlCells)
+        checkDirichlet(*prior.table.controlCells, forHarm, check / "control_cells" / "dirichlet");
+}
+
+void TableModel::checkData(const Data& data, const Checker& check) const {
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        checkCells(cellsOf(data, arm), check / cellKeys[arm]);
+    (check / "pending").counts(data.pending, arms(), true);
+    (check / "lost").counts(data.lost, arms(), true);
+}
+
+Data TableModel::noData() const {
+    return {.table = {.cells = std::vector(4, 0), .controlCells = std::vector(arms() == 2 ? 4 : 0, 0)}};
+}
+
+Size TableModel::evaluated(const Data& data) const {
+    Size size;
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        size.push_back(std::reduce(cellsOf(data, arm).begin(), cellsOf(data, arm).end()));
+    return size;
+}
+
+Data TableModel::summary(const Data& data) const {
+    Data shown = Model::summary(data);
+    shown.n = evaluated(data);
+    return shown;
+}
+
+const RateFunction& TableModel::function() const {
+    return tableFunction(indexOf(endpoint()));
+}
+
+std::size_t TableModel::rareCell() const {
+    return indexOf(endpoint()) == TableIndex::Implication ? *endpoint().table.rareCell - 1 : 1;
+}
+
+Counts TableModel::countsOf(const Data& data, std::size_t arm) const {
+    const auto [a, b, c, d] = fromRareCell(cellsOf(data, arm), rareCell());
+    return {{{a + b, a + b + c + d}, {a, a + b}, {c, c + d}}};
+}
+
+// A Dirichlet makes a row's share, and the split within each row, independent Betas.
+RateMixtures TableModel::priorRates(const Prior& prior, std::size_t arm) const {
+    const auto [a, b, c, d] = fromRareCell(dirichletOf(prior, arm).weights, rareCell());
+    return {BetaMixture{{1, {a + b, c + d}}}, BetaMixture{{1, {a, b}}}, BetaMixture{{1, {c, d}}}};
+}
+
+Future TableModel::futureTo(const Size& horizon, const Data& data, std::size_t arm) const {
+    return {.more = {std::max(horizon[arm] - evaluated(data)[arm], 0)}, .nested = true};
+}
+
+// An index is near 0 when a margin beside the rare cell is, and far below 0 when three cells vanish together.
+RateFunctionDistribution::Remarks TableModel::remarksOn(const RateMixtures& rates) const {
+    const auto [a, b] = rates[1].front().shape;
+    const auto [c, d] = rates[2].front().shape;
+    const TableIndex index = indexOf(endpoint());
+    if (index == TableIndex::PairedDifference)
+        return {.poleAtZero = a + d <= 1};
+    const double outside = index == TableIndex::Equivalence ? std::min(a, d) : d;
+    const auto diverges = [rest = b + c](double rare) { return rare > 0 && rare + rest <= 1; };
+    return {.poleAtZero = a > 0 && outside + std::min(b, c) <= 1,
+            .meanDiverges = diverges(a) || (index == TableIndex::Equivalence && diverges(d))};
+}
+
+Classical TableModel::classical(const Claim& claim, const Data& data, double level) const {
+    return arms() == 1 ? tableTests(indexOf(endpoint()), fromRareCell(data.table.cells, rareCell()), claim, level)
+                       : Classical{};
+}
+
+PriorCheck TableModel::priorCheck(const Prior& prior, const Data& /*data*/) const {
+    double worth = 0;
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        for (const double weight : dirichletOf(prior, arm).weights)
+            worth += weight;
+    return {worth};
+}
+
+} // namespace midcourse

@@ -1,0 +1,111 @@
+#include "core/outcomes/shared/scores/continuous_sections.h"
+#include "core/outcomes/survival/pasted_patients.h"
+#include "core/outcomes/survival/patients.h"
+#include "ui/dialogs/live_dialog.h"
+#include "ui/outcomes/shared/continuous_forms.h"
+
+#include <QGridLayout>
+#include <QPlainTextEdit>
+
+namespace midcourse {
+namespace {
+
+constexpr std::array countNames{"Patients", "With the event", "Still observed", "Follow-up ended"};
+using ArmCounts = std::array<std::array<int, countNames.size()>, 2>;
+
+ArmCounts countsOf(const Patients& patients) {
+    ArmCounts counts{};
+    for (std::size_t i = 0; i < patients.time.size(); ++i) {
+        auto& arm = counts[patients.armOf(i)];
+        ++arm[0];
+        ++arm[patients.event[i] == 1 ? 1 : patients.observed(i) ? 2 : 3];
+    }
+    return counts;
+}
+
+Section countsSection(const Patients& patients, const std::vector<std::string>& arms) {
+    const ArmCounts counts = countsOf(patients);
+    Table table{{"Arm"}};
+    table.header.insert(table.header.end(), countNames.begin(), countNames.end());
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+        auto& cells = table.rows.emplace_back(1, arms[arm]);
+        for (const int count : counts[arm])
+            cells.emplace_back(groupedText(count));
+    }
+    return {.title = "The rows as read", .table = std::move(table)};
+}
+
+class PatientsDialog : public LiveDialog {
+public:
+    PatientsDialog(QWidget* parent, const Patients& patients, std::vector<std::string> arms)
+        : LiveDialog(parent, "The patients at this look", "Use these rows"), arms_(std::move(arms)) {
+        questions->addWidget(new Text(QString("Paste one row for each patient, with these columns: %1time, event "
+                                              "(1 or 0), and optionally ongoing (0 if lost for good).")
+                                          .arg(arms_.size() == 2 ? "arm (its name, or 1 or 2), " : "")));
+        text_->setAccessibleName("Patient rows");
+        text_->setTabChangesFocus(true);
+        text_->setLineWrapMode(QPlainTextEdit::NoWrap);
+        text_->setMinimumHeight(340);
+        text_->setPlainText(qt(patientsText(patients, arms_)));
+        text_->selectAll();
+        questions->addWidget(text_, 100);
+        connect(text_, &QPlainTextEdit::textChanged, this, [this] { recompute(); });
+        recompute();
+    }
+
+    const Patients& patients() const { return patients_; }
+
+private:
+    void start() override {
+        runner.run([this, text = text_->toPlainText().toStdString(), arms = arms_](const Runner::Post& post) {
+            const Patients read = parsePatients(text, arms);
+            std::vector sections{countsSection(read, arms)};
+            if (!read.time.empty())
+                sections.push_back(kaplanMeierSection(read, arms));
+            post([this, read, sections] {
+                patients_ = read;
+                present(sections);
+            });
+        });
+    }
+
+    std::vector<std::string> arms_;
+    QPlainTextEdit* text_ = new QPlainTextEdit;
+    Patients patients_;
+};
+
+} // namespace
+
+void addPatientRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    const std::vector<std::string> arms = form.trial().arms;
+    auto* grid = new QGridLayout;
+    grid->setHorizontalSpacing(10);
+    grid->setColumnStretch(0, 1);
+    std::vector<Text*> cells;
+    for (int line = 0; line < std::ssize(countNames); ++line)
+        grid->addWidget(word(countNames[line]), line + 1, 0);
+    for (int arm = 0; arm < std::ssize(arms); ++arm) {
+        auto* heading = new Text(qt(arms[arm]), Text::Small, arm == 0 ? Tone::FirstArm : Tone::SecondArm);
+        heading->setAlignment(Qt::AlignRight | Qt::AlignBottom);
+        heading->setMaximumWidth(92);
+        grid->addWidget(heading, 0, arm + 1);
+        for (int line = 0; line < std::ssize(countNames); ++line)
+            grid->addWidget(cells.emplace_back(word({})), line + 1, arm + 1, Qt::AlignRight);
+    }
+    layout.addLayout(grid);
+    form.onRefresh([=, &form] {
+        const ArmCounts counts = countsOf(patientsOf(place.in(form.trial())));
+        for (std::size_t i = 0; i < cells.size(); ++i)
+            cells[i]->setText(qt(groupedText(counts[i / countNames.size()][i % countNames.size()])));
+    });
+    layout.addWidget(button("Paste or edit patients…", [=, &document = form.document(), &form] {
+        PatientsDialog dialog(form.window(), patientsOf(place.in(document.trial())), arms);
+        if (dialog.exec() == QDialog::Accepted)
+            document.edit("Enter patients", [&](Trial& trial) {
+                place.in(trial).continuous.patients = dialog.patients();
+                place.in(trial).imported.reset();
+            });
+    }));
+}
+
+} // namespace midcourse
