@@ -6,6 +6,7 @@
 #include "core/trial/limits.h"
 
 #include <QDate>
+#include <QFileInfo>
 
 #include <charconv>
 #include <iostream>
@@ -24,6 +25,19 @@ double numberIn(QStringView given, const char* option) {
     if (error != std::errc() || end != text.end() || !std::isfinite(value))
         throw Refusal(flag(option), text.toStdString(), "must be a number, with a point for decimals");
     return value;
+}
+
+bool differsOnlyInThresholds(const QByteArray& file, const Trial& trial) {
+    try {
+        Trial other = parseDraft(file.toStdString());
+        for (std::size_t i = 0; i < std::min(other.endpoints.size(), trial.endpoints.size()); ++i) {
+            other.endpoints[i].conclusions = trial.endpoints[i].conclusions;
+            other.endpoints[i].rules = trial.endpoints[i].rules;
+        }
+        return other == trial;
+    } catch (const Refusal&) {
+        return false;
+    }
 }
 
 } // namespace
@@ -64,7 +78,23 @@ std::vector<Truth> Invocation::truths(const char* option, const Model& model) co
 }
 
 Trial Invocation::loadTrial() {
-    trialBytes_ = readFile(argument(0), limits::fileBytes);
+    return trialIn(readFile(argument(0), limits::fileBytes));
+}
+
+Trial Invocation::editTrial(const QString& output) {
+    claim_.emplace(output, FileClaim::Claimant::Command);
+    claim_->require();
+    if (claim_->path() == canonicalPath(argument(0)))
+        return trialIn(claim_->read());
+    Trial trial = loadTrial();
+    if (QFileInfo(output).size() > 0 && !has("replace") && !differsOnlyInThresholds(claim_->read(), trial))
+        throw Refusal("-o", output.toStdString(),
+                      "that file holds other work, which would be lost. Give another name, or add --replace");
+    return trial;
+}
+
+Trial Invocation::trialIn(QByteArray bytes) {
+    trialBytes_ = std::move(bytes);
     Trial trial = parseTrial({trialBytes_.constData(), static_cast<std::size_t>(trialBytes_.size())});
     start_ = std::chrono::steady_clock::now();
     return trial;
@@ -74,10 +104,10 @@ std::string Invocation::trialDigest() const {
     return sha256Of(trialBytes_.toStdString());
 }
 
-void Invocation::saveTrial(Trial trial, const QString& path) const {
+void Invocation::saveTrial(Trial trial) {
     recordChanges(trial, QDate::currentDate().toString(Qt::ISODate).toStdString(),
                   has("reason") ? text("reason").trimmed().toStdString() : "");
-    midcourse::saveTrial(trial, path);
+    claim_.value().save(trial);
 }
 
 std::size_t Invocation::endpoint(const Trial& trial) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/decision/protocol.h"
+#include "core/files/claim.h"
 #include "core/files/json_value.h"
 
 #include <QCommandLineParser>
@@ -29,8 +30,13 @@ public:
     Trial loadTrial();
     /// The SHA-256 of the file that was loaded.
     std::string trialDigest() const;
-    /// Saves a changed trial. A change to what is locked needs --reason, and is recorded with it.
-    void saveTrial(Trial trial, const QString& path) const;
+    /// Loads the trial file to change it. No window or other command can do so until this command ends.
+    Trial editTrial() { return editTrial(argument(0)); }
+    /// The same, to be saved as `output`. Another file of that name is overwritten only with --replace, or if it holds
+    /// this trial with other thresholds.
+    Trial editTrial(const QString& output);
+    /// Saves what editTrial() gave. A change to what is locked needs --reason, and is recorded with it.
+    void saveTrial(Trial trial);
     /// That of --endpoint, or else the primary one.
     std::size_t endpoint(const Trial& trial) const;
     /// That of --look, from 0.
@@ -40,7 +46,10 @@ public:
     void print(const std::function<Json()>& json, const std::function<std::string()>& text) const;
 
 private:
+    Trial trialIn(QByteArray bytes);
+
     const QCommandLineParser& parser_;
+    std::optional<FileClaim> claim_;
     QByteArray trialBytes_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -60,7 +60,7 @@ DesignGoal goalOf(const Invocation& call, const Model& model) {
 }
 
 int calibrateCommand(Invocation& call) {
-    Trial trial = call.loadTrial();
+    Trial trial = call.editTrial(call.text("o"));
     const std::size_t endpoint = call.endpoint(trial);
     const DesignGoal goal = goalOf(call, *makeModel(trial, trial.endpoints[endpoint]));
     const Calibration calibration = calibrate(trial, endpoint, goal);
@@ -71,7 +71,7 @@ int calibrateCommand(Invocation& call) {
         const Protocol protocol(*model, defaultTimetable(*model));
         worst = worstError(protocol, Boundaries(protocol), goal.binding ? Futility::Counted : Futility::Ignored);
     }
-    call.saveTrial(trial, call.text("o"));
+    call.saveTrial(trial);
     call.print([&] { return calibrationJson(calibration, goal, worst); },
                [&] {
                    Section section = calibrationSection(trial, endpoint, goal, calibration);
@@ -123,6 +123,7 @@ std::vector<Command> designCommands() {
               {"power", "Choose futility thresholds for the least expected size at this power.", "P"},
               {"spending", "Give the efficacy rule error spending: obrien-fleming or pocock.", "FUNCTION"},
               {{"o", "output"}, "The trial file to write; it may be FILE.", "OUT"},
+              {"replace", "Overwrite OUT although it holds other work."},
               endpointOption(),
               reasonOption()},
              calibrateCommand},

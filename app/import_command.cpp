@@ -34,7 +34,8 @@ Json accountingJson(const Data& data, std::size_t arms) {
 }
 
 int importFromTable(Invocation& call) {
-    Trial before = call.loadTrial();
+    const bool saved = !call.has("dry-run");
+    Trial before = saved ? call.editTrial() : call.loadTrial();
     const std::size_t index = call.endpoint(before);
     const Destination destination{call.look(before), call.has("label") ? call.text("label").toStdString() : "",
                                   call.has("replace")};
@@ -44,9 +45,8 @@ int importFromTable(Invocation& call) {
         proposeImport(readTable(call.argument(1), encoding), std::move(before), index, cutOff, destination);
     const Trial& trial = *proposal.trial;
     const std::string& endpoint = trial.endpoints[index].name;
-    const bool saved = !call.has("dry-run");
     if (saved)
-        call.saveTrial(trial, call.argument(0));
+        call.saveTrial(trial);
 
     call.print(
         [&] {

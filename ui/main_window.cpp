@@ -1,6 +1,8 @@
 #include "ui/main_window.h"
 
+#include "core/files/disk.h"
 #include "core/files/trial_file.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/guide_dialog.h"
 #include "ui/dialogs/record_dialogs.h"
 #include "ui/dialogs/validation_dialog.h"
@@ -129,8 +131,9 @@ void MainWindow::open(QString path) {
             return open(std::make_unique<Document>(std::move(trial), Document::Origin::Example));
         // The trial that is open may be this very file, and must let go of it first.
         delete std::exchange(workspace_, nullptr);
-        open(std::make_unique<Document>(path));
-        rememberFile(workspace_->document().path());
+        const auto work = askToRecover(canonicalPath(path), this);
+        open(work ? std::make_unique<Document>(*work) : std::make_unique<Document>(path));
+        rememberFile(canonicalPath(path));
     } catch (const Refusal& refusal) {
         if (!workspace_)
             showStart();

@@ -2,10 +2,48 @@
 
 #include "core/trial/problem.h"
 
-#include <QFile>
+#include <QDir>
 #include <QSaveFile>
 
+#ifdef Q_OS_UNIX
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+#ifdef Q_OS_LINUX
+#include <linux/limits.h>
+#include <sys/xattr.h>
+#endif
+
 namespace midcourse {
+namespace {
+
+/// QSaveFile keeps the mode alone, and under the saver's group that mode would admit other people. False if the
+/// replacement cannot be given the readers of the original.
+bool keepReaders([[maybe_unused]] const QSaveFile& replacement) {
+#ifdef Q_OS_UNIX
+    const QByteArray name = QFile::encodeName(replacement.fileName());
+    const int handle = replacement.handle();
+    struct stat original{};
+    if (stat(name, &original) != 0)
+        return false;
+    // Only an administrator can keep the owner too.
+    const bool groupKept = fchown(handle, original.st_uid, original.st_gid) == 0 ||
+                           fchown(handle, static_cast<uid_t>(-1), original.st_gid) == 0;
+    const bool groupMatters = (original.st_mode & S_IRWXG) >> 3 != (original.st_mode & S_IRWXO);
+    if (groupMatters && !groupKept)
+        return false;
+#endif
+#ifdef Q_OS_LINUX
+    constexpr const char* accessList = "system.posix_acl_access";
+    QByteArray entries(XATTR_SIZE_MAX, Qt::Uninitialized);
+    if (const ssize_t size = getxattr(name, accessList, entries.data(), entries.size()); size > 0)
+        return fsetxattr(handle, accessList, entries.data(), size, 0) == 0;
+    fremovexattr(handle, accessList); // the one inherited from the folder
+#endif
+    return true;
+}
+
+} // namespace
 
 QByteArray readFile(const QString& path, long long limit) {
     QFile file(path);
@@ -24,12 +62,32 @@ QByteArray readFile(const QString& path, long long limit) {
     throw Refusal(path.toStdString(), "", "is larger than the limit of " + groupedText(limit >> 20) + " MB");
 }
 
-void writeFile(const QString& path, QByteArrayView bytes) {
+void writeFile(const QString& path, QByteArrayView bytes, Readers readers) {
     QSaveFile file(path);
+    const auto require = [&](bool done) {
+        if (!done)
+            throw Refusal(path.toStdString(), "", "cannot be written: " + file.errorString().toStdString());
+    };
+    require(file.open(QIODevice::WriteOnly));
+    if (const QFileInfo original(path); original.exists()) {
+        if (!keepReaders(file))
+            throw Refusal(path.toStdString(), "",
+                          "cannot be replaced without changing who may read it: you are not in its group, " +
+                              original.group().toStdString() + ". Save under another name");
+    } else if (readers == Readers::Owner) {
+        // This fails only on a disk that has no permissions, such as a memory stick.
+        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+        file.unsetError();
+    }
     // commit() alone reports success after a failed write, and would replace the good file.
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() || !file.flush() ||
-        !file.commit())
-        throw Refusal(path.toStdString(), "", "cannot be written: " + file.errorString().toStdString());
+    require(file.write(bytes.data(), bytes.size()) == bytes.size() && file.flush() && file.commit());
+}
+
+QString canonicalPath(const QString& path) {
+    const QFileInfo file(path);
+    if (file.exists())
+        return file.canonicalFilePath();
+    return file.dir().exists() ? QDir(file.dir().canonicalPath()).filePath(file.fileName()) : file.absoluteFilePath();
 }
 
 } // namespace midcourse

@@ -258,7 +258,9 @@ TEST_F(Window, ADecimalCommaIsReadAndFilesKeepTheirPoint) {
     const QLocale usual;
     for (const QLocale::Language language : {QLocale::German, QLocale::French}) {
         QLocale::setDefault(QLocale(language));
-        std::setlocale(LC_NUMERIC, language == QLocale::German ? "de_DE.UTF-8" : "fr_FR.UTF-8");
+        ASSERT_TRUE(std::setlocale(LC_NUMERIC, language == QLocale::German ? "de_DE.UTF-8" : "fr_FR.UTF-8"))
+            << "the locale is not installed; on Debian it is in locales-all";
+        ASSERT_STREQ(std::localeconv()->decimal_point, ",");
         openExample("indomethacin");
         goTo("Plan");
         type(window, "Conclusion 1 cut", "0,7");

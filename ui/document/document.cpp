@@ -1,34 +1,10 @@
 #include "ui/document/document.h"
 
 #include "core/files/disk.h"
-#include "core/files/record.h"
 #include "core/files/trial_file.h"
 #include "core/model/validation.h"
-#include "core/trial/limits.h"
-
-#include <QDir>
 
 namespace midcourse {
-namespace {
-
-QString canonical(const QString& path) {
-    const QFileInfo file(path);
-    return file.exists() ? file.canonicalFilePath() : QDir(file.dir().canonicalPath()).filePath(file.fileName());
-}
-
-std::string digestOf(const QByteArray& bytes) {
-    return sha256Of({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-}
-
-/// Null if another window holds the file. A folder that takes no lock file takes no save either, so needs none.
-std::unique_ptr<QLockFile> claim(const QString& path) {
-    const QFileInfo file(path);
-    auto lock = std::make_unique<QLockFile>(file.dir().filePath("." + file.fileName() + ".lock"));
-    lock->setStaleLockTime(0);
-    return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? std::move(lock) : nullptr;
-}
-
-} // namespace
 
 class Document::Step : public QUndoCommand {
 public:
@@ -64,18 +40,17 @@ Document::Document(Trial trial, Origin origin)
     }
 }
 
-Document::Document(const QString& path) {
-    const QByteArray bytes = readFile(path, limits::fileBytes);
-    trial_ = std::make_shared<Trial>(parseTrial({bytes.constData(), static_cast<std::size_t>(bytes.size())}));
-    path_ = canonical(path);
-    digest_ = digestOf(bytes);
-    lock_ = claim(path_);
+Document::Document(const QString& path) : file_(std::make_unique<FileClaim>(path, FileClaim::Claimant::Window)) {
+    trial_ = std::make_shared<Trial>(parseTrial(file_->read().toStdString()));
     setUp();
 }
 
-// The file may have changed since the crash, so recovered work is saved only where the user then says.
 Document::Document(const Recovery::Abandoned& work) : Document(work.trial, Origin::Unsaved) {
-    if (recovery_.keep(*trial_, work.original))
+    if (work.originalIsUnchanged()) {
+        file_ = std::make_unique<FileClaim>(work.original, FileClaim::Claimant::Window);
+        file_->read();
+    }
+    if (recovery_.keep(*trial_, work.original, work.digest))
         Recovery::remove(work.copy);
 }
 
@@ -90,7 +65,7 @@ void Document::setUp() {
     connect(&recoveryTimer_, &QTimer::timeout, this, [this] {
         if (!modified())
             recovery_.discard();
-        else if (!recovery_.keep(*trial_, path_))
+        else if (!recovery_.keep(*trial_, path(), fileDigest()))
             emit recoveryFailed();
     });
     connect(&undo_, &QUndoStack::cleanChanged, this, &Document::fileChanged);
@@ -137,22 +112,19 @@ void Document::selectLook(std::size_t look) {
     }
 }
 
+void Document::takeOver() {
+    file_->takeOver();
+    emit fileChanged();
+}
+
 void Document::save(const QString& path) {
-    const QString target = canonical(path);
-    const std::string name = QFileInfo(path).fileName().toStdString();
-    const bool own = target == path_;
-    auto lock = own && lock_ ? nullptr : claim(target);
-    if (!lock && !(own && lock_))
-        throw Refusal(name, "", "is open in another window. Save under another name, or close that window first");
-    if (own && QFileInfo::exists(target) && digestOf(readFile(target, limits::fileBytes)) != digest_)
-        throw Refusal(
-            name, "",
-            "was changed by another program since it was opened. Save under another name to keep both versions");
-    saveTrial(*trial_, path);
-    path_ = canonical(path);
-    digest_ = sha256Of(trialText(*trial_));
-    if (lock)
-        lock_ = std::move(lock);
+    if (file_ && file_->path() == canonicalPath(path)) {
+        file_->save(*trial_);
+    } else {
+        auto file = std::make_unique<FileClaim>(path, FileClaim::Claimant::Window);
+        file->save(*trial_);
+        file_ = std::move(file);
+    }
     undo_.setClean();
     recovery_.discard();
     emit fileChanged();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files/claim.h"
 #include "core/trial/problem.h"
 #include "ui/document/recovery.h"
 
@@ -26,6 +27,7 @@ public:
     Document(Trial trial, Origin origin);
     /// Throws a Refusal if the file cannot be read as a trial.
     explicit Document(const QString& path);
+    /// Belongs to its file again, unless that has changed since.
     explicit Document(const Recovery::Abandoned& work);
     ~Document() override;
 
@@ -48,11 +50,14 @@ public:
     void selectEndpoint(std::size_t endpoint);
     void selectLook(std::size_t look);
 
-    const QString& path() const { return path_; }
+    /// Empty until the trial has a file.
+    QString path() const { return file_ ? file_->path() : QString(); }
     /// The SHA-256 of the file as it was last read or written.
-    const std::string& fileDigest() const { return digest_; }
-    /// True if another window had the file first, so that this one may only save under another name.
-    bool openElsewhere() const { return !path_.isEmpty() && !lock_; }
+    std::string fileDigest() const { return file_ ? file_->digest() : ""; }
+    /// Where the file was open first, so that this window may only save under another name.
+    std::optional<std::string> openElsewhere() const { return file_ ? file_->rival() : std::nullopt; }
+    /// Throws a Refusal if the file is still in use there.
+    void takeOver();
     /// Throws a Refusal, and changes no file, if the trial is invalid or the save would overwrite someone else's work.
     void save(const QString& path);
 
@@ -72,9 +77,7 @@ private:
     QUndoStack undo_;
     std::size_t endpoint_ = 0;
     std::optional<std::size_t> look_; ///< the last if absent
-    QString path_;
-    std::string digest_;
-    std::unique_ptr<QLockFile> lock_;
+    std::unique_ptr<FileClaim> file_;
     Recovery recovery_;
     QTimer recoveryTimer_;
 };

@@ -1,6 +1,7 @@
 #include "ui/document/recovery.h"
 
 #include "core/files/disk.h"
+#include "core/files/record.h"
 #include "core/files/trial_file.h"
 #include "core/trial/limits.h"
 #include "core/trial/problem.h"
@@ -27,15 +28,16 @@ Recovery::~Recovery() {
     discard();
 }
 
-// The first line of a copy is the path of the trial's own file.
-bool Recovery::keep(const Trial& trial, const QString& path) {
+// The first line of a copy has the path and the digest of the trial's own file.
+bool Recovery::keep(const Trial& trial, const QString& path, const std::string& digest) {
     folder().mkpath(".");
     // The copies hold unblinded data.
     QFile::setPermissions(folder().path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     if (!lock_.isLocked() && !lock_.tryLock())
         return false;
     try {
-        writeFile(copy_, path.toUtf8().toPercentEncoding() + "\n" + QByteArray::fromStdString(trialText(trial)));
+        writeFile(copy_, path.toUtf8().toPercentEncoding() +
+                             QByteArray::fromStdString(" " + digest + "\n" + trialText(trial)));
         return true;
     } catch (const Refusal&) {
         return false;
@@ -51,6 +53,14 @@ void Recovery::remove(const QString& copy) {
     QFile::remove(copy);
 }
 
+bool Recovery::Abandoned::originalIsUnchanged() const {
+    try {
+        return !original.isEmpty() && sha256Of(readFile(original, limits::fileBytes).toStdString()) == digest;
+    } catch (const Refusal&) {
+        return false;
+    }
+}
+
 std::vector<Recovery::Abandoned> Recovery::abandoned() {
     std::vector<Abandoned> found;
     for (const QFileInfo& file : folder().entryInfoList({"*.draft"}, QDir::Files, QDir::Time)) {
@@ -61,8 +71,10 @@ std::vector<Recovery::Abandoned> Recovery::abandoned() {
         try {
             const QByteArray bytes = readFile(file.filePath(), limits::fileBytes);
             const qsizetype end = bytes.indexOf('\n');
-            found.push_back({file.filePath(), QString::fromUtf8(QByteArray::fromPercentEncoding(bytes.left(end))),
-                             file.lastModified(), parseDraft(bytes.mid(end + 1).toStdString())});
+            const QByteArrayList head = bytes.left(end).split(' ');
+            found.push_back({file.filePath(), QString::fromUtf8(QByteArray::fromPercentEncoding(head.value(0))),
+                             head.value(1).toStdString(), file.lastModified(),
+                             parseDraft(bytes.mid(end + 1).toStdString())});
         } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): it stays on disk, for a version that can read it
         }
     }

@@ -3,6 +3,7 @@
 #include "core/files/record.h"
 #include "core/report/wording.h"
 #include "core/trial/history.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/record_dialogs.h"
 #include "ui/document/runner.h"
 #include "ui/widgets/basics.h"
@@ -30,7 +31,7 @@ QString placed(const Trial& trial, const Problem& problem) {
 class NoticeBar : public Card {
 public:
     explicit NoticeBar(Document& document) : document_(document), runner_(nullptr) {
-        auto* line = row({text_, record_, revert_, dismiss_});
+        auto* line = row({text_, record_, revert_, takeOver_, dismiss_});
         line->setStretch(0, 1);
         body()->setContentsMargins(16, 6, 12, 6);
         body()->addLayout(line);
@@ -58,9 +59,10 @@ private:
             notices.append("Results and saving wait for an entry to be put right. " +
                            placed(document_.trial(), document_.problems().front()));
         }
-        if (document_.openElsewhere())
+        if (const auto where = document_.openElsewhere())
             notices.append(
-                "This file is open in another window. Changes made here can be saved only under another name.");
+                qt("This file is open " + *where + ". Changes made here can be saved only under another name."));
+        takeOver_->setVisible(document_.openElsewhere().has_value());
         const Tone tone = notices.isEmpty() ? Tone::Caution : Tone::Harm;
         const Unrecorded changes = unrecorded(document_.trial());
         if (changes.any())
@@ -85,6 +87,7 @@ private:
     QPushButton* record_ = primary(button("Record the change…", [this] { askToRecordChanges(document_, this); }));
     QPushButton* revert_ =
         button("Return to the record", [this] { document_.edit("Return to the record", revertToRecord); });
+    QPushButton* takeOver_ = button("Take over…", [this] { askToTakeOver(document_, this); });
     QPushButton* dismiss_ = button("Noted", [this] {
         findings_.clear();
         refresh();

@@ -154,11 +154,15 @@ QByteArray reportHtml(const Report& report, bool grey) {
 
 void exportReport(const Report& report, const PaperOptions& paper, const QString& path) {
     const QString ending = QFileInfo(path).suffix().toLower();
-    if (ending != "pdf" && ending != "html" && ending != "odt")
+    const Readers readers = report.confidential ? Readers::Owner : Readers::Usual;
+    if (ending == "pdf")
+        writeFile(path, ReportPages(report, paper).pdf(), readers);
+    else if (ending == "html")
+        writeFile(path, reportHtml(report, paper.grey), readers);
+    else if (ending == "odt")
+        writeFile(path, reportOdt(report, paper.grey), readers);
+    else
         throw Refusal("the output file", path.toStdString(), "must end in .pdf, .html or .odt");
-    writeFile(path, ending == "pdf"    ? ReportPages(report, paper).pdf()
-                    : ending == "html" ? reportHtml(report, paper.grey)
-                                       : reportOdt(report, paper.grey));
 }
 
 } // namespace midcourse
