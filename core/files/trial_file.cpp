@@ -35,15 +35,16 @@ Trial parseDraft(std::string_view text) {
         throw Refusal("the file", "", "must hold a trial: an object, in braces, with format, arms and endpoints");
     // A newer file's unknown keys are not its fault, so its format is the only thing to report.
     const Json& format = unwrapped(json.contains("format") ? json["format"] : json);
-    if (format.is_number() && format != currentFormat)
+    if (format.is_number() && (format < 1 || format > currentFormat))
         throw Refusal("format", format.dump(),
-                      "this version of Midcourse reads format " + std::to_string(currentFormat) +
+                      "this version of Midcourse reads formats 1 to " + std::to_string(currentFormat) +
                           (format > currentFormat ? "; the file needs a newer one" : ""));
     std::vector<Problem> problems;
     Trial trial;
     readJson(json, trial, Checker(problems));
     if (!problems.empty())
         throw Refusal(std::move(problems));
+    trial.format = currentFormat;
     for (Endpoint& endpoint : trial.endpoints)
         wrapSingleLook(trial, endpoint);
     return trial;

@@ -27,7 +27,7 @@ struct Look {
     bool operator==(const Look&) const = default;
 };
 
-inline constexpr int currentFormat = 1;
+inline constexpr int currentFormat = 2;
 
 struct Trial {
     int format = currentFormat;

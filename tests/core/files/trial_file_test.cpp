@@ -77,12 +77,12 @@ TEST(TrialFile, RefusalsNameTheField) {
              {R"("below": 0.05)", R"("below": [0.05, 0.1])", "one for each planned interim look (1)"},
              {R"("when": "predictive")", R"("when": "conditional")", "rules[1].at is needed"},
              {R"("name": "Sceptical")", R"("name": "Jeffreys")", "another one already has that name"},
-             {R"("format": 1)", R"("format": 2, "novelty": 1)", "format is 2"},
+             {R"("format": 2)", R"("format": 3, "novelty": 1)", "format is 3"},
              {R"("measure": "rate")", R"("measure": "ratio")", "must be one of: rate"},
              {"2026-03-02", "2026-02-30", "looks[1].date"},
              {R"("title":)", R"(title:)", "line 3 is not valid JSON"},
              {"Heparin after", "H\xE9parine", "saved as UTF-8"},
-             {R"("format": 1)", R"("format": 1, "open_pooled_events": true)", "needs a concurrent control"}})
+             {R"("format": 2)", R"("format": 2, "open_pooled_events": true)", "needs a concurrent control"}})
         EXPECT_TRUE(mentions(refusalWith(from, to), message));
     EXPECT_TRUE(mentions(refusalWith("[[290, 290], [474, 474]]", "[290, 474]", "indomethacin"), "must be a pair"));
     EXPECT_TRUE(mentions(refusalWith(R"("title")", R"("deep": )" + std::string(100000, '[')), "nested deeper"));
