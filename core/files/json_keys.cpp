@@ -160,6 +160,18 @@ Json JsonForm<Assumption>::write(const Assumption& value) {
     return value.truth.empty() ? Json("estimate") : toJson(value.truth);
 }
 
+void JsonForm<Accrual>::read(const Json& json, Accrual& value, const Checker& check) {
+    if (unwrapped(json).is_structured())
+        readJson(json, value.steps, check);
+    else
+        readJson(json, value.steps.emplace_back().rate, check);
+}
+
+Json JsonForm<Accrual>::write(const Accrual& value) {
+    return value.steps.size() == 1 && value.steps.front().from == 0 ? toJson(value.steps.front().rate)
+                                                                    : toJson(value.steps);
+}
+
 template struct JsonForm<Data>;
 template struct JsonForm<Endpoint>;
 template struct JsonForm<Trial>;

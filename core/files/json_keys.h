@@ -43,6 +43,7 @@ MIDCOURSE_JSON_FORM(BetaMixture);
 MIDCOURSE_JSON_FORM(NormalMixture);
 MIDCOURSE_JSON_FORM(Thresholds);
 MIDCOURSE_JSON_FORM(Assumption);
+MIDCOURSE_JSON_FORM(Accrual);
 
 template <class Value>
 struct JsonForm<std::optional<Value>> {

@@ -1,5 +1,6 @@
 #include "core/model/validation.h"
 
+#include "core/model/assumption_check.h"
 #include "core/model/family.h"
 #include "core/outcomes/shared/hierarchy/centres.h"
 #include "core/trial/days.h"
@@ -42,12 +43,15 @@ public:
         : model_(model), endpoint_(model.endpoint()), traits_(model.traits()), check_(std::move(check)) {}
 
     void run() const {
-        checkKeys(
-            endpoint_,
-            {"name", "type", "measure", "plan", "priors", "regions", "conclusions", "rules", "scenarios", "source"},
-            traits_.endpointKeys, check_);
+        checkKeys(endpoint_,
+                  {"name", "type", "measure", "plan", "priors", "regions", "conclusions", "rules", "scenarios",
+                   "source", "delay"},
+                  traits_.endpointKeys, check_);
         plan(check_ / "plan");
         (check_ / "lag").counts(endpoint_.lag, traits_.planWidth, true);
+        (check_ / "delay")
+            .that(Range{0, 1e9}.contains(endpoint_.delay.value_or(0)), "must be a time of 0 or more",
+                  exactText(endpoint_.delay.value_or(0)));
         model_.checkEndpoint(check_);
         checkSource(model_.trial(), endpoint_, check_ / "source");
         priors(check_ / "priors");
@@ -79,9 +83,9 @@ public:
             checkImportRecord(*data.imported, check / "imported");
         if (data.planned)
             (check / "planned")
-                .that(*data.planned >= 1 && *data.planned <= std::ssize(endpoint_.plan),
+                .that(*data.planned >= 0 && *data.planned <= std::ssize(endpoint_.plan),
                       endpoint_.plan.empty() ? "the endpoint has no plan"
-                                             : "must be from 1 to " + std::to_string(endpoint_.plan.size()),
+                                             : "must be from 0, for none, to " + std::to_string(endpoint_.plan.size()),
                       std::to_string(*data.planned));
     }
 
@@ -158,6 +162,8 @@ private:
             .that(!needsEnd || !endpoint_.plan.empty(), "needs a plan with a final size",
                   std::string(spell(rule.when)));
         priorName(rule.prior, check / "prior");
+        if (rule.every && (check / "every").that(rule.stop == Stop::Harm, "belongs only in a harm rule"))
+            (check / "every").that(*rule.every >= 1, "must be 1 or more", std::to_string(*rule.every));
         const bool conditional = rule.when == Quantity::Conditional;
         if ((check / "at")
                 .that(conditional == rule.at.has_value(),
@@ -283,6 +289,7 @@ std::vector<Problem> validate(const Trial& trial) {
                 .that(std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) > 0,
                       "is not the name of an endpoint");
     }
+    checkAssumptions(trial, check);
     for (std::size_t i = 0; i < trial.amendments.size(); ++i)
         checkDate(trial.amendments[i].date, (check / "amendments")[i]);
     (check / "open_pooled_events")

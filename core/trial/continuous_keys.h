@@ -28,6 +28,8 @@ struct ContinuousPlan {
     std::optional<double> landmark;
     std::optional<double> followUp; ///< the longest that a patient is followed; the landmark if absent
     std::optional<int> imputations;
+    std::optional<double> controlMedian;
+    PerArm<double> planningShape; ///< the true Weibull shape: one number, or one for each arm
 
     static void keys(auto& self, auto& key) {
         key("variances", self.variances);
@@ -37,6 +39,8 @@ struct ContinuousPlan {
         key("landmark", self.landmark);
         key("follow_up", self.followUp);
         key("imputations", self.imputations);
+        key("control_median", self.controlMedian);
+        key("planning_shape", self.planningShape);
     }
     bool operator==(const ContinuousPlan&) const = default;
 };

@@ -169,6 +169,7 @@ struct Rule {
     Thresholds atLeast;
     Thresholds below;
     std::optional<Spending> spending;
+    std::optional<int> every; ///< the plan checks a harm rule after every so many patients in all
 
     /// Whether high values of the quantity meet the rule.
     bool wantsHigh() const { return spending ? when == Quantity::Posterior : !atLeast.empty(); }
@@ -183,6 +184,7 @@ struct Rule {
         key("at_least", self.atLeast);
         key("below", self.below);
         key("spending", self.spending);
+        key("every", self.every);
     }
     bool operator==(const Rule&) const = default;
 };
@@ -214,6 +216,7 @@ struct Endpoint {
     TablePlan table;
     std::vector<Size> plan;
     Size lag;
+    std::optional<double> delay; ///< the time until a patient's outcome is known
     std::vector<Prior> priors;
     Regions regions;
     std::vector<Conclusion> conclusions;
@@ -238,6 +241,7 @@ struct Endpoint {
         TablePlan::keys(self.table, key);
         key("plan", self.plan);
         key("lag", self.lag);
+        key("delay", self.delay);
         key("priors", self.priors, required);
         key("regions", self.regions);
         key("conclusions", self.conclusions);

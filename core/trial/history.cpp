@@ -5,7 +5,8 @@
 namespace midcourse {
 
 Plan planOf(const Trial& trial) {
-    Plan plan{trial.arms, trial.allocation, trial.seed, trial.openPooledEvents, trial.endpoints};
+    Plan plan{trial.arms,      trial.allocation, trial.seed,     trial.openPooledEvents,
+              trial.endpoints, trial.timing,     trial.scenarios};
     for (Endpoint& endpoint : plan.endpoints)
         endpoint.source.reset();
     return plan;
@@ -20,6 +21,8 @@ void adoptPlan(Trial& trial, const Plan& plan) {
     trial.arms = plan.arms;
     trial.allocation = plan.allocation;
     trial.seed = plan.seed;
+    trial.timing = plan.timing;
+    trial.scenarios = plan.scenarios;
     trial.openPooledEvents = plan.openPooledEvents;
     trial.endpoints = std::move(endpoints);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/trial/data.h"
+#include "core/trial/scenario.h"
+#include "core/trial/timing.h"
 
 // What a trial keeps of its committee's meetings. Each entry has a digest, which shows whether it has been changed.
 namespace midcourse {
@@ -17,13 +19,17 @@ struct Plan {
     std::optional<int> seed;
     bool openPooledEvents = false;
     std::vector<Endpoint> endpoints; ///< without their sources
+    std::optional<Timing> timing;
+    std::vector<TrialScenario> scenarios;
 
     static void keys(auto& self, auto& key) {
         key("arms", self.arms, required);
         key("allocation", self.allocation);
         key("seed", self.seed);
         key("open_pooled_events", self.openPooledEvents);
+        key("timing", self.timing);
         key("endpoints", self.endpoints, required);
+        key("scenarios", self.scenarios);
     }
     bool operator==(const Plan&) const = default;
 };

@@ -50,6 +50,11 @@ void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name)
             entry.key() = name;
             look.data.insert(std::move(entry));
         }
+    for (TrialScenario& scenario : trial.scenarios)
+        if (auto entry = scenario.at.extract(trial.endpoints[endpoint].name)) {
+            entry.key() = name;
+            scenario.at.insert(std::move(entry));
+        }
     trial.endpoints[endpoint].name = name;
 }
 

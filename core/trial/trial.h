@@ -37,7 +37,9 @@ struct Trial {
     Allocation allocation = Allocation::Fixed;
     std::optional<int> seed;
     bool openPooledEvents = false; ///< whether the open report may show events in both arms together
+    std::optional<Timing> timing;
     std::vector<Endpoint> endpoints;
+    std::vector<TrialScenario> scenarios;
     std::vector<Look> looks;
     std::vector<Amendment> amendments;
 
@@ -51,7 +53,9 @@ struct Trial {
         key("allocation", self.allocation);
         key("seed", self.seed);
         key("open_pooled_events", self.openPooledEvents);
+        key("timing", self.timing);
         key("endpoints", self.endpoints, required);
+        key("scenarios", self.scenarios);
         key("looks", self.looks);
         key("amendments", self.amendments);
     }

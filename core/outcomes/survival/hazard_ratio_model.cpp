@@ -8,15 +8,17 @@ namespace midcourse {
 Traits HazardRatioModel::traits() const {
     return {.support = support(),
             .plansEvents = true,
-            .endpointKeys = {"allocation_ratio", "unit_sd"},
+            .endpointKeys = {"allocation_ratio", "unit_sd", "control_median", "planning_shape"},
             .priorKeys = {"effect"},
             .dataFields = {{"patients"}}};
 }
 
 void HazardRatioModel::checkEndpoint(const Checker& check) const {
-    ScoreModel::checkEndpoint(check);
+    PatientsModel::checkEndpoint(check);
     if (const auto ratio = endpoint().allocationRatio)
         (check / "allocation_ratio").inside(*ratio, {0.001, 1000});
+    if (const auto median = endpoint().continuous.controlMedian)
+        (check / "control_median").inside(*median, {1e-9, 1e9});
 }
 
 void HazardRatioModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker& check) const {

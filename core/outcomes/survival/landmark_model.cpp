@@ -9,13 +9,13 @@ Traits LandmarkModel::traits() const {
     return {.support = support(),
             .planWidth = arms(),
             .hasTest = false,
-            .endpointKeys = {"landmark", "follow_up", "imputations", "unit_sd", "lag"},
+            .endpointKeys = {"landmark", "follow_up", "imputations", "unit_sd", "lag", "planning_shape"},
             .priorKeys = {"weibull"},
             .dataFields = {{"patients"}}};
 }
 
 void LandmarkModel::checkEndpoint(const Checker& check) const {
-    ScoreModel::checkEndpoint(check);
+    PatientsModel::checkEndpoint(check);
     const ContinuousPlan& plan = endpoint().continuous;
     if ((check / "landmark").that(plan.landmark.has_value(), "is needed: the time at which survival is judged") &&
         (check / "landmark").inside(landmark(), {0, infinity}))

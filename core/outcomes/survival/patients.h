@@ -10,6 +10,7 @@ class PatientsModel : public ScoreModel {
 public:
     using ScoreModel::ScoreModel;
 
+    void checkEndpoint(const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
     Data noData() const override { return {.continuous = {.patients = Patients{}}}; }
     Data summary(const Data& data) const override;

@@ -1,0 +1,19 @@
+#include "core/trial/timing.h"
+
+#include <limits>
+
+namespace midcourse {
+
+double Accrual::timeOf(double patients) const {
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const auto [from, rate] = steps[i];
+        const bool last = i + 1 == steps.size();
+        const double arriving = last ? 0 : rate * (steps[i + 1].from - from);
+        if (rate > 0 && (last || patients <= arriving))
+            return from + patients / rate;
+        patients -= arriving;
+    }
+    return std::numeric_limits<double>::infinity();
+}
+
+} // namespace midcourse
