@@ -20,7 +20,7 @@ h1 { margin: 0.1em 0; } h2 { color: #0072b2; border-bottom: 1px solid #8cc0dc; m
 table { border-collapse: collapse; width: 100%; margin: 0.4em 0; } td, th { border: 0; padding: 0.3em 0.5em; overflow-wrap: break-word; }
 td { border-top: 1px solid #d8dde3; } th { font-weight: normal; color: #566575; }
 svg { width: 100%; height: auto; } p { margin: 0.4em 0; } section { break-inside: avoid; }
-.mark { position: sticky; top: 0; background: white; text-align: center; }
+.advice td { border: 0; } .mark { position: sticky; top: 0; background: white; text-align: center; }
 )";
 
 /// Plain markup, which both a browser and Qt's text engine read.
@@ -32,7 +32,7 @@ public:
         const QString mark = "<p class=\"mark\" align=\"center\">" +
                              toned(report.mark, report.confidential ? Tone::Harm : Tone::Muted, report.confidential) +
                              "</p>\n";
-        html_ = mark + "<p>" + toned(report.kind, Tone::Favourable, true) + "</p>\n<h1>" + escaped(report.title) +
+        html_ = mark + "<p>" + toned(report.kind, Tone::Favourable, true) + "</p>\n<h1>" + escaped(report.title.empty() ? "Untitled trial" : report.title) +
                 "</h1>\n";
         paragraph(report.subtitle, Tone::Muted);
         if (report.verdict)
@@ -68,15 +68,18 @@ private:
             html_ += "<p>" + toned(text, tone, strong) + "</p>\n";
     }
 
+    // A row for each paragraph, because of several in one cell an ODT file shows only the first.
     void verdict(const TrialVerdict& verdict) {
-        html_ += "<table width=\"100%\" cellpadding=\"8\"><tr><td bgcolor=\"" +
-                 theme_.wash(verdict.overall.tone, 0.09).name() + "\"><p style=\"font-size:x-large\">" +
-                 toned(verdict.overall.headline, verdict.overall.tone, true) + "</p>\n";
+        const auto row = [&](const QString& markup) {
+            html_ += "<tr><td bgcolor=\"" + theme_.wash(verdict.overall.tone, 0.09).name() + "\">" + markup + "</td></tr>\n";
+        };
+        html_ += R"(<table class="advice" width="100%" cellspacing="0" cellpadding="6">)";
+        row("<span style=\"font-size:x-large\">" + toned(verdict.overall.headline, verdict.overall.tone, true) + "</span>");
         for (const std::string& conflict : verdict.conflicts)
-            paragraph("▲ " + conflict, Tone::Harm, true);
+            row(toned("▲ " + conflict, Tone::Harm, true));
         for (const auto& [line, tone] : linesOf(verdict))
-            paragraph(line, tone);
-        html_ += "</td></tr></table>\n";
+            row(toned(line, tone));
+        html_ += "</table>\n";
     }
 
     void table(const Table& table) {
