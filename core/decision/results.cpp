@@ -20,7 +20,7 @@ std::optional<double> quotient(double top, double bottom) {
 
 /// Absent where a tail is too small for a double, so that the odds are unknown.
 std::optional<double> oddsOf(Tails tails, Side side) {
-    const bool known = std::min(tails.below, tails.above) > uncertain(0.0) * 1e10;
+    const bool known = std::min(tails.below, tails.above) > shortOfCertain(0.0) * 1e10;
     return known ? quotient(onSide(tails, side), onSide(tails, opposite(side))) : std::nullopt;
 }
 

@@ -61,7 +61,7 @@ std::optional<Level> mostLenient(const Model& model, const Size& size, Criterion
         Level level = levelOf(model, size, criterion, best ? best->region : Boundary{});
         const double found = error(level);
         const Range beside = discrete ? strictnessBeside(criterion, level) : Range{at, at};
-        const double excess = normalQuantile(uncertain(found)) - normalQuantile(budget);
+        const double excess = normalQuantile(shortOfCertain(found)) - normalQuantile(budget);
         if (found > budget) {
             bracket.low = std::max({bracket.low, at, beside.high});
             return std::max(excess, 1e-300);

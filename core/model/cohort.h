@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/numerics/basics.h"
 #include "core/trial/per_arm.h"
 
 #include <memory>

@@ -1,6 +1,6 @@
 #include "core/numerics/beta.h"
 
-#include "core/numerics/march.h"
+#include "core/numerics/outward_integral.h"
 
 namespace midcourse {
 namespace {
@@ -69,7 +69,7 @@ Tails betaTails(Beta beta, const UnitPoint& point) {
         return point.p == 0 ? Tails{0, 1} : Tails{1, 0};
     if (!beta.proper())
         return beta.a == 0 ? Tails{1, 0} : Tails{0, 1};
-    return uncertain(betaTails(beta, point, logBeta(beta.a, beta.b)));
+    return shortOfCertain(betaTails(beta, point, logBeta(beta.a, beta.b)));
 }
 
 Tails betaTails(const BetaMixture& mixture, const UnitPoint& point) {
@@ -77,7 +77,8 @@ Tails betaTails(const BetaMixture& mixture, const UnitPoint& point) {
     for (const auto& [weight, beta] : mixture)
         if (weight > 0)
             sum.add(weight, betaTails(beta, point));
-    return sum.below > 0 && sum.above > 0 ? uncertain(sum) : Tails{sum.below > 0 ? 1. : 0., sum.above > 0 ? 1. : 0.};
+    return sum.below > 0 && sum.above > 0 ? shortOfCertain(sum)
+                                          : Tails{sum.below > 0 ? 1. : 0., sum.above > 0 ? 1. : 0.};
 }
 
 double betaDensity(const BetaMixture& mixture, const UnitPoint& point) {
@@ -152,7 +153,7 @@ std::optional<double> effectiveSize(const BetaMixture& prior) {
             const double whole = betaDensity(parts, x);
             return whole > 0 ? sum * (betaDensity({parts[i]}, x) / whole) : 0;
         };
-        size -= march(logit(parts[i].shape.mean()), width, lost, {-200, 200});
+        size -= integrateOutwards(logit(parts[i].shape.mean()), width, lost, {-200, 200});
     }
     return size > 0 ? std::optional(size) : std::nullopt;
 }

@@ -1,7 +1,10 @@
 #pragma once
 
-#include "core/numerics/basics.h"
 #include "core/numerics/mixture.h"
+#include "core/numerics/no_result.h"
+#include "core/numerics/probability.h"
+#include "core/numerics/range.h"
+#include "core/numerics/square.h"
 
 #include <optional>
 

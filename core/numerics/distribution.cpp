@@ -80,7 +80,7 @@ double Distribution::quantile(double probability) const {
     const Unbounding scale{support()};
     const double target = normalQuantile(probability);
     const auto excess = [&](double z) {
-        const Tails at = uncertain(tails(scale.fromLine(z)));
+        const Tails at = shortOfCertain(tails(scale.fromLine(z)));
         return (at.below < at.above ? normalQuantile(at.below) : -normalQuantile(at.above)) - target;
     };
     const double limit = std::isfinite(scale.support.low) ? edgeOfDoubles : 1e300;
@@ -174,7 +174,7 @@ std::vector<double> Distribution::regions(const std::vector<double>& cuts) const
     for (std::size_t i = 0; !cuts.empty() && i <= cuts.size(); ++i) {
         const Tails next = i < cuts.size() ? tails(cuts[i]) : Tails{1, 0};
         const double mass = i == 0 ? next.below : i == cuts.size() ? previous.above : massBetween(previous, next);
-        masses.push_back(proper() ? uncertain(mass) : mass);
+        masses.push_back(proper() ? shortOfCertain(mass) : mass);
         previous = next;
     }
     return masses;

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/numerics/basics.h"
 #include "core/numerics/mixture.h"
+#include "core/numerics/no_result.h"
+#include "core/numerics/probability.h"
+#include "core/numerics/range.h"
 
 // Priors from statements that people can make. Each throws NoResult, with the reason, if no prior fits.
 namespace midcourse {

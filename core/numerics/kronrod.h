@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/numerics/basics.h"
+#include "core/numerics/range.h"
 
 #include <array>
 

@@ -8,8 +8,9 @@
 namespace midcourse {
 
 /// The normal score of the upper tail: nearly straight in an estimate, and so quick to solve for.
-inline double scoreAbove(Tails tails) {
-    return tails.above < tails.below ? normalQuantile(uncertain(tails.above)) : -normalQuantile(uncertain(tails.below));
+inline double normalScoreAbove(Tails tails) {
+    return tails.above < tails.below ? normalQuantile(shortOfCertain(tails.above))
+                                     : -normalQuantile(shortOfCertain(tails.below));
 }
 
 /// Where a rising function crosses zero, searching outwards from `guess`. Infinite if it never does.

@@ -34,7 +34,7 @@ Tails mixtureTails(const NormalMixture& parts, double x) {
     Tails sum;
     for (const auto& [weight, normal] : parts)
         sum.add(weight, normalTails((x - normal.mean) / normal.sd));
-    return uncertain(sum);
+    return shortOfCertain(sum);
 }
 
 double mixtureDensity(const NormalMixture& parts, double x) {

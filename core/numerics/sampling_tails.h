@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/numerics/basics.h"
+#include "core/numerics/probability.h"
+#include "core/numerics/range.h"
 
 // Student's t and the gamma distribution, from Boost.Math.
 namespace midcourse {

@@ -23,7 +23,7 @@ Knot between(const Knot& low, const Knot& high, double z) {
 } // namespace
 
 Knot Knot::of(double z, Tails tails, double density) {
-    tails = uncertain(tails);
+    tails = shortOfCertain(tails);
     const double score = tails.below < tails.above ? normalQuantile(tails.below) : -normalQuantile(tails.above);
     return {z, score, density / normalDensity(score)};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/numerics/basics.h"
+#include "core/numerics/no_result.h"
+#include "core/numerics/probability.h"
 
 #include <functional>
 #include <vector>

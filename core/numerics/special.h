@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/numerics/basics.h"
+#include "core/numerics/no_result.h"
+#include "core/numerics/probability.h"
+#include "core/numerics/range.h"
+#include "core/numerics/square.h"
 
 #include <functional>
 #include <span>

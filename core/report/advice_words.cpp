@@ -39,7 +39,7 @@ std::optional<std::size_t> tellingRule(const Advice& advice, bool mustApply) {
         if (!reading.hasThreshold || !reading.value || (mustApply && !reading.applies))
             continue;
         const bool count = reading.criterion.quantity == Quantity::Events;
-        const auto onScale = [&](double value) { return count ? value : logit(uncertain(value)); };
+        const auto onScale = [&](double value) { return count ? value : logit(shortOfCertain(value)); };
         const double distance =
             reading.met ? -1 : std::abs(onScale(reading.value->value) - onScale(reading.criterion.threshold));
         if (distance < least) {

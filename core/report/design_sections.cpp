@@ -86,7 +86,7 @@ std::pair<std::vector<Truth>, std::vector<Accuracy>> accuracies(const Study& stu
 } // namespace
 
 std::string designChance(double probability) {
-    return percentText(uncertain(probability));
+    return percentText(shortOfCertain(probability));
 }
 
 Table performanceTable(const Protocol& protocol, const std::vector<std::string>& titles,

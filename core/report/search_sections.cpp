@@ -65,13 +65,13 @@ Section calibrationSection(const Trial& original, std::size_t endpoint, const De
         section.sentences.emplace_back(
             "This design never stops for futility: adopting it removes the plan’s futility rule.");
     const DesignScore& score = calibration.score;
-    section.sentences.push_back("Its type I error is " + percentText(uncertain(score.error), goal.alpha) +
-                                (goal.binding ? " if every futility stop is obeyed" : "") +
-                                (goal.alternative ? ", its power " + percentText(uncertain(score.power), goal.power) +
-                                                        " at " + words.truth(*goal.alternative)
-                                                  : "") +
-                                ", and with no benefit it needs " + fixedText(score.expectedSize, 1) + " " +
-                                words.unit() + "s on average.");
+    section.sentences.push_back(
+        "Its type I error is " + percentText(shortOfCertain(score.error), goal.alpha) +
+        (goal.binding ? " if every futility stop is obeyed" : "") +
+        (goal.alternative ? ", its power " + percentText(shortOfCertain(score.power), goal.power) + " at " +
+                                words.truth(*goal.alternative)
+                          : "") +
+        ", and with no benefit it needs " + fixedText(score.expectedSize, 1) + " " + words.unit() + "s on average.");
     return section;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/numerics/basics.h"
 #include "core/numerics/mixture.h"
+#include "core/numerics/probability.h"
 #include "core/trial/continuous_keys.h"
 #include "core/trial/per_arm.h"
 #include "core/trial/source.h"

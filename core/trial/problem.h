@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/numerics/basics.h"
 #include "core/numerics/mixture.h"
+#include "core/numerics/no_result.h"
+#include "core/numerics/range.h"
 #include "core/trial/per_arm.h"
 
 #include <stdexcept>

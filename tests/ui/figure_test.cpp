@@ -1,5 +1,5 @@
-#include "core/report/catalogue.h"
 #include "core/files/trial_file.h"
+#include "core/report/catalogue.h"
 #include "ui/figures/figure_export.h"
 
 #include <gtest/gtest.h>

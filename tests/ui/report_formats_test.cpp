@@ -20,7 +20,8 @@ QString pdfWords(const QString& path) {
 }
 
 QString htmlWords(const QString& path) {
-    static const QRegularExpression notText("<head>.*?</head>|<svg.*?</svg>", QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression notText("<head>.*?</head>|<svg.*?</svg>",
+                                            QRegularExpression::DotMatchesEverythingOption);
     return QTextDocumentFragment::fromHtml(QString::fromUtf8(readFile(path, 1 << 26)).remove(notText)).toPlainText();
 }
 
@@ -51,7 +52,8 @@ std::string unspaced(const QString& text) {
 }
 
 std::vector<std::string> textsOf(const Report& report) {
-    std::vector<std::string> texts{report.title, report.kind, report.subtitle, report.mark, report.verdict->overall.headline};
+    std::vector<std::string> texts{report.title, report.kind, report.subtitle, report.mark,
+                                   report.verdict->overall.headline};
     const auto add = [&](const std::vector<std::string>& more) { texts.insert(texts.end(), more.begin(), more.end()); };
     add(report.verdict->conflicts);
     for (const auto& line : linesOf(*report.verdict))
@@ -73,7 +75,8 @@ std::vector<std::string> textsOf(const Report& report) {
 }
 
 TEST(ReportFormats, EachHoldsEveryText) {
-    Report report = reportOf(loadTrial(":/examples/indomethacin.trial.json"), {.findings = {"Look 1 was changed <by> hand & eye."}});
+    Report report = reportOf(loadTrial(":/examples/indomethacin.trial.json"),
+                             {.findings = {"Look 1 was changed <by> hand & eye."}});
     report.verdict->conflicts.emplace_back("Efficacy and harm point in opposite directions.");
     report.verdict->cautions.emplace_back("A caution\nof two lines.");
     report.chapters.front().comment = "First paragraph.\n\nSecond paragraph.";

@@ -88,7 +88,8 @@ private:
                            smallest = design.score.power >= goal_.power ? list_->count() : smallest;
                            list_->addItem(qt("Power " + designChance(design.score.power) + " · " +
                                              fixedText(design.score.expectedSize, 1) + " " + Wording(*model_).unit() +
-                                             "s · error " + percentText(uncertain(design.score.error), goal_.alpha)));
+                                             "s · error " +
+                                             percentText(shortOfCertain(design.score.error), goal_.alpha)));
                        }
                        list_->setCurrentRow(smallest);
                    });

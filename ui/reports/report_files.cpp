@@ -32,8 +32,8 @@ public:
         const QString mark = "<p class=\"mark\" align=\"center\">" +
                              toned(report.mark, report.confidential ? Tone::Harm : Tone::Muted, report.confidential) +
                              "</p>\n";
-        html_ = mark + "<p>" + toned(report.kind, Tone::Favourable, true) + "</p>\n<h1>" + escaped(report.title.empty() ? "Untitled trial" : report.title) +
-                "</h1>\n";
+        html_ = mark + "<p>" + toned(report.kind, Tone::Favourable, true) + "</p>\n<h1>" +
+                escaped(report.title.empty() ? "Untitled trial" : report.title) + "</h1>\n";
         paragraph(report.subtitle, Tone::Muted);
         if (report.verdict)
             verdict(*report.verdict);
@@ -71,10 +71,12 @@ private:
     // A row for each paragraph, because of several in one cell an ODT file shows only the first.
     void verdict(const TrialVerdict& verdict) {
         const auto row = [&](const QString& markup) {
-            html_ += "<tr><td bgcolor=\"" + theme_.wash(verdict.overall.tone, 0.09).name() + "\">" + markup + "</td></tr>\n";
+            html_ +=
+                "<tr><td bgcolor=\"" + theme_.wash(verdict.overall.tone, 0.09).name() + "\">" + markup + "</td></tr>\n";
         };
         html_ += R"(<table class="advice" width="100%" cellspacing="0" cellpadding="6">)";
-        row("<span style=\"font-size:x-large\">" + toned(verdict.overall.headline, verdict.overall.tone, true) + "</span>");
+        row("<span style=\"font-size:x-large\">" + toned(verdict.overall.headline, verdict.overall.tone, true) +
+            "</span>");
         for (const std::string& conflict : verdict.conflicts)
             row(toned("▲ " + conflict, Tone::Harm, true));
         for (const auto& [line, tone] : linesOf(verdict))

@@ -1,6 +1,6 @@
 #include "core/design/exact/stopping_prior.h"
 
-#include "core/numerics/march.h"
+#include "core/numerics/outward_integral.h"
 #include "core/numerics/rate_distribution.h"
 
 namespace midcourse {
@@ -13,8 +13,8 @@ public:
 
     Range support() const override { return {0, 1}; }
     Tails tails(double x) const override {
-        return uncertain(Tails{integrate({-infinity, logit(x)}).mass / whole_.mass,
-                               integrate({logit(x), infinity}).mass / whole_.mass});
+        return shortOfCertain(Tails{integrate({-infinity, logit(x)}).mass / whole_.mass,
+                                    integrate({logit(x), infinity}).mass / whole_.mass});
     }
     double density(double x) const override {
         return betaDensity({{1, usual_}}, UnitPoint::at(x)) * rootSizes({{x}}).front() / whole_.mass;
@@ -48,7 +48,7 @@ private:
             weights.push_back(weight * height);
             return height;
         };
-        march(
+        integrateOutwards(
             std::log(usual_.a / usual_.b), [&](double s) { return logitPanel(strength * expit(s) * expit(-s), s); },
             visit, logits);
         const std::vector<double> roots = rootSizes(rates);

@@ -1,6 +1,6 @@
 #include "core/outcomes/binary/linked_rates.h"
 
-#include "core/numerics/march.h"
+#include "core/numerics/outward_integral.h"
 
 namespace midcourse {
 namespace {
@@ -64,7 +64,7 @@ LinkedRates::LinkedRates(const NormalMixture& effect, const BetaMixture& control
                       normal,
                       std::log(effectWeight * controlWeight / normal.sd) - logBeta(beta.a, beta.b)};
             const double strength = part.second.a + part.second.b + n[0];
-            const double v = crest(
+            const double v = roughPeak(
                 std::log(part.second.a / part.second.b),
                 [&](double at) { return score(part.second, at) + score(part.first, part.firstPeak(at)); },
                 [&](double) { return bellPanel(strength + 1); });
@@ -140,7 +140,7 @@ void LinkedRates::addNodes(const Part& part, const Stretch& stretch, int side, c
                 nodes.push_back({at, v, height * weight * outerWeight, above});
                 return height;
             };
-            return march(u, innerWidth, visit, limits, grid.negligible);
+            return integrateOutwards(u, innerWidth, visit, limits, grid.negligible);
         };
         const double edge = splits ? logitOf(pointOn(grid.split->arms[0], s)) : 0;
         if (!splits || top - logFirst(edge, v) > outOfReach)
@@ -155,8 +155,8 @@ void LinkedRates::addNodes(const Part& part, const Stretch& stretch, int side, c
     const auto within = [&](double distance, double gap) {
         return gap == 0 ? distance : std::max(distance - gap, inset);
     };
-    march(std::log(within(peak.p, stretch.before) / within(peak.q, stretch.after)), outerWidth, slice,
-          {-infinity, infinity}, grid.negligible);
+    integrateOutwards(std::log(within(peak.p, stretch.before) / within(peak.q, stretch.after)), outerWidth, slice,
+                      {-infinity, infinity}, grid.negligible);
 }
 
 double LinkedRates::density(const ContrastCurve& curve) const {
@@ -172,7 +172,7 @@ double LinkedRates::density(const ContrastCurve& curve) const {
             const double resolved = bellPanel(square(drift / part.effect.sd) + 4 * bend / part.effect.sd);
             return std::min(curve.panel(s, strengths), std::max(resolved, apart / 4));
         };
-        // The prior on the effect can peak twice along the curve, so the march follows a bound with a flatter prior.
+        // The prior on the effect can peak twice along the curve, so the integral follows a bound with a flatter prior.
         const auto bound = [&](double s, double weight) {
             const auto point = curve.at(s);
             const auto& [first, second] = point;
@@ -183,7 +183,7 @@ double LinkedRates::density(const ContrastCurve& curve) const {
             sum += weight * std::exp(logHeight);
             return std::exp(std::min(logHeight + square(apart) / 2 - std::abs(apart) / 2, 600.0));
         };
-        march(curve.peak({part.first, part.second}), width, bound, {-infinity, infinity}, 1e-22);
+        integrateOutwards(curve.peak({part.first, part.second}), width, bound, {-infinity, infinity}, 1e-22);
     }
     return sum;
 }
@@ -210,7 +210,7 @@ Tails tailsOf(const std::vector<LinkedRates::Node>& nodes) {
     for (const auto& node : nodes)
         (node.above ? sum.above : sum.below) += node.weight;
     const double total = sum.below + sum.above;
-    return uncertain(Tails{sum.below / total, sum.above / total});
+    return shortOfCertain(Tails{sum.below / total, sum.above / total});
 }
 
 } // namespace midcourse

@@ -213,7 +213,7 @@ Chance PlayTheWinnerModel::predict(const Claim& claim, const Data& data, const B
     });
     // Only a short future is sure to have had none of its results left out as negligible.
     const bool certain = concluded.above * concluded.below == 0 && horizon[0] - data.n.total() <= 8;
-    return {certain ? std::round(concluded.above) : uncertain(concluded.above)};
+    return {certain ? std::round(concluded.above) : shortOfCertain(concluded.above)};
 }
 
 void PlayTheWinnerModel::startInduction(const Criterion& criterion) const {

@@ -114,7 +114,7 @@ Tails TwoArmModel::statement(const Prior& prior, const Data& data, double cut) c
 }
 
 double TwoArmModel::pValue(const Claim& claim, const Data& data) const {
-    return uncertain(onSide(normalTails(scoreStatistic(contrast_, claim.cut, data.events, data.n)), claim.side));
+    return shortOfCertain(onSide(normalTails(scoreStatistic(contrast_, claim.cut, data.events, data.n)), claim.side));
 }
 
 Truth TwoArmModel::fixedRates(const Belief& belief, const Data& data) const {
@@ -177,13 +177,13 @@ Chance TwoArmModel::predict(const Claim& claim, const Data& data, const Belief& 
         return {concludes(claim, {.n = horizon, .events = events}) ? 1.0 : 0.0};
     }
     if (std::min(sum, 1 - sum) > 1e-12 || !monotone(criterionOf(claim)))
-        return {uncertain(sum)};
+        return {shortOfCertain(sum)};
     // The outcome is certain if even the most contrary future agrees.
     const bool firstHigh = likely != upward;
     const double column = data.events[0] + (firstHigh ? more[0] : 0);
     const auto spans = region.row(data.events[1] + (firstHigh ? 0 : more[1]), {column, column});
     const bool concluded = !spans.empty() && Range{spans.front().low, spans.front().high}.contains(column);
-    return {concluded == likely ? (likely ? 1.0 : 0.0) : uncertain(sum)};
+    return {concluded == likely ? (likely ? 1.0 : 0.0) : shortOfCertain(sum)};
 }
 
 TwoArmModel::Walk& TwoArmModel::walkFor(const Claim& claim) const {
@@ -304,7 +304,7 @@ PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
             estimate += (arm == 0 ? 1 : -1) * std::log(padded.a / padded.b);
         }
         check.weight = variance / (variance + square(effect.sd));
-        check.surprise = uncertain(
+        check.surprise = shortOfCertain(
             2 * normalTails(std::abs(estimate - effect.mean) / std::sqrt(variance + square(effect.sd))).above);
         return check;
     }

@@ -263,7 +263,7 @@ std::optional<Section> endingMapSection(const Study& study) {
         return result.predictive && (result.predictive->value == 0 || result.predictive->value == 1);
     });
     const double inconclusive = inconclusiveMass(study, *model, mass, end);
-    Section section = endingSection(study, settled ? std::round(inconclusive) : uncertain(inconclusive),
+    Section section = endingSection(study, settled ? std::round(inconclusive) : shortOfCertain(inconclusive),
                                     std::vector<double>(conclusions.size() + 1));
     Figure& figure = *section.figure;
     int current = -1;

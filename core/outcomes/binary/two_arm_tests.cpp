@@ -69,7 +69,7 @@ Range scoreInterval(Contrast contrast, const Size& events, const Size& n, double
 ExactTest fisherTest(const Size& events, const Size& n, Side side) {
     const CountMass first = hypergeometricMass(n.total(), events.total(), n[0], 1e-300);
     const double beyond = side == Side::Above ? first.between(events[0] + 1, n[0]) : first.between(0, events[0] - 1);
-    return {std::clamp(beyond + first.at(events[0]), uncertain(0.0), 1.0), std::min(beyond, 1.0)};
+    return {std::clamp(beyond + first.at(events[0]), shortOfCertain(0.0), 1.0), std::min(beyond, 1.0)};
 }
 
 } // namespace midcourse

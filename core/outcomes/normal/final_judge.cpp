@@ -31,7 +31,7 @@ const FinalJudge::CriticalValues::Entry& FinalJudge::CriticalValues::at(int inde
     const double welch = studentQuantile(guarantee, df[1] == 0 ? df[0] : unit.df());
     const auto excess = [&](double t) {
         unit.value = t;
-        return scoreAbove(studentStatement({}, unit, 0, quickFineness)) - normalQuantile(guarantee);
+        return normalScoreAbove(studentStatement({}, unit, 0, quickFineness)) - normalQuantile(guarantee);
     };
     const bool student = byTest || df[1] == 0 || std::isinf(welch);
     return entries[index].emplace(Entry{student ? welch : risingRoot(excess, welch, 0.25), welch});
@@ -53,7 +53,8 @@ double FinalJudge::margin(double estimate, const std::array<double, 2>& variance
     student_.value = estimate;
     student_.sources.front() = {secondDf == 0 ? firstDf : 1 / (square(share) / firstDf + square(1 - share) / secondDf),
                                 variance * square(between(low.own / low.welch, high.own / high.welch))};
-    return sign * scoreAbove(studentStatement(claim_.prior->effect, student_, claim_.cut, quickFineness)) - needed_;
+    return sign * normalScoreAbove(studentStatement(claim_.prior->effect, student_, claim_.cut, quickFineness)) -
+           needed_;
 }
 
 } // namespace midcourse

@@ -117,7 +117,7 @@ DistributionPtr NormalModel::posterior(const Prior& prior, const Data& data) con
 
 double NormalModel::pValue(const Claim& claim, const Data& data) const {
     const StudentEstimate estimate = studentOf(data);
-    return uncertain(
+    return shortOfCertain(
         onSide(studentTails((claim.cut - estimate.value) / estimate.error(), estimate.df()), opposite(claim.side)));
 }
 
@@ -218,7 +218,7 @@ Boundary NormalModel::scan(const Size& size, const Criterion& criterion, double 
         const double value =
             coarse ? onSide(studentStatement(claim.prior->effect, studentOf(data), claim.cut, {1.2, 20}), claim.side)
                    : quantity(criterion, data).value;
-        return sign * (normalQuantile(uncertain(value)) - needed);
+        return sign * (normalQuantile(shortOfCertain(value)) - needed);
     };
     const bool bends = usesEffectPrior(criterion) || criterion.predicts();
     const int steps = !usesEffectPrior(criterion) ? 6 : criterion.predicts() ? 12 : 64;
@@ -262,7 +262,7 @@ double NormalModel::walkEdge(const Size& size, double edge, Normal effect) const
     for (const auto& [weight, ratio] :
          fromLogWeights(chiSquareRule(studentOf(plannedData(size, 0, 1)).df(), fullFineness)))
         tails.add(weight, normalTails((edge + slope * (std::sqrt(ratio) - 1) - effect.mean) / sd));
-    return effect.mean - sd * scoreAbove(tails);
+    return effect.mean - sd * normalScoreAbove(tails);
 }
 
 } // namespace midcourse

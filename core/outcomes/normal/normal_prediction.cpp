@@ -181,7 +181,7 @@ Chance NormalPrediction::chanceOf(const Claim& claim) const {
     checkpoint();
     const bool pivotal = isPivotal(claim);
     if (pivotal && start_.estimate && start_.effect.empty() && end_.size() == 1)
-        return {uncertain(exactChance(claim))};
+        return {shortOfCertain(exactChance(claim))};
     FinalJudge judge(claim, end_.front().df, end_.size() == 2 ? end_.back().df : 0);
     const double origin = start_.estimate ? start_.estimate->value : 0;
     const Mixture<Future> all = futures(pivotal ? 2000 : 200);
@@ -214,7 +214,7 @@ Chance NormalPrediction::chanceOf(const Claim& claim) const {
         variance += square(deviation);
     }
     // An error below that of the quadrature is not worth showing.
-    return {uncertain(mean), variance > 1e-10 ? std::sqrt(variance) : 0};
+    return {shortOfCertain(mean), variance > 1e-10 ? std::sqrt(variance) : 0};
 }
 
 } // namespace midcourse

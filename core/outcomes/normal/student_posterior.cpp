@@ -14,7 +14,7 @@ public:
         : centre_(estimate.value), scale_(estimate.error()), df_(estimate.df()) {}
 
     Range support() const override { return {-infinity, infinity}; }
-    Tails tails(double x) const override { return uncertain(studentTails((x - centre_) / scale_, df_)); }
+    Tails tails(double x) const override { return shortOfCertain(studentTails((x - centre_) / scale_, df_)); }
     double density(double x) const override { return studentDensity((x - centre_) / scale_, df_) / scale_; }
     std::optional<double> mean() const override { return df_ > 1 ? std::optional(centre_) : std::nullopt; }
     NormalMixture sketch() const override { return {{1, {centre_, scale_ * studentQuantile(0.99, df_) / 2.326}}}; }

@@ -1,8 +1,8 @@
 #include "core/outcomes/survival/cox.h"
 
 #include "core/numerics/job.h"
-#include "core/numerics/march.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/numerics/outward_integral.h"
 
 #include <numbers>
 
@@ -118,7 +118,7 @@ double CoxPosterior::integral(const Part& part, Range limits, const std::functio
         weighted += weight * height * (f ? f(effect) : 1);
         return height;
     };
-    if (!std::isfinite(march(part.peak.mean, width, visit, limits, 1e-12)))
+    if (!std::isfinite(integrateOutwards(part.peak.mean, width, visit, limits, 1e-12)))
         throw NoResult("The prior is too wide for these data: give it a smaller standard deviation.");
     return weighted;
 }
@@ -126,14 +126,14 @@ double CoxPosterior::integral(const Part& part, Range limits, const std::functio
 Tails CoxPosterior::tails(double x) const {
     const double effect = std::log(x);
     if (!std::isfinite(effect))
-        return uncertain(effect < 0 ? Tails{0, 1} : Tails{1, 0});
+        return shortOfCertain(effect < 0 ? Tails{0, 1} : Tails{1, 0});
     Tails sum;
     for (const auto& [weight, part] : parts_) {
         const bool upper = effect > part.peak.mean;
         const double outer = integral(part, upper ? Range{effect, infinity} : Range{-infinity, effect});
         sum.add(weight, upper ? Tails{1 - outer, outer} : Tails{outer, 1 - outer});
     }
-    return uncertain(sum);
+    return shortOfCertain(sum);
 }
 
 double CoxPosterior::density(double x) const {

@@ -73,7 +73,7 @@ double HazardRatioModel::pValue(const Claim& claim, const Data& data) const {
     const Score score = testScore(fitOf(data), claim.cut);
     if (!(score.information > 0))
         throw NoResult("The test needs an event while both arms are at risk.");
-    return uncertain(onSide(normalTails(score.slope / std::sqrt(score.information)), claim.side));
+    return shortOfCertain(onSide(normalTails(score.slope / std::sqrt(score.information)), claim.side));
 }
 
 Classical HazardRatioModel::classical(const Claim& claim, const Data& data, double level) const {
@@ -101,7 +101,7 @@ double HazardRatioModel::neededEstimate(Fit& fit, const Claim& claim, int events
     // A normal prior times the normal likelihood of the events to come is again a normal prior.
     const auto excess = [&](double estimate) {
         const NormalMixture prior = afterEstimate(claim.prior->effect, {estimate, error});
-        return scoreAbove(CoxPosterior(fit.likelihood, prior).tails(claim.cut)) - z;
+        return normalScoreAbove(CoxPosterior(fit.likelihood, prior).tails(claim.cut)) - z;
     };
     const double finalError = 1 / std::sqrt(1 / square(fit.estimate.sd) + 1 / variance);
     const double leverage = variance / square(finalError);
@@ -125,8 +125,9 @@ Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Bel
     const double error = 1 / std::sqrt(events * perEvent);
     const double needed = neededEstimate(fit, claim, events, error);
     const auto chanceAt = [&](double effect) { return onSide(normalTails((needed - effect) / error), claim.side); };
-    return {uncertain(belief.prior ? CoxPosterior(fit.likelihood, belief.prior->effect).expectation(chanceAt, error)
-                                   : chanceAt(effectUnder(belief, fit.estimate).front().shape.mean))};
+    return {shortOfCertain(belief.prior
+                               ? CoxPosterior(fit.likelihood, belief.prior->effect).expectation(chanceAt, error)
+                               : chanceAt(effectUnder(belief, fit.estimate).front().shape.mean))};
 }
 
 } // namespace midcourse

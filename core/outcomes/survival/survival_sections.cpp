@@ -70,7 +70,7 @@ Section curvesTo(const Patients& patients, const std::vector<std::string>& arms,
     }
     Section section{.title = "Kaplan–Meier curves", .figure = std::move(figure)};
     if (const Score score = logRank(sets); score.information > 0) {
-        const double p = uncertain(2 * normalTails(std::abs(score.slope) / std::sqrt(score.information)).above);
+        const double p = shortOfCertain(2 * normalTails(std::abs(score.slope) / std::sqrt(score.information)).above);
         section.subtitle = "log-rank two-sided p " + decimalText(p);
         section.sentences = {arms[0] + " had " + fixedText(std::abs(score.slope), 1) +
                              (score.slope < 0 ? " fewer" : " more") +
@@ -158,7 +158,7 @@ std::optional<Section> hazardsSection(const Study& study) {
                               fit ? words.value(std::exp(fit->mean), interval.width()) : noValue,
                               fit ? words.interval(interval) : noValue});
     }
-    const double p = uncertain(2 * normalTails(std::abs(*trend)).above);
+    const double p = shortOfCertain(2 * normalTails(std::abs(*trend)).above);
     section.subtitle = "test of a trend: two-sided p " + decimalText(p, 0.05);
     section.table = std::move(table);
     section.sentences = {p < 0.05 ? std::string("The hazard ratio seems to ") + (*trend > 0 ? "rise" : "fall") +

@@ -193,9 +193,9 @@ WeibullPosterior weibullPosterior(const WeibullStart& start, const WeibullSample
 
 Tails landmarkTails(const std::vector<WeibullPosterior>& arms, double x, WeibullGrid grid) {
     if (arms.size() == 1)
-        return uncertain(arms.front().survivalTails(x));
+        return shortOfCertain(arms.front().survivalTails(x));
     if (std::abs(x) >= 1)
-        return uncertain(x < 0 ? Tails{0, 1} : Tails{1, 0});
+        return shortOfCertain(x < 0 ? Tails{0, 1} : Tails{1, 0});
     // The integral runs over the narrower arm, and gives the smaller tail.
     const bool swapped = firstIsNarrower(arms);
     const WeibullPosterior& narrow = arms[swapped ? 0 : 1];
@@ -207,7 +207,7 @@ Tails landmarkTails(const std::vector<WeibullPosterior>& arms, double x, Weibull
         return upper ? tails.above : tails.below;
     });
     const double outer = within + (upper ? narrow.survivalTails(-gap).below : narrow.survivalTails(1 - gap).above);
-    return uncertain(upper != swapped ? Tails{1 - outer, outer} : Tails{outer, 1 - outer});
+    return shortOfCertain(upper != swapped ? Tails{1 - outer, outer} : Tails{outer, 1 - outer});
 }
 
 Normal landmarkMoments(const std::vector<WeibullPosterior>& arms) {

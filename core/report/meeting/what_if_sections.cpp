@@ -92,10 +92,10 @@ Section missingOutcomesSection(const Model& model, const MissingOutcomes& grid) 
         for (std::size_t j = 0; j < grid.events[1].size(); ++j, ++cell) {
             const Cell advice{headlineOf(endpoint, cell->guidance), toneOf(endpoint, cell->guidance)};
             if (arms.size() == 1)
-                row.insert(row.end(), {percentText(uncertain(cell->chance)), probability(*cell), advice});
+                row.insert(row.end(), {percentText(shortOfCertain(cell->chance)), probability(*cell), advice});
             else
                 row.emplace_back(advice.text + " · " + probability(*cell) + " (" +
-                                     percentText(uncertain(cell->chance)) + ")",
+                                     percentText(shortOfCertain(cell->chance)) + ")",
                                  advice.tone);
         }
     }

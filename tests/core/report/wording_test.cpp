@@ -24,7 +24,7 @@ TEST(Numbers, OnlyACertaintyIsNoneOrAll) {
     EXPECT_EQ(percentText(1), "100%");
     EXPECT_EQ(percentText(0.0002), "0.02%");
     EXPECT_EQ(percentText(1e-50), "<0.001%");
-    EXPECT_EQ(percentText(uncertain(1.0)), ">99.999%");
+    EXPECT_EQ(percentText(shortOfCertain(1.0)), ">99.999%");
     EXPECT_EQ(fixedText(-0.004, 2), "0.00");
     EXPECT_EQ(shortText(3153522.4), "3,153,522");
 }

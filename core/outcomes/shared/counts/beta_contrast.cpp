@@ -1,6 +1,6 @@
 #include "core/outcomes/shared/counts/beta_contrast.h"
 
-#include "core/numerics/march.h"
+#include "core/numerics/outward_integral.h"
 
 namespace midcourse {
 namespace {
@@ -48,7 +48,7 @@ double sideOfCurve(const ContrastCurve& curve, const std::array<Beta, 2>& arms, 
     const Stretch& reach = curve.arms[outer];
     const double beyondCurve = innerAbove ? betaTails(arms[outer], UnitPoint::at(reach.before)).below
                                           : betaTails(arms[outer], UnitPoint::at(reach.after).flipped()).above;
-    return beyondCurve + march(start, [&](double s) { return curve.panel(s, strengths); }, integrand);
+    return beyondCurve + integrateOutwards(start, [&](double s) { return curve.panel(s, strengths); }, integrand);
 }
 
 double pairDensity(const ContrastCurve& curve, const std::array<Beta, 2>& arms) {
@@ -58,7 +58,7 @@ double pairDensity(const ContrastCurve& curve, const std::array<Beta, 2>& arms) 
         return std::exp(logKernel(arms[0], point[0].rate) + logKernel(arms[1], point[1].rate) + point[1].logSpeed +
                         curve.logSensitivity(point) - normaliser);
     };
-    return march(curve.peak(arms), [&](double s) { return curve.panel(s, strengthsOf(arms)); }, integrand);
+    return integrateOutwards(curve.peak(arms), [&](double s) { return curve.panel(s, strengthsOf(arms)); }, integrand);
 }
 
 /// The mean of p^i (1 - p)^j, which is infinite where a negative power outweighs its shape.
@@ -95,7 +95,7 @@ Tails contrastTails(Contrast contrast, double value, Beta first, Beta second) {
         above = !above;
         side = sideOfCurve(curve, {first, second}, start, above);
     }
-    return uncertain(above ? Tails{1 - side, side} : Tails{side, 1 - side});
+    return shortOfCertain(above ? Tails{1 - side, side} : Tails{side, 1 - side});
 }
 
 Normal contrastSketch(Contrast contrast, Normal first, Normal second, double covariance) {
@@ -131,7 +131,7 @@ Tails BetaContrast::tails(double x) const {
             break;
         sum.add(weight, contrastTails(contrast_, x, arms[0], arms[1]));
     }
-    return sum.below > 0 && sum.above > 0 ? uncertain(sum) : sum;
+    return sum.below > 0 && sum.above > 0 ? shortOfCertain(sum) : sum;
 }
 
 double BetaContrast::density(double x) const {

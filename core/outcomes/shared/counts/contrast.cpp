@@ -1,6 +1,6 @@
 #include "core/outcomes/shared/counts/contrast.h"
 
-#include "core/numerics/march.h"
+#include "core/numerics/outward_integral.h"
 
 namespace midcourse {
 namespace {
@@ -81,7 +81,7 @@ double ContrastCurve::peak(std::array<Beta, 2> kernels) const {
     };
     const std::array strengths{kernels[0].a + kernels[0].b, kernels[1].a + kernels[1].b};
     const double pooled = std::log((kernels[0].a + kernels[1].a + 1) / (kernels[0].b + kernels[1].b + 1));
-    return crest(pooled - arms[0].shift / 2, slope, [&](double s) { return panel(s, strengths); });
+    return roughPeak(pooled - arms[0].shift / 2, slope, [&](double s) { return panel(s, strengths); });
 }
 
 double ContrastCurve::logSensitivity(const std::array<StretchedPoint, 2>& point) const {

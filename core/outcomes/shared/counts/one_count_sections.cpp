@@ -143,7 +143,7 @@ std::optional<Section> countEndingSection(const Study& study) {
     // Counts beyond the window are possible, however unlikely, unless the window holds every count that can occur.
     const bool whole = std::ssize(count.mass) > end[0] - model->evaluated(study.data())[0] || count.mass.size() == 1;
     Section section = endingSection(
-        study, whole && (inconclusive == 0 || !anyConcludes) ? std::round(inconclusive) : uncertain(inconclusive),
+        study, whole && (inconclusive == 0 || !anyConcludes) ? std::round(inconclusive) : shortOfCertain(inconclusive),
         places);
     const bool shares = study.endpoint().type == EndpointType::Events;
     section.figure->x = {.title = (shares ? "Events on " + model->trial().arms[0] : study.endpoint().name) +

@@ -40,7 +40,7 @@ double surpriseOf(const BetaMixture& prior, int events, int n) {
     double sum = 0;
     for (const double mass : expected.mass)
         sum += mass <= observed ? mass : 0;
-    return sum > 1 - 1e-12 ? 1 : uncertain(sum);
+    return sum > 1 - 1e-12 ? 1 : shortOfCertain(sum);
 }
 
 RateModel::RateModel(const Trial& trial, const Endpoint& endpoint)
@@ -163,7 +163,7 @@ Chance RateModel::predict(const Claim& claim, const Data& data, const Belief& be
         return {0};
     if (needed->contains(possible.low) && needed->contains(possible.high))
         return {1};
-    return {uncertain(count.between(static_cast<int>(needed->low), static_cast<int>(needed->high)))};
+    return {shortOfCertain(count.between(static_cast<int>(needed->low), static_cast<int>(needed->high)))};
 }
 
 // At least k of m future patients succeed when the rate exceeds the k-th least of m uniform draws, which is a Beta. So
@@ -248,7 +248,7 @@ Classical RateModel::classical(const Claim& claim, const Data& data, double leve
              {"Exact, exclusive", exclusive, equals(above ? "Beta(1, 0)" : "Beta(0, 1)")},
              {"Exact, mid-p", (inclusive + exclusive) / 2,
               "The mean of those two; close to that under Jeffreys’s Beta(½, ½)"},
-             {"z test", uncertain(onSide(normalTails(z), claim.side)), "A normal approximation"}},
+             {"z test", shortOfCertain(onSide(normalTails(z), claim.side)), "A normal approximation"}},
             {{"Clopper–Pearson",
               shown(exact({1.0 * x, n - x + 1.0}, (1 - level) / 2), exact({x + 1.0, 1.0 * n - x}, (1 + level) / 2)),
               "The envelope of the intervals under Beta(0, 1) and Beta(1, 0)"},

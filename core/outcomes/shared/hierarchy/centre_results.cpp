@@ -23,7 +23,7 @@ CentreResults::CentreResults(const Endpoint& endpoint, const Centres& data)
     const Hierarchy hierarchy(std::move(groups), meanLogitPrior, heterogeneity);
     parallelFor(centres.size(), [&](std::size_t i) {
         const ScoreCurve curve = hierarchy.shrunken(i).curve();
-        centres[i] = {estimatedRate(curve), uncertain(curve.tails(logit(standard)))};
+        centres[i] = {estimatedRate(curve), shortOfCertain(curve.tails(logit(standard)))};
     });
     newCentre = estimatedRate(hierarchy.newGroup().curve());
 }

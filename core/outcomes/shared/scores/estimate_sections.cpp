@@ -153,7 +153,7 @@ std::optional<Section> estimateEndingSection(const Study& study) {
     series.push_back({.points = curve, .width = 0.75});
 
     const double left = 1 - greatest[0] - greatest[1];
-    Section section = endingSection(study, left < -1e-9 ? 0 : uncertain(left), places);
+    Section section = endingSection(study, left < -1e-9 ? 0 : shortOfCertain(left), places);
     Figure& figure = *section.figure;
     figure.x = measureAxis(words, range);
     figure.x.title = "Estimated " + words.measure() + " at " + words.counted(end) +

@@ -103,7 +103,9 @@ double ScoreModel::criticalEstimate(const Claim& claim, double error) const {
         const double weight = square(error / prior.front().shape.sd);
         return cut + (cut - prior.front().shape.mean) * weight + z * error * std::sqrt(1 + weight);
     }
-    const auto excess = [&](double x) { return scoreAbove(mixtureTails(afterEstimate(prior, {x, error}), cut)) - z; };
+    const auto excess = [&](double x) {
+        return normalScoreAbove(mixtureTails(afterEstimate(prior, {x, error}), cut)) - z;
+    };
     return risingRoot(excess, cut + z * error, error);
 }
 
@@ -140,7 +142,8 @@ double ScoreModel::predictiveEdge(const Size& size, const Criterion& criterion) 
         return z;
     const auto excess = [&](double x) {
         const Normal now{x, error};
-        return scoreAbove(mixtureTails(estimateLater(effectUnder(criterion.belief, now), now, finalError), critical)) -
+        return normalScoreAbove(
+                   mixtureTails(estimateLater(effectUnder(criterion.belief, now), now, finalError), critical)) -
                z;
     };
     return risingRoot(excess, critical, error);
@@ -209,14 +212,14 @@ PriorCheck ScoreModel::priorCheck(const Prior& prior, const Data& data) const {
         for (const Range range : positiveRanges(rarer, {-reach, reach}, 400, 1e-10))
             *check.surprise += weight * normalMass(range);
     }
-    check.surprise = uncertain(*check.surprise);
+    check.surprise = shortOfCertain(*check.surprise);
     return check;
 }
 
 Classical ScoreModel::waldReading(const Claim& claim, const Data& data, double level) const {
     const auto [estimate, error] = estimateOf(data);
     const double reach = error * normalQuantile((1 + level) / 2);
-    const Tails tails = uncertain(normalTails((toLine(claim.cut) - estimate) / error));
+    const Tails tails = shortOfCertain(normalTails((toLine(claim.cut) - estimate) / error));
     return {
         {{"z test", onSide(tails, opposite(claim.side)), "The probability of the opposite side under a flat prior"}},
         {{"Wald", {fromLine(estimate - reach), fromLine(estimate + reach)}, "The credible interval of a flat prior"}}};

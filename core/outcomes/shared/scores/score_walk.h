@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/numerics/basics.h"
+#include "core/numerics/no_result.h"
+#include "core/numerics/range.h"
+#include "core/numerics/square.h"
 
 #include <array>
 #include <span>

@@ -111,7 +111,7 @@ std::optional<double> summedChance(const Future& future, Side side, const std::f
         }
     }
     const double chance = met / (met + unmet);
-    return whole && (met == 0 || unmet == 0) ? chance : uncertain(chance);
+    return whole && (met == 0 || unmet == 0) ? chance : shortOfCertain(chance);
 }
 
 Chance simulatedChance(const std::vector<Future>& arms, int draws, int seed,
@@ -133,7 +133,7 @@ Chance simulatedChance(const std::vector<Future>& arms, int draws, int seed,
     });
     // The half count keeps the error above 0 when every draw agrees.
     const double padded = (met + 0.5) / (draws + 1);
-    return {uncertain(1.0 * met / draws), std::sqrt(padded * (1 - padded) / draws)};
+    return {shortOfCertain(1.0 * met / draws), std::sqrt(padded * (1 - padded) / draws)};
 }
 
 } // namespace midcourse

@@ -123,7 +123,7 @@ Tails RateFunctionLaw::tails(double x, double floor) const {
         mass = surface.integral(side, floor);
     }
     const Tails tails = side == Part::Above ? Tails{1 - mass, mass} : Tails{mass, 1 - mass};
-    return mass == 0 && !std::ranges::all_of(shapes_, &Beta::proper) ? tails : uncertain(tails);
+    return mass == 0 && !std::ranges::all_of(shapes_, &Beta::proper) ? tails : shortOfCertain(tails);
 }
 
 double RateFunctionLaw::density(double x, double floor) const {

@@ -66,7 +66,7 @@ Tails RateFunctionDifference::tails(double x) const {
                         : value <= function.support.low ? Tails{0, 1}
                                                         : curve_->tails(function.toLine(value)));
     }
-    return uncertain(wide_ == 0 ? sum : sum.flipped());
+    return shortOfCertain(wide_ == 0 ? sum : sum.flipped());
 }
 
 double RateFunctionDifference::density(double x) const {

@@ -56,7 +56,7 @@ Tails RateFunctionDistribution::tails(double x) const {
     Tails sum;
     for (const auto& [weight, law] : parts_)
         sum.add(weight, law.tails(x));
-    return sum.below > 0 && sum.above > 0 ? uncertain(sum) : sum;
+    return sum.below > 0 && sum.above > 0 ? shortOfCertain(sum) : sum;
 }
 
 double RateFunctionDistribution::density(double x) const {

@@ -41,7 +41,7 @@ std::optional<Section> endingBarsSection(const Study& study) {
         places.push_back(!adds ? 1.0 * i : claims[i].side == Side::Above ? 1 : -1);
     }
     const bool certain = std::ranges::all_of(chances, [](double chance) { return chance == 0 || chance == 1; });
-    chances.push_back(certain ? open : uncertain(open));
+    chances.push_back(certain ? open : shortOfCertain(open));
     places.push_back(0);
     Section section = endingSection(study, chances.back(), places);
     Figure& figure = *section.figure;

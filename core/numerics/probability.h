@@ -3,26 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <stdexcept>
 
 namespace midcourse {
-
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
-
-/// The input is valid but the quantity does not exist. The message says why, to a user.
-class NoResult : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
-struct Range {
-    double low = 0;
-    double high = 0;
-
-    double width() const { return high - low; }
-    bool contains(double x) const { return low <= x && x <= high; }
-    bool operator==(const Range&) const = default;
-};
 
 /// The probability on each side of a point. Both are kept so that the smaller one keeps its digits.
 struct Tails {
@@ -37,16 +19,12 @@ struct Tails {
 };
 
 /// Keeps rounding from turning something merely very likely, or very unlikely, into a certainty.
-inline double uncertain(double probability) {
+inline double shortOfCertain(double probability) {
     return std::clamp(probability, std::numeric_limits<double>::min(), 1 - std::numeric_limits<double>::epsilon() / 2);
 }
 
-inline Tails uncertain(Tails tails) {
-    return {uncertain(tails.below), uncertain(tails.above)};
-}
-
-inline double square(double x) {
-    return x * x;
+inline Tails shortOfCertain(Tails tails) {
+    return {shortOfCertain(tails.below), shortOfCertain(tails.above)};
 }
 
 inline double logit(double p) {

@@ -25,8 +25,8 @@ double panelFrom(double x, int direction, const Width& width) {
 /// `visit(x, weight)` returns the integrand, or a bound on it, and the result is the integral of that. Unlike a fixed
 /// rule, this cannot miss a spike or cut off a long tail. Gives infinity if the integrand never fades.
 template <class Width, class Visit>
-double march(double start, const Width& width, const Visit& visit, Range limits = {-infinity, infinity},
-             double negligible = 1e-14) {
+double integrateOutwards(double start, const Width& width, const Visit& visit, Range limits = {-infinity, infinity},
+                         double negligible = 1e-14) {
     start = std::clamp(start, limits.low, limits.high);
     double total = 0;
     for (const int direction : {1, -1}) {
@@ -51,9 +51,9 @@ double march(double start, const Width& width, const Visit& visit, Range limits 
     return total;
 }
 
-/// Where a falling `slope` crosses zero, to a fraction of `width` there: a start for `march`.
+/// Where a falling `slope` crosses zero, to a fraction of `width` there: a start for `integrateOutwards`.
 template <class Slope, class Width>
-double crest(double guess, const Slope& slope, const Width& width) {
+double roughPeak(double guess, const Slope& slope, const Width& width) {
     const double direction = slope(guess) > 0 ? 1 : -1;
     double inner = guess;
     double reach = width(guess) / 4;

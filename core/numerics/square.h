@@ -1,0 +1,9 @@
+#pragma once
+
+namespace midcourse {
+
+constexpr double square(double x) {
+    return x * x;
+}
+
+} // namespace midcourse
