@@ -3,6 +3,7 @@
 #include "core/data/columns.h"
 #include "core/data/dated_data.h"
 #include "core/data/patient_rows.h"
+#include "core/model/outcome_type.h"
 #include "core/numerics/job.h"
 #include "core/report/numbers.h"
 #include "core/trial/source_check.h"
@@ -44,7 +45,7 @@ std::optional<Day> countsFrom(const PatientRow& patient, const Source& source) {
 }
 
 void cutFollowUp(const std::vector<PatientRow>& rows, std::optional<Day> cutOff, Data& data) {
-    Patients& patients = data.continuous.patients.emplace();
+    Patients& patients = data.patients.emplace();
     for (const PatientRow& row : rows) {
         const int excess = cutOff && row.date ? std::max(*row.date - *cutOff, 0) : 0;
         const bool event = row.outcome == 1.0 && excess == 0;
@@ -67,7 +68,7 @@ void cutOutcomes(const std::vector<PatientRow>& rows, const Endpoint& endpoint, 
     Size pending = zeros;
     Size lost = zeros;
     Size early = zeros;
-    RunningSummary summary(endpoint.type, arms);
+    const auto summary = typeOf(endpoint).rows->tally(arms);
     std::vector<std::pair<Day, const PatientRow*>> dated;
     for (const PatientRow& row : rows) {
         const auto from = countsFrom(row, *endpoint.source);
@@ -76,7 +77,7 @@ void cutOutcomes(const std::vector<PatientRow>& rows, const Endpoint& endpoint, 
             if (endpoint.type == EndpointType::Binary && row.outcome == 1.0 && row.date <= cutOff)
                 ++early[row.arm];
         } else if (row.outcome) {
-            summary.add(row.arm, *row.outcome);
+            summary->add(row.arm, *row.outcome);
             if (from)
                 dated.emplace_back(*from, &row);
         } else {
@@ -84,7 +85,7 @@ void cutOutcomes(const std::vector<PatientRow>& rows, const Endpoint& endpoint, 
         }
     }
     ImportRecord record = std::move(*cut.data.imported);
-    cut.data = summary.data();
+    cut.data = summary->data();
     cut.data.pending = pending == zeros ? Size{} : pending;
     cut.data.lost = lost == zeros ? Size{} : lost;
     record.earlyEvents = early == zeros ? Size{} : early;

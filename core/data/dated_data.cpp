@@ -1,5 +1,6 @@
 #include "core/data/dated_data.h"
 
+#include "core/model/outcome_type.h"
 #include "core/numerics/job.h"
 #include "core/trial/source_check.h"
 
@@ -17,7 +18,7 @@ bool isStep(std::size_t index, std::size_t count, std::size_t steps) {
 
 Data survivalOn(Day day, const Patients& all, const std::vector<Day>& entries) {
     Data data;
-    Patients& then = data.continuous.patients.emplace();
+    Patients& then = data.patients.emplace();
     for (std::size_t i = 0; i < entries.size() && entries[i] <= day; ++i) {
         const bool over = lastDayOf(entries[i], all.time[i]) <= day;
         then.arm.push_back(all.arm.empty() ? 1 : all.arm[i]);
@@ -29,45 +30,20 @@ Data survivalOn(Day day, const Patients& all, const std::vector<Day>& entries) {
 }
 
 bool outcomesAgree(const DatedOutcomes& outcomes, const Endpoint& endpoint, const Data& data, std::size_t arms) {
-    RunningSummary summary(endpoint.type, arms);
+    const auto summary = typeOf(endpoint).rows->tally(arms);
     for (std::size_t i = 0; i < outcomes.day.size(); ++i) {
         if (static_cast<std::size_t>(outcomes.arm[i]) > arms)
             return false;
-        summary.add(outcomes.arm[i] - 1, outcomes.value[i]);
+        summary->add(outcomes.arm[i] - 1, outcomes.value[i]);
     }
-    const Data replayed = summary.data();
-    const auto near = [&](PerArm<double> ContinuousData::* member, std::size_t arm) {
-        const double scale = std::abs(data.continuous.mean[arm]) + data.continuous.sd[arm];
-        return std::abs((replayed.continuous.*member)[arm] - (data.continuous.*member)[arm]) <= 1e-8 * scale;
-    };
-    return replayed.n == data.n && replayed.events == data.events && near(&ContinuousData::mean, 0) &&
-           near(&ContinuousData::mean, 1) && near(&ContinuousData::sd, 0) && near(&ContinuousData::sd, 1);
+    return summary->agreesWith(data);
 }
 
 } // namespace
 
-RunningSummary::RunningSummary(EndpointType type, std::size_t arms)
-    : type_(type), n_(Size::filled(arms)), events_(n_), mean_(PerArm<double>::filled(arms)), squares_(mean_) {}
-
-void RunningSummary::add(std::size_t arm, double value) {
-    events_[arm] += value == 1 ? 1 : 0;
-    const double step = value - mean_[arm];
-    mean_[arm] += step / ++n_[arm];
-    squares_[arm] += step * (value - mean_[arm]);
-}
-
-Data RunningSummary::data() const {
-    if (type_ == EndpointType::Binary)
-        return {.n = n_, .events = events_};
-    Data data{.n = n_, .continuous = {.mean = mean_}};
-    for (std::size_t arm = 0; arm < n_.size(); ++arm)
-        data.continuous.sd.push_back(n_[arm] > 1 ? std::sqrt(squares_[arm] / (n_[arm] - 1)) : 0);
-    return data;
-}
-
 Headcount::Headcount(const Data& data, std::size_t arms)
     : analysed(Size::filled(arms)), events(analysed), pending(analysed), lost(analysed), entered(analysed) {
-    if (const auto& patients = data.continuous.patients) {
+    if (const auto& patients = data.patients) {
         for (std::size_t i = 0; i < patients->event.size(); ++i) {
             const std::size_t arm = i < patients->arm.size() && patients->arm[i] == 2 ? arms - 1 : 0;
             const bool ongoing = i < patients->ongoing.size() && patients->ongoing[i] != 0;
@@ -109,8 +85,8 @@ std::vector<Day> eventDays(const Data& data) {
     const std::vector<Day> entries = entryDays(data);
     std::vector<Day> days;
     for (std::size_t i = 0; i < entries.size(); ++i)
-        if (data.continuous.patients->event[i] != 0)
-            days.push_back(lastDayOf(entries[i], data.continuous.patients->time[i]));
+        if (data.patients->event[i] != 0)
+            days.push_back(lastDayOf(entries[i], data.patients->time[i]));
     // A time that counts the day of entry reaches one day too far.
     const Day end = endOfFollowUp(data);
     for (Day& day : days)
@@ -125,32 +101,32 @@ Day endOfFollowUp(const Data& data) {
     const std::vector<Day> entries = entryDays(data);
     Day end = std::numeric_limits<Day>::min();
     for (std::size_t i = 0; i < entries.size(); ++i)
-        end = std::max(end, lastDayOf(entries[i], data.continuous.patients->time[i]));
+        end = std::max(end, lastDayOf(entries[i], data.patients->time[i]));
     return end;
 }
 
 void replay(const Endpoint& endpoint, const Data& data, std::size_t steps,
             const std::function<void(Day, const Data&)>& visit) {
     const ImportRecord& record = *data.imported;
-    if (data.continuous.patients && !record.entry.empty()) {
+    if (data.patients && !record.entry.empty()) {
         const std::vector<Day> entries = entryDays(data);
         std::vector<Day> days = eventDays(data);
         days.erase(std::unique(days.begin(), days.end()), days.end());
         for (std::size_t i = 0; i + 1 < days.size(); ++i)
             if (isStep(i, days.size(), steps)) {
                 checkpoint();
-                visit(days[i], survivalOn(days[i], *data.continuous.patients, entries));
+                visit(days[i], survivalOn(days[i], *data.patients, entries));
             }
         visit(endOfFollowUp(data), data);
         return;
     }
     const DatedOutcomes& outcomes = record.outcomes;
-    RunningSummary summary(endpoint.type, data.n.size());
+    const auto summary = typeOf(endpoint).rows->tally(data.n.size());
     for (std::size_t i = 0; i < outcomes.day.size(); ++i) {
-        summary.add(outcomes.arm[i] - 1, outcomes.value[i]);
+        summary->add(outcomes.arm[i] - 1, outcomes.value[i]);
         if (isStep(i, outcomes.day.size(), steps)) {
             checkpoint();
-            visit(*dayOf(record.dayZero) + outcomes.day[i], summary.data());
+            visit(*dayOf(record.dayZero) + outcomes.day[i], summary->data());
         }
     }
 }

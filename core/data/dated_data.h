@@ -7,22 +7,6 @@
 
 namespace midcourse {
 
-/// The data of a `binary` or `normal` endpoint, as outcomes come in.
-class RunningSummary {
-public:
-    RunningSummary(EndpointType type, std::size_t arms);
-
-    void add(std::size_t arm, double value);
-    Data data() const;
-
-private:
-    EndpointType type_;
-    Size n_;
-    Size events_;
-    PerArm<double> mean_;
-    PerArm<double> squares_; ///< about the mean
-};
-
 /// Counts that mean the same for every type read from a table, per arm. For `survival`, every patient is analysed, and
 /// those pending or lost are the ones without an event.
 struct Headcount {

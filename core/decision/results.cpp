@@ -58,9 +58,7 @@ PriorResult EndpointResults::analysePrior(const Prior& prior) const {
         return result;
     }
     const Distribution& posterior = *result.posterior;
-    // The prior is read with the data's exposure, which is part of the design and not of the evidence.
-    Data before = noData_;
-    before.exposure = endpoint().type == EndpointType::Events ? data().exposure : before.exposure;
+    const Data before = model_->beforeOutcomes(data());
     if (const auto alone = ifDefined([&] { return model_->posterior(prior, before); }); alone && (*alone)->proper())
         result.before = *alone;
     try {

@@ -1,9 +1,7 @@
 #include "core/decision/what_if.h"
 
-#include "core/model/family.h"
+#include "core/model/outcome_type.h"
 #include "core/numerics/job.h"
-#include "core/outcomes/binary/two_arm_model.h"
-#include "core/outcomes/shared/counts/rate_model.h"
 
 namespace midcourse {
 namespace {
@@ -18,10 +16,10 @@ std::vector<int> countsToTry(int missing, int most, bool descending) {
     return counts;
 }
 
-std::vector<double> gathered(const CountMass& mass, int offset, const std::vector<int>& counts) {
+std::vector<double> gathered(const CountMass& mass, const std::vector<int>& counts) {
     std::vector<double> chances(counts.size());
     for (int count = mass.first; count <= mass.last(); ++count)
-        chances[std::ranges::min_element(counts, {}, [&](int tried) { return std::abs(tried + offset - count); }) -
+        chances[std::ranges::min_element(counts, {}, [&](int tried) { return std::abs(tried - count); }) -
                 counts.begin()] += mass.at(count);
     return chances;
 }
@@ -29,16 +27,11 @@ std::vector<double> gathered(const CountMass& mass, int offset, const std::vecto
 void addChances(const EndpointResults& results, MissingOutcomes& grid) {
     const Data& data = results.data();
     const Belief belief{&results.endpoint().priors.front()};
-    const auto* twoArms = dynamic_cast<const TwoArmModel*>(&results.model());
-    const Forecast forecast = twoArms ? twoArms->forecast(data, belief, {grid.missing[0], grid.missing[1]})
-                                      : Forecast{{1,
-                                                  {dynamic_cast<const RateModel&>(results.model())
-                                                       .finalCount(data, belief, data.n[0] + grid.missing[0]),
-                                                   CountMass{}}}};
+    const Forecast forecast = results.model().forecast(data, belief, {grid.missing[0], grid.missing[1]});
     for (const auto& [weight, arms] : forecast) {
         auto cell = grid.cells.begin();
-        for (const double first : gathered(arms[0], twoArms ? 0 : data.events[0], grid.events[0]))
-            for (const double second : gathered(arms[1], 0, grid.events[1]))
+        for (const double first : gathered(arms[0], grid.events[0]))
+            for (const double second : gathered(arms[1], grid.events[1]))
                 cell++->chance += weight * first * second;
     }
 }
@@ -52,8 +45,9 @@ Trial withoutRecord(const Trial& trial, std::optional<std::size_t> look) {
     for (Look& each : copy.looks) {
         each = {each.label, each.date, std::move(each.data)};
         // Counts by centre would contradict any other totals.
-        for (auto& entry : each.data)
-            entry.second.table.centres = {};
+        for (const Endpoint& endpoint : copy.endpoints)
+            if (const auto drop = typeOf(endpoint).dropBreakdown; drop && each.find(endpoint.name))
+                drop(each.data.at(endpoint.name));
     }
     return copy;
 }
@@ -80,7 +74,7 @@ std::optional<MissingOutcomes> missingOutcomes(const Trial& trial, std::size_t i
     const EndpointResults results(trial, index, {});
     const Endpoint& endpoint = results.endpoint();
     const Data& data = results.data();
-    if (endpoint.type != EndpointType::Binary || trial.allocation != Allocation::Fixed ||
+    if (!typeOf(endpoint).yesNo || trial.allocation != Allocation::Fixed ||
         data.pending.total() + data.lost.total() == 0 || !results.prior(0).posterior)
         return std::nullopt;
     MissingOutcomes grid{Size::filled(trial.arms.size())};

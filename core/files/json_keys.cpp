@@ -74,6 +74,17 @@ void reportMismatch(const Json& json, const std::string& constraint, const Check
     check.that(false, constraint, text.size() <= 80 ? text : "a long text");
 }
 
+void readParts(const Json& object, Parts& parts, const std::vector<const PartForm*>& forms,
+               std::vector<std::string_view>& known, const Checker& check) {
+    for (const PartForm* form : forms) {
+        if (std::ranges::find_first_of(known, form->keys) != known.end())
+            continue;
+        known.insert(known.end(), form->keys.begin(), form->keys.end());
+        if (std::ranges::any_of(form->keys, [&](std::string_view key) { return object.contains(key); }))
+            form->read(object, parts, check);
+    }
+}
+
 void JsonForm<bool>::read(const Json& json, bool& value, const Checker& check) {
     if (!unwrapped(json).is_boolean())
         return reportMismatch(unwrapped(json), "must be true or false", check);

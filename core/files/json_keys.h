@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/json_value.h"
+#include "core/model/part_form.h"
 #include "core/trial/problem.h"
 #include "core/trial/trial.h"
 
@@ -11,9 +12,10 @@ namespace midcourse {
 template <class Value>
 struct JsonForm;
 
-template <class Value>
-void readJson(const Json& json, Value& value, const Checker& check) {
-    JsonForm<Value>::read(json, value, check);
+/// A prior, or a list of them, takes its endpoint as the context.
+template <class Value, class... Context>
+void readJson(const Json& json, Value& value, const Checker& check, const Context&... context) {
+    JsonForm<Value>::read(json, value, check, context...);
 }
 
 template <class Value>
@@ -56,7 +58,8 @@ struct JsonForm<std::optional<Value>> {
 
 template <class Item>
 struct JsonForm<std::vector<Item>> {
-    static void read(const Json& given, std::vector<Item>& items, const Checker& check) {
+    template <class... Context>
+    static void read(const Json& given, std::vector<Item>& items, const Checker& check, const Context&... context) {
         constexpr bool plain = std::is_arithmetic_v<Item> || std::is_same_v<Item, std::string>;
         const Json& json = plain ? unwrapped(given) : given;
         items.resize(json.is_array() ? json.size() : 1);
@@ -69,7 +72,7 @@ struct JsonForm<std::vector<Item>> {
                     continue;
                 }
             }
-            readJson(json.is_array() ? json[i] : json, items[i], check[i]);
+            readJson(json.is_array() ? json[i] : json, items[i], check[i], context...);
         }
     }
     static Json write(const std::vector<Item>& items) {
@@ -80,17 +83,17 @@ struct JsonForm<std::vector<Item>> {
     }
 };
 
-template <class Item>
-struct JsonForm<PerArm<Item>> {
-    static void read(const Json& given, PerArm<Item>& items, const Checker& check) {
+template <class Item, std::size_t capacity>
+struct JsonForm<ShortList<Item, capacity>> {
+    static void read(const Json& given, ShortList<Item, capacity>& items, const Checker& check) {
         const Json& json = unwrapped(given);
-        if (json.is_array() && json.size() > PerArm<Item>::capacity)
+        if (json.is_array() && json.size() > capacity)
             return reportMismatch(json, "must have one number for each arm", check);
-        items = PerArm<Item>::filled(json.is_array() ? json.size() : 1);
+        items = ShortList<Item, capacity>::filled(json.is_array() ? json.size() : 1);
         for (std::size_t i = 0; i < items.size(); ++i)
             readJson(json.is_array() ? json[i] : json, items[i], check);
     }
-    static Json write(const PerArm<Item>& items) {
+    static Json write(const ShortList<Item, capacity>& items) {
         return items.size() == 1 ? Json(items[0]) : Json(std::vector(items.begin(), items.end()));
     }
 };
@@ -112,10 +115,79 @@ struct JsonForm<std::map<std::string, Item>> {
     }
 };
 
-/// Enums, and parts with a `keys` list.
+/// Reads the parts that `forms` name from the object, except those with a key in `known`, to which it adds the others'.
+void readParts(const Json& object, Parts& parts, const std::vector<const PartForm*>& forms,
+               std::vector<std::string_view>& known, const Checker& check);
+
+/// Reads the keys that `value` lists from an object, and gives their names.
+template <class Value>
+std::vector<std::string_view> readKeys(const Json& object, Value& value, const Checker& check,
+                                       const Endpoint* endpoint = nullptr) {
+    if constexpr (std::is_same_v<Value, Endpoint>)
+        endpoint = &value;
+    std::vector<std::string_view> known;
+    const auto key = [&]<class Member>(const char* name, Member& member, Presence presence = {}) {
+        if constexpr (std::is_same_v<Member, Parts>) {
+            readParts(object, member, partForms(typeid(Value), endpoint), known, check);
+        } else {
+            known.emplace_back(name);
+            const auto found = object.find(name);
+            if (found == object.end() ||
+                (presence == required || found->is_array() ? found->is_null() : isAbsent(*found))) {
+                if (presence == required)
+                    (check / name).that(false, "is needed");
+            } else if constexpr (std::is_same_v<Member, std::vector<Prior>>) {
+                readJson(*found, member, check / name, endpoint);
+            } else {
+                readJson(*found, member, check / name);
+            }
+        }
+    };
+    Value::keys(value, key);
+    return known;
+}
+
+template <class Value>
+void writeKeys(Json& object, const Value& value) {
+    const Endpoint* endpoint = nullptr;
+    if constexpr (std::is_same_v<Value, Endpoint>)
+        endpoint = &value;
+    const auto key = [&]<class Member>(const char* name, const Member& member, Presence presence = {}) {
+        if (presence != required && member == Member{})
+            return;
+        if constexpr (std::is_same_v<Member, Parts>) {
+            for (const PartForm* form : partForms(typeid(Value), endpoint))
+                form->write(object, member);
+        } else {
+            object[name] = toJson(member);
+        }
+    };
+    Value::keys(value, key);
+}
+
+template <class Part>
+PartForm partForm() {
+    const auto keysOf = [](const Part& part, bool onlyHeld) {
+        std::vector<std::string_view> names;
+        const auto key = [&]<class Member>(const char* name, const Member& member) {
+            if (!onlyHeld || !(member == Member{}))
+                names.emplace_back(name);
+        };
+        Part::keys(part, key);
+        return names;
+    };
+    return {typeid(Part),
+            typeid(typename Part::Owner),
+            keysOf({}, false),
+            [](const Json& object, Parts& parts, const Checker& check) { readKeys(object, parts.edit<Part>(), check); },
+            [](Json& object, const Parts& parts) { writeKeys(object, parts.read<Part>()); },
+            [](const Parts& parts) { return decltype(keysOf)()(parts.read<Part>(), true); }};
+}
+
+/// Enums, and values with a `keys` list.
 template <class Value>
 struct JsonForm {
-    static void read(const Json& given, Value& value, const Checker& check) {
+    static void read(const Json& given, Value& value, const Checker& check, const Endpoint* endpoint = nullptr) {
         const Json& json = unwrapped(given);
         if constexpr (std::is_enum_v<Value>) {
             if (const auto known = fromSpelling<Value>(json.is_string() ? json.get<std::string>() : "")) {
@@ -129,17 +201,7 @@ struct JsonForm {
         } else {
             if (!json.is_object())
                 return reportMismatch(json, "must be an object, in braces", check);
-            std::vector<std::string_view> known;
-            const auto key = [&](const char* name, auto& member, Presence presence = {}) {
-                known.emplace_back(name);
-                if (const auto found = json.find(name);
-                    found != json.end() &&
-                    !(presence == required || found->is_array() ? found->is_null() : isAbsent(*found)))
-                    readJson(*found, member, check / name);
-                else if (presence == required)
-                    (check / name).that(false, "is needed");
-            };
-            Value::keys(value, key);
+            const std::vector<std::string_view> known = readKeys(json, value, check, endpoint);
             for (const auto& entry : json.items())
                 if (std::ranges::count(known, entry.key()) == 0)
                     (check / entry.key()).that(false, "is not a key that belongs here");
@@ -151,11 +213,7 @@ struct JsonForm {
             return spell(value);
         } else {
             Json json = Json::object();
-            const auto key = [&]<class Member>(const char* name, const Member& member, Presence presence = {}) {
-                if (presence == required || !(member == Member{}))
-                    json[name] = toJson(member);
-            };
-            Value::keys(value, key);
+            writeKeys(json, value);
             return json;
         }
     }

@@ -144,7 +144,7 @@ Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
         entry["expected_size"] = performance.expectedSize;
         scenarios.push_back(std::move(entry));
     }
-    return {{"scenarios", scenarios}, {"approximate", designIsApproximate(protocol.model->endpoint())}};
+    return {{"scenarios", scenarios}, {"approximate", protocol.model->cohortIsApproximate()}};
 }
 
 Json calibrationJson(const Calibration& calibration, const DesignGoal& goal, const std::optional<WorstError>& worst) {

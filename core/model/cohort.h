@@ -13,6 +13,9 @@ struct Span {
     int row = 0; ///< the second arm's events, where there are two binary arms
     double low = 0;
     double high = 0;
+    /// Where the standard deviation is estimated, how far each end moves when that doubles.
+    double lowDrift = 0;
+    double highDrift = 0;
 
     bool operator==(const Span&) const = default;
 };

@@ -30,7 +30,6 @@ struct Guide {
 
 /// One type of endpoint, for so many arms and these measures.
 struct Family {
-    EndpointType type;
     std::size_t arms;
     std::vector<Measure> measures;
     std::unique_ptr<Model> (*model)(const Trial&, const Endpoint&);
@@ -39,29 +38,13 @@ struct Family {
     Endpoint (*starter)(const Intent&);
 };
 
-const std::vector<Family>& families();
 /// Null if the type, the measure and the number of arms do not go together.
 const Family* familyOf(const Trial& trial, const Endpoint& endpoint);
 std::unique_ptr<Model> makeModel(const Trial& trial, const Endpoint& endpoint);
-
-// What families are built from.
-std::vector<Family> countFamilies();
-std::vector<Family> continuousFamilies();
-std::vector<Family> tableFamilies();
 
 template <class Kind>
 std::unique_ptr<Model> modelOf(const Trial& trial, const Endpoint& endpoint) {
     return std::make_unique<Kind>(trial, endpoint);
 }
-
-inline constexpr const char* scepticalNote =
-    "Centred on no benefit, with a 5% chance of an effect as large as the one planned for";
-inline constexpr const char* enthusiasticNote = "Centred on the effect planned for, with a 5% chance of no benefit";
-
-/// An endpoint with one interim look halfway, an aim beyond `cut`, its opposite, and a futility rule.
-Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize);
-Regions regionsBetween(double cut, double hoped);
-/// Turns an endpoint that is meant for safety into one that watches for harm under its first, vague prior.
-Endpoint finished(Endpoint endpoint, const Intent& intent);
 
 } // namespace midcourse

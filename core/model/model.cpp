@@ -1,4 +1,5 @@
 #include "core/model/model.h"
+#include <list>
 
 namespace midcourse {
 namespace {
@@ -48,6 +49,20 @@ Data Model::summary(const Data& data) const {
     return shown;
 }
 
+std::optional<int> Model::patientsEntered(const Data& data) const {
+    if (traits().plansEvents)
+        return std::nullopt;
+    return evaluated(data).total() + data.pending.total() + data.lost.total();
+}
+
+const Prior* Model::lasting(const Prior* prior) const {
+    if (!prior || std::ranges::any_of(endpoint_.priors, [&](const Prior& own) { return &own == prior; }))
+        return prior;
+    auto& copies = cache<std::list<Prior>>();
+    const auto copy = std::ranges::find(copies, *prior);
+    return copy == copies.end() ? &copies.emplace_front(*prior) : &*copy;
+}
+
 double Model::pValue(const Claim& /*claim*/, const Data& /*data*/) const {
     throw NoResult("This type of endpoint has no test.");
 }
@@ -81,12 +96,25 @@ Boundary Model::boundary(const Size& /*size*/, const Criterion& /*criterion*/, c
     noDesign();
 }
 
+Boundary Model::boundaryWithin(const Size& /*size*/, const Criterion& /*criterion*/, Range /*rows*/,
+                               Range /*columns*/) const {
+    noDesign();
+}
+
+Forecast Model::forecast(const Data& /*data*/, const Belief& /*belief*/, std::array<int, 2> /*more*/) const {
+    throw NoResult("This type of endpoint has no yes/no outcomes to foresee.");
+}
+
 Range Model::attainable(const Size& /*size*/, const Criterion& criterion, const Boundary& /*region*/) const {
     return {criterion.threshold, criterion.threshold};
 }
 
 std::unique_ptr<Cohort>
 Model::cohort(std::vector<Belief> /*beliefs*/) const { // NOLINT(performance-unnecessary-value-param)
+    noDesign();
+}
+
+void Model::place(Data& /*data*/, const Size& /*size*/, int /*row*/, int /*column*/) const {
     noDesign();
 }
 
@@ -109,13 +137,15 @@ Boundary Model::complement(const Size& size, const Boundary& region) const {
     for (int row = 0; row < rows(size); ++row) {
         const Range whole = extent(size, row);
         double from = whole.low;
+        double drift = 0;
         for (; span != region.end() && span->row == row; ++span) {
             if (span->low > from)
-                rest.push_back({row, from, span->low - step});
+                rest.push_back({row, from, span->low - step, drift, span->lowDrift});
             from = span->high + step;
+            drift = span->highDrift;
         }
         if (from < whole.high + step)
-            rest.push_back({row, from, whole.high});
+            rest.push_back({row, from, whole.high, drift});
     }
     return rest;
 }

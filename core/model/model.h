@@ -2,18 +2,41 @@
 
 #include "core/model/cohort.h"
 #include "core/model/criterion.h"
+#include "core/numerics/count_mass.h"
 #include "core/numerics/distribution.h"
+#include "core/numerics/job_caches.h"
 #include "core/trial/problem.h"
 #include "core/trial/trial.h"
+#include <variant>
 
 namespace midcourse {
 
-/// One entry of a look's data. The window builds its form from these.
+/// Where in the data a key's numbers stand.
+template <class Number>
+struct DataLens {
+    /// From a lambda without captures that takes the data as `auto&`.
+    template <class Lens>
+    explicit DataLens(Lens lens) : read(lens), edit(lens) {}
+
+    const PerArm<Number>& (*read)(const Data&);
+    PerArm<Number>& (*edit)(Data&);
+};
+
+/// One key of a look's data. The window builds its form from these.
 struct DataField {
     std::string_view key;
     std::string label;     ///< empty for a key that needs a form of its own
     std::size_t width = 1; ///< how many values: one, or one for each arm
+    std::variant<std::monostate, DataLens<int>, DataLens<double>> numbers; ///< needed with a label
 };
+
+template <class Number, PerArm<Number> Data::* member>
+DataLens<Number> commonLens() {
+    return DataLens<Number>([](auto& data) -> auto& { return data.*member; });
+}
+
+/// The joint distribution of the arms' counts, as a sum of products of independent ones.
+using Forecast = Mixture<std::array<CountMass, 2>>;
 
 /// What a type of endpoint takes. A key that is not listed here is refused.
 struct Traits {
@@ -50,8 +73,9 @@ struct PriorCheck {
     std::optional<double> surprise; ///< the prior probability of data at most as likely as these
 };
 
-/// Everything particular to one type of endpoint. It refers to its trial and remembers edges that it has found, so it
-/// must not outlive the trial, nor be shared between threads. What does not exist is reported by throwing NoResult.
+/// Everything particular to one type of endpoint. It holds no state, so threads may share it: what it works out along
+/// the way goes to `cache()`. It refers to its trial, which must outlive it and keep its priors meanwhile. What does
+/// not exist is reported by throwing NoResult.
 class Model {
 public:
     Model(const Trial& trial, const Endpoint& endpoint) : trial_(trial), endpoint_(endpoint) {}
@@ -73,7 +97,7 @@ public:
 
     // How far the trial has come, in the plan's unit.
     virtual Data noData() const = 0;
-    virtual Size evaluated(const Data& data) const { return data.n; }
+    virtual Size evaluated(const Data& data) const { return Size(data.n); }
     /// The evaluated size once those pending have completed.
     virtual Size enrolled(const Data& data) const;
     /// The evaluated size at the end. The endpoint must have a plan.
@@ -84,6 +108,15 @@ public:
     virtual bool isEmpty(const Data& data) const { return evaluated(data).total() == 0; }
     /// The data as results report them: counts, means and exposure, and no patient rows.
     virtual Data summary(const Data& data) const;
+    /// No data, but for what in these belongs to the design and not to the evidence.
+    virtual Data beforeOutcomes(const Data& /*data*/) const { return noData(); }
+    /// Absent where the data count only events, or where a count of patients is itself an outcome.
+    virtual std::optional<int> patientsEntered(const Data& data) const;
+    /// How long after the last patient's entry the final analysis comes, where the type itself says so.
+    virtual std::optional<double> finalFollowUp() const { return std::nullopt; }
+    /// The endpoint with what these data show (their spread, or their exposure) in place of what was planned, so that
+    /// its boundaries at their size agree with the advice.
+    virtual Endpoint asObserved(const Data& /*data*/) const { return endpoint_; }
 
     // The three questions.
     virtual DistributionPtr posterior(const Prior& prior, const Data& data) const = 0;
@@ -103,12 +136,20 @@ public:
     virtual Range extent(const Size& /*size*/, int /*row*/) const { return traits().support; }
     /// `near` is a similar boundary to start searching from, or empty.
     virtual Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near = {}) const;
+    /// For counts, the part of the boundary that lies in these rows and columns.
+    virtual Boundary boundaryWithin(const Size& size, const Criterion& criterion, Range rows, Range columns) const;
     /// For counts, the quantity's attainable values just below and above the threshold, or infinities where there are
     /// none. Otherwise the threshold, twice.
     virtual Range attainable(const Size& size, const Criterion& criterion, const Boundary& region) const;
     virtual std::unique_ptr<Cohort> cohort(std::vector<Belief> beliefs) const;
+    /// Whether the cohort only approximates the trial that the advice runs.
+    virtual bool cohortIsApproximate() const { return false; }
+    /// Where a result is one binomial count, its rate under this truth.
+    virtual std::optional<double> binomialRate(const Truth& /*truth*/) const { return std::nullopt; }
     /// How many beliefs one cohort should carry to this size.
     virtual std::size_t beliefsPerCohort(const Size& /*size*/) const { return 1000; }
+    /// For counts, makes `data` the data of one possible result, and leaves alone what that does not decide.
+    virtual void place(Data& data, const Size& size, int row, int column) const;
     /// Where these data lie among the possible results.
     virtual Span position(const Data& data) const;
     /// The truth with this value of the measure, and otherwise like `like`, which may be empty.
@@ -119,17 +160,36 @@ public:
 
     // Extras that a type may leave out.
     virtual Classical classical(const Claim& /*claim*/, const Data& /*data*/, double /*level*/) const { return {}; }
+    /// Where the measure is one rate, the posterior of its odds; otherwise null.
+    virtual DistributionPtr oddsPosterior(const Prior& /*prior*/, const Data& /*data*/) const { return nullptr; }
     virtual PriorCheck priorCheck(const Prior& /*prior*/, const Data& /*data*/) const { return {}; }
     /// The data with `change` more events in one arm (fewer if negative) and the same size, if there can be such data.
     virtual std::optional<Data> withOutcomesChanged(const Data& /*data*/, std::size_t /*arm*/, int /*change*/) const {
         return std::nullopt;
     }
 
+    /// For a yes/no outcome, the events among `more` patients yet to be evaluated in each arm.
+    virtual Forecast forecast(const Data& data, const Belief& belief, std::array<int, 2> more) const;
+
     Boundary everything(const Size& size) const;
     /// The results at `size` that are not in `region`.
     Boundary complement(const Size& size, const Boundary& region) const;
 
+protected:
+    /// This model's cache of one kind, in the job and on the thread that ask.
+    template <class Cache>
+    Cache& cache() const {
+        return jobCaches().of<Cache>(cacheOwner_);
+    }
+    /// The same value with a prior that lasts as long as the caches do, so that they may keep it and compare addresses.
+    const Prior* lasting(const Prior* prior) const;
+    Claim lasting(const Claim& claim) const {
+        return {claim.side, claim.cut, lasting(claim.prior), claim.byTest, claim.level};
+    }
+    Belief lasting(const Belief& belief) const { return {lasting(belief.prior), belief.truth}; }
+
 private:
+    CacheOwner cacheOwner_;
     const Trial& trial_;
     const Endpoint& endpoint_;
 };

@@ -1,8 +1,7 @@
 #include "core/model/validation.h"
 
 #include "core/model/assumption_check.h"
-#include "core/model/family.h"
-#include "core/outcomes/shared/hierarchy/centres.h"
+#include "core/model/outcome_type.h"
 #include "core/trial/days.h"
 #include "core/trial/limits.h"
 #include "core/trial/source_check.h"
@@ -30,9 +29,19 @@ void checkNames(const Items& items, const Checker& check) {
 template <class Part>
 void checkKeys(const Part& part, std::initializer_list<std::string_view> common,
                const std::vector<std::string_view>& own, const Checker& check) {
-    const auto visit = [&]<class Value>(std::string_view key, const Value& value, Presence = {}) {
-        if (std::ranges::count(common, key) + std::ranges::count(own, key) == 0 && !(value == Value{}))
+    const auto held = [&](std::string_view key) {
+        if (std::ranges::count(common, key) + std::ranges::count(own, key) == 0)
             (check / key).that(false, "does not apply to this type of endpoint");
+    };
+    const auto visit = [&]<class Value>(std::string_view key, const Value& value, Presence = {}) {
+        if (value == Value{})
+            return;
+        if constexpr (std::is_same_v<Value, Parts>) {
+            for (const PartForm* form : partForms(typeid(Part)))
+                std::ranges::for_each(form->held(value), held);
+        } else {
+            held(key);
+        }
     };
     Part::keys(part, visit);
 }
@@ -74,11 +83,8 @@ public:
     void data(const Data& data, const Checker& check) const {
         std::vector<std::string_view> keys;
         std::ranges::transform(traits_.dataFields, std::back_inserter(keys), &DataField::key);
-        checkKeys(data, {"planned", "imported", "centres"}, keys, check);
-        const std::size_t before = check.count();
+        checkKeys(data, {"planned", "imported"}, keys, check);
         model_.checkData(data, check);
-        if (check.count() == before)
-            checkCentres(model_, data, check);
         if (data.imported)
             checkImportRecord(*data.imported, check / "imported");
         if (data.planned)
@@ -149,8 +155,8 @@ private:
     void rule(const Rule& rule, const Checker& check) const {
         if (rule.when == Quantity::Events) {
             (check / "when")
-                .that(model_.arms() == 1 && endpoint_.type == EndpointType::Binary,
-                      "needs a one-arm trial with a yes/no outcome", "events");
+                .that(model_.arms() == 1 && typeOf(endpoint_).yesNo, "needs a one-arm trial with a yes/no outcome",
+                      "events");
             (check / "of").that(rule.of.empty(), "a rule on events concerns no conclusion", quoted(rule.of));
         } else if ((check / "of").that(!rule.of.empty(), "is needed: it names a conclusion")) {
             (check / "of").that(endpoint_.findConclusion(rule.of), "no conclusion has that name", quoted(rule.of));
@@ -230,8 +236,8 @@ void checkDates(const Look& look, const Checker& check) {
 
 void explainMismatch(const Trial& trial, const Endpoint& endpoint, const Checker& check) {
     std::string measures;
-    for (const Family& family : families())
-        if (family.type == endpoint.type && family.arms == trial.arms.size())
+    for (const Family& family : typeOf(endpoint).families)
+        if (family.arms == trial.arms.size())
             for (const Measure measure : family.measures)
                 measures += (measures.empty() ? "" : ", ") + std::string(spell(measure));
     const std::string arms = trial.arms.size() == 1 ? "one arm" : "two arms";
@@ -258,7 +264,7 @@ std::vector<Problem> validate(const Trial& trial) {
         return problems;
     (check / "allocation")
         .that(trial.allocation == Allocation::Fixed ||
-                  (trial.arms.size() == 2 && trial.endpoints.front().type == EndpointType::Binary),
+                  (trial.arms.size() == 2 && typeOf(trial.endpoints.front()).yesNo),
               "needs two arms and a yes/no primary endpoint", "play_the_winner");
     checkNames(trial.endpoints, check / "endpoints");
     if (!(check / "looks").atMost(trial.looks.size(), limits::looks) || trial.endpoints.size() > limits::listItems)

@@ -11,7 +11,10 @@ namespace {
 thread_local Job* currentJob = nullptr;
 } // namespace
 
-JobScope::JobScope(Job* job) : outer_(std::exchange(currentJob, job)) {}
+JobScope::JobScope(Job* job) : outer_(std::exchange(currentJob, job)) {
+    if (job != outer_)
+        caches_.emplace();
+}
 
 JobScope::~JobScope() {
     currentJob = outer_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/numerics/job_caches.h"
 #include <atomic>
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <optional>
 
 namespace midcourse {
 
@@ -19,7 +21,8 @@ struct Job {
     std::function<void(double)> onProgress;
 };
 
-/// Makes `job` the one that `checkpoint` and `reportProgress` speak to on this thread.
+/// Makes `job` the one that `checkpoint` and `reportProgress` speak to on this thread, and gives the thread
+/// caches for it.
 class JobScope {
 public:
     explicit JobScope(Job* job);
@@ -29,6 +32,7 @@ public:
 
 private:
     Job* outer_;
+    std::optional<JobCaches> caches_;
 };
 
 /// Throws Cancelled if this thread's job has been cancelled. Call it in every long loop.

@@ -1,5 +1,6 @@
 #include "core/report/catalogue.h"
 
+#include "core/model/outcome_type.h"
 #include "core/report/design_sections.h"
 #include "core/report/evidence_sections.h"
 #include "core/report/history_sections.h"
@@ -11,12 +12,7 @@
 namespace midcourse {
 namespace {
 
-const std::vector<FamilySections>& familySections() {
-    static const std::vector all{countSections(), continuousSections(), tableSections(), importSections()};
-    return all;
-}
-
-/// A null composer keeps a place for the families' own.
+/// A null composer keeps a place for the types' own.
 const std::vector<Composer>& commonComposers() {
     static const std::vector<Composer> all{
         {"posterior", Topic::Overview, posteriorSection},
@@ -61,8 +57,9 @@ std::vector<std::string> idsWhere(std::optional<Topic> topic) {
                 ids.emplace_back(composer.id);
     };
     add(commonComposers());
-    for (const FamilySections& family : familySections())
-        add(family.composers);
+    for (const OutcomeType& type : outcomeTypes())
+        add(type.sections());
+    add(importSections());
     return ids;
 }
 
@@ -86,8 +83,8 @@ std::vector<std::string> sectionIds() {
 std::optional<Section> compose(const Study& study, std::string_view id) {
     std::optional<Section> section;
     try {
-        for (const FamilySections& family : familySections())
-            section = section ? section : firstThatSuits(study, id, family.composers);
+        section = firstThatSuits(study, id, typeOf(study.endpoint()).sections());
+        section = section ? section : firstThatSuits(study, id, importSections());
         section = section ? section : firstThatSuits(study, id, commonComposers());
     } catch (const NoResult& reason) {
         section = {.title = noResultTitle, .sentences = {reason.what()}};
@@ -100,19 +97,13 @@ std::optional<Section> compose(const Study& study, std::string_view id) {
 }
 
 std::string describePrior(const Endpoint& endpoint, const Prior& prior) {
-    for (const FamilySections& family : familySections())
-        if (std::string text = family.describePrior ? family.describePrior(endpoint, prior) : ""; !text.empty())
-            return text;
-    return priorFormula(prior);
+    return typeOf(endpoint).words.prior(endpoint, prior);
 }
 
 std::string describeData(const Model& model, const Data& data) {
     if (model.isEmpty(data) && !model.awaitsOutcomes(data))
         return "none yet";
-    for (const FamilySections& family : familySections())
-        if (std::string text = family.describeData ? family.describeData(model, data) : ""; !text.empty())
-            return text;
-    return Wording(model).counted(model.evaluated(data));
+    return typeOf(model.endpoint()).words.data(model, data);
 }
 
 } // namespace midcourse

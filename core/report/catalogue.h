@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/report/study.h"
+#include <functional>
 
 namespace midcourse {
 
@@ -11,22 +12,11 @@ enum class Topic { Overview, Estimates, Prediction, Rules, History, Evidence, Pe
 struct Composer {
     std::string_view id;
     Topic topic;
-    std::optional<Section> (*compose)(const Study&);
+    std::function<std::optional<Section>(const Study&)> compose;
 };
 
-/// What a family of endpoint types adds. Its composers are tried before the common one with the same id, whose place
-/// they keep; those with a new id come last in their topic.
-struct FamilySections {
-    std::vector<Composer> composers;
-    /// Such as "Beta(7, 3)"; empty for another family's prior.
-    std::string (*describePrior)(const Endpoint&, const Prior&) = nullptr;
-    /// Such as "18 of 20"; empty for another family's data.
-    std::string (*describeData)(const Model&, const Data&) = nullptr;
-};
-FamilySections countSections();
-FamilySections continuousSections();
-FamilySections tableSections();
-FamilySections importSections();
+/// The sections on data that were read from a table, whatever their type.
+std::vector<Composer> importSections();
 
 /// The title of a section that only says why its numbers do not exist.
 inline constexpr const char* noResultTitle = "No result";

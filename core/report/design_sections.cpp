@@ -114,7 +114,7 @@ Table performanceTable(const Protocol& protocol, const std::vector<std::string>&
     if (std::ranges::count(protocol.rules, Stop::Harm, &Rule::stop) > 0)
         addRow({"Meets a harm rule at the end", Tone::Harm},
                [](const Performance& at) { return designChance(at.harmAtClosing); });
-    if (designIsApproximate(protocol.model->endpoint()))
+    if (protocol.model->cohortIsApproximate())
         table.header.front() = "Approximately";
     addRow("Expected " + std::string(words.unit()) + "s",
            [](const Performance& at) { return fixedText(at.expectedSize, 1); });
@@ -154,7 +154,7 @@ std::string designSummary(const Study& study, bool withWorstError) {
         return "False alarm " + alarm(atNull) + " at " + words.truth(null) + " · harm detected " +
                alarm(performanceAt(study, hoped)) + " at " + words.truth(hoped);
     }
-    std::string text = (designIsApproximate(study.endpoint()) ? "Approximate type I error " : "Type I error ") + error +
+    std::string text = (study.model().cohortIsApproximate() ? "Approximate type I error " : "Type I error ") + error +
                        " at " + words.truth(null) +
                        (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
     if (withWorstError && study.worstError())

@@ -1,6 +1,5 @@
 #include "core/report/posterior_sections.h"
 
-#include "core/numerics/rate_distribution.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
 #include "core/trial/history.h"
@@ -254,9 +253,8 @@ std::optional<Section> estimatesSection(const Study& study) {
             section.notes.push_back(name + ": " + result.noResult);
         else if (odds)
             table.rows.push_back(estimateRow(
-                name,
-                RateDistribution(updated(result.prior->arms.front(), study.data().events[0], study.data().n[0]), 1),
-                level, [](double x, double) { return shortText(x, 4); },
+                name, *study.model().oddsPosterior(*result.prior, study.data()), level,
+                [](double x, double) { return shortText(x, 4); },
                 [](Range range) { return shortText(range.low, 4) + " to " + shortText(range.high, 4); }));
         else
             table.rows.push_back(estimateRow(

@@ -21,10 +21,9 @@ std::string fragilityText(const Study& study) {
                    : "No other outcomes at this size would change the advice.";
     const int count = std::abs(fragility->change);
     const std::string& arm = model.trial().arms[fragility->arm];
-    const std::string change =
-        groupedText(count) + (fragility->change > 0 ? " more " : " fewer ") +
-        (study.endpoint().type == EndpointType::Events ? "of the events" : inQuotes(study.endpoint().name)) +
-        (model.arms() == 2 ? " on " + arm : "");
+    const std::string change = groupedText(count) + (fragility->change > 0 ? " more " : " fewer ") +
+                               (model.traits().plansEvents ? "of the " : "") + study.words().countName() +
+                               (model.arms() == 2 ? " on " + arm : "");
     return "With " + change + ", the advice would be: " + headlineOf(study.endpoint(), fragility->becomes) + ".";
 }
 
@@ -127,7 +126,7 @@ std::optional<Section> conclusionsSection(const Study& study) {
     const bool pending = model.awaitsOutcomes(study.data());
     const Size end = future ? model.finalSize(study.data()) : model.evaluated(study.data());
     const bool needs =
-        study.endpoint().type != EndpointType::Events && end.total() > 0 && model.rows(end) == 1 &&
+        model.beforeOutcomes(study.data()) == model.noData() && end.total() > 0 && model.rows(end) == 1 &&
         !conclusions.empty() &&
         ifDefined([&] { return model.boundary(end, criterionOf(study.results().protocol().claims.front())); });
 

@@ -57,10 +57,8 @@ public:
     Axis axis(const Study& study) const {
         if (!counts_)
             return {"Estimated " + study.words().measure(), scale_.shown(range_), scale_.logarithmic};
-        const bool shares = study.endpoint().type == EndpointType::Events;
-        return {.title = shares ? "Events on " + study.model().trial().arms[0] : study.endpoint().name,
-                .range = range_,
-                .whole = true};
+
+        return {.title = study.words().countTitle(), .range = range_, .whole = true};
     }
     double shown(double value) const {
         value = std::clamp(value, range_.low, range_.high);
@@ -227,11 +225,11 @@ Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
             table.rows.push_back(std::move(cells));
         }
     }
-    const std::string counted =
-        model.endpoint().type == EndpointType::Events ? "events" : inQuotes(model.endpoint().name);
+
     return {.title = "The boundary table",
-            .subtitle = model.traits().discrete ? "count of " + counted + (arms.size() == 2 ? " on " + arms[0] : "")
-                                                : "estimated " + words.measure(),
+            .subtitle = model.traits().discrete
+                            ? "count of " + words.countName() + (arms.size() == 2 ? " on " + arms[0] : "")
+                            : "estimated " + words.measure(),
             .table = std::move(table)};
 }
 

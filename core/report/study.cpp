@@ -35,7 +35,7 @@ const Protocol& Study::course() const {
     if (!course_) {
         course_ = results_.protocol();
         if (course_->lag.empty())
-            course_->lag = data().pending.empty() ? Size{0} : data().pending;
+            course_->lag = data().pending.empty() ? Size{0} : Size(data().pending);
     }
     return *course_;
 }

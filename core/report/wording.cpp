@@ -1,18 +1,19 @@
 #include "core/report/wording.h"
 
+#include "core/model/outcome_type.h"
 #include "core/report/catalogue.h"
 
 namespace midcourse {
 namespace {
 
 std::string measureName(const Endpoint& endpoint) {
-    const bool binary = endpoint.type == EndpointType::Binary;
+
     switch (endpoint.measure) {
     case Measure::Difference: return "difference";
     case Measure::Ratio:
         if (endpoint.display == Display::VaccineEfficacy)
             return "vaccine efficacy";
-        return binary ? "risk ratio" : endpoint.type == EndpointType::Events ? "rate ratio" : "ratio";
+        return typeOf(endpoint).words.ratio;
     case Measure::Survival: return "survival rate";
     case Measure::SurvivalDifference: return "difference in survival";
     case Measure::Implication: return "implication index";
@@ -23,18 +24,6 @@ std::string measureName(const Endpoint& endpoint) {
         return name;
     }
     }
-}
-
-template <class Shape>
-std::string mixtureText(const Mixture<Shape>& mixture) {
-    std::string text;
-    for (const auto& [weight, shape] : normalised(mixture)) {
-        const auto [first, second] = shape;
-        text += (text.empty() ? "" : " + ") + (mixture.size() > 1 ? shortText(weight) + " " : "") +
-                (std::is_same_v<Shape, Beta> ? "Beta(" : "Normal(") + shortText(first, 4) + ", " +
-                shortText(second, 4) + ")";
-    }
-    return text;
 }
 
 std::string thresholdsText(const Rule& rule) {
@@ -70,7 +59,7 @@ Scale::Scale(const Endpoint& endpoint) {
         factor = 100;
         suffix = "%";
     } else if (measure == Measure::SurvivalDifference || measure == Measure::PairedDifference ||
-               (measure == Measure::Difference && endpoint.type == EndpointType::Binary)) {
+               (measure == Measure::Difference && typeOf(endpoint).yesNo)) {
         factor = 100;
         suffix = " points";
     } else {
@@ -99,6 +88,14 @@ std::string Wording::axisTitle() const {
     if (arms.size() == 1 || scale_.reversed())
         return capitalised(measure_) + unit;
     return capitalised(measure_) + ", " + arms[0] + (scale_.logarithmic ? " against " : " minus ") + arms[1] + unit;
+}
+
+std::string Wording::countTitle() const {
+    return traits_.plansEvents ? "Events on " + model_.trial().arms[0] : endpoint_.name;
+}
+
+std::string Wording::countName() const {
+    return traits_.plansEvents ? "events" : inQuotes(endpoint_.name);
 }
 
 std::string Wording::value(double value, double width) const {
@@ -148,8 +145,7 @@ std::string Wording::counted(const Size& size) const {
 
 std::string Wording::statement(Side side, double cut) const {
     const auto& arms = model_.trial().arms;
-    const bool counts = endpoint_.type == EndpointType::Binary || endpoint_.type == EndpointType::Events;
-    if (arms.size() == 2 && counts && !scale_.reversed() && cut == (isRatio(endpoint_.measure) ? 1 : 0))
+    if (arms.size() == 2 && traits_.discrete && !scale_.reversed() && cut == (isRatio(endpoint_.measure) ? 1 : 0))
         return inQuotes(endpoint_.name) + (side == Side::Above ? " is more" : " is less") + " common on " + arms[0] +
                " than on " + arms[1];
     return "the " + measure_ + ((side == Side::Above) != scale_.reversed() ? " is above " : " is below ") + chosen(cut);
@@ -275,15 +271,28 @@ Tone Wording::regionTone(const std::vector<double>& cuts, std::size_t index) con
     return toneOf(endpoint_.conclusions.front()) == Tone::Harm ? Tone::Harm : Tone::Unfavourable;
 }
 
-std::string priorFormula(const Prior& prior) {
-    if (!prior.effect.empty())
-        return mixtureText(prior.effect) + (prior.control.empty() ? "" : " on the log odds ratio");
-    if (!prior.share.empty())
-        return mixtureText(prior.share) + " on the share";
-    if (prior.arms.size() == 2)
-        return mixtureText(prior.arms[0]) +
-               (prior.arms[0] == prior.arms[1] ? " in each arm" : " against " + mixtureText(prior.arms[1]));
-    return prior.arms.empty() ? "" : mixtureText(prior.arms.front());
+template <class Shape>
+std::string mixtureText(const Mixture<Shape>& mixture) {
+    std::string text;
+    for (const auto& [weight, shape] : normalised(mixture)) {
+        const auto [first, second] = shape;
+        text += (text.empty() ? "" : " + ") + (mixture.size() > 1 ? shortText(weight) + " " : "") +
+                (std::is_same_v<Shape, Beta> ? "Beta(" : "Normal(") + shortText(first, 4) + ", " +
+                shortText(second, 4) + ")";
+    }
+    return text;
+}
+
+template std::string mixtureText(const BetaMixture&);
+template std::string mixtureText(const NormalMixture&);
+
+std::string armByArm(const Model& model, const Data& data, const std::function<std::string(std::size_t)>& describe) {
+    std::string text;
+    for (std::size_t arm = 0; arm < model.arms(); ++arm)
+        text += (arm > 0 ? " against " : "") + describe(arm);
+    if (data.pending.total() > 0)
+        text += ", " + groupedText(data.pending.total()) + " pending";
+    return data.lost.total() > 0 ? text + ", " + groupedText(data.lost.total()) + " lost" : text;
 }
 
 Tone toneOf(Stop reason) {

@@ -3,6 +3,7 @@
 #include "core/model/model.h"
 #include "core/report/numbers.h"
 #include "core/report/section.h"
+#include <functional>
 
 namespace midcourse {
 
@@ -30,6 +31,9 @@ public:
     /// "rate", "hazard ratio"
     const std::string& measure() const { return measure_; }
     std::string axisTitle() const;
+    /// For a type whose results are counts, what is counted: as the title of an axis, and within a sentence.
+    std::string countTitle() const;
+    std::string countName() const;
     /// "patient" or "event"
     const char* unit() const { return traits_.plansEvents ? "event" : "patient"; }
 
@@ -74,8 +78,11 @@ private:
     std::string measure_;
 };
 
-/// Empty for a prior with none of the keys of counts or of a normal effect.
-std::string priorFormula(const Prior& prior);
+/// "0.8 Beta(7, 3) + 0.2 Beta(1, 1)"
+template <class Shape>
+std::string mixtureText(const Mixture<Shape>& mixture);
+/// "18 of 20 against 9 of 20, 3 pending"
+std::string armByArm(const Model& model, const Data& data, const std::function<std::string(std::size_t)>& describe);
 Tone toneOf(Stop reason);
 /// "Interim 1 · 2 March 2026"
 std::string lookTitle(const Trial& trial, std::size_t look, bool withDate = true);

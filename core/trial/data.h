@@ -2,19 +2,20 @@
 
 #include "core/trial/endpoint.h"
 
+#include "core/trial/patients.h"
 #include <map>
 
 namespace midcourse {
 
-/// One endpoint's data at one look. Its type decides which members apply; the others stay empty.
+/// One endpoint's data at one look. The members are those that types share, and the type decides which apply.
 struct Data {
     PerArm<int> n;
     PerArm<int> events;
     PerArm<int> pending;
     PerArm<int> lost;
     PerArm<double> exposure;
-    ContinuousData continuous;
-    TableData table;
+    std::optional<Patients> patients;
+    Parts parts;
     std::optional<int> next;    ///< under play-the-winner, the next patient's arm, from 1
     std::optional<int> planned; ///< the planned look that these data stand for, from 1
     std::optional<ImportRecord> imported;
@@ -25,8 +26,8 @@ struct Data {
         key("pending", self.pending);
         key("lost", self.lost);
         key("exposure", self.exposure);
-        ContinuousData::keys(self.continuous, key);
-        TableData::keys(self.table, key);
+        key("patients", self.patients);
+        key("", self.parts);
         key("next", self.next);
         key("planned", self.planned);
         key("imported", self.imported);

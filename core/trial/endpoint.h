@@ -2,11 +2,11 @@
 
 #include "core/numerics/mixture.h"
 #include "core/numerics/probability.h"
-#include "core/trial/continuous_keys.h"
 #include "core/trial/per_arm.h"
 #include "core/trial/source.h"
-#include "core/trial/table_keys.h"
 
+#include "core/trial/keys.h"
+#include "core/trial/parts.h"
 #include <string>
 #include <vector>
 
@@ -61,22 +61,14 @@ inline double onSide(Tails tails, Side side) {
 
 struct Prior {
     std::string name;
-    std::vector<BetaMixture> arms;
-    NormalMixture effect;
-    BetaMixture control;
-    BetaMixture share;
-    ContinuousPrior continuous;
-    TablePrior table;
+    NormalMixture effect; ///< on the measure, or on the log of a ratio
+    Parts parts;
     std::string note;
 
     static void keys(auto& self, auto& key) {
         key("name", self.name, required);
-        key("arms", self.arms);
         key("effect", self.effect);
-        key("control", self.control);
-        key("share", self.share);
-        ContinuousPrior::keys(self.continuous, key);
-        TablePrior::keys(self.table, key);
+        key("", self.parts);
         key("note", self.note);
     }
     bool operator==(const Prior&) const = default;
@@ -212,8 +204,7 @@ struct Endpoint {
     Measure measure = Measure::Rate;
     Display display = Display::Measure;
     std::optional<double> allocationRatio;
-    ContinuousPlan continuous;
-    TablePlan table;
+    Parts parts;
     std::vector<Size> plan;
     Size lag;
     std::optional<double> delay; ///< the time until a patient's outcome is known
@@ -237,8 +228,7 @@ struct Endpoint {
         key("measure", self.measure, required);
         key("display", self.display);
         key("allocation_ratio", self.allocationRatio);
-        ContinuousPlan::keys(self.continuous, key);
-        TablePlan::keys(self.table, key);
+        key("", self.parts);
         key("plan", self.plan);
         key("lag", self.lag);
         key("delay", self.delay);

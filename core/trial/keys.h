@@ -5,7 +5,8 @@
 #include <string_view>
 
 // Each part of a trial lists its keys once, in a static `keys(self, key)`. Reading, writing and the check for keys that
-// do not apply all follow that list, and its order is the order in the file.
+// do not apply all follow that list, and its order is the order in the file. The keys of `Parts` stand
+// where the list names them, without a name of their own.
 namespace midcourse {
 
 enum class Presence { Optional, Required };

@@ -8,22 +8,27 @@
 
 namespace midcourse {
 
-/// One value for each arm (or for each of a diagnosis's three rates), held without allocating. Empty means absent,
-/// and an absent entry reads as zero.
-template <class T>
-class PerArm {
+/// A few numbers, held without allocating. Empty means absent, and an absent entry reads as zero.
+template <class T, std::size_t Capacity>
+class ShortList {
 public:
     using value_type = T;
-    static constexpr std::size_t capacity = 3;
+    static constexpr std::size_t capacity = Capacity;
 
-    PerArm() = default;
-    PerArm(std::initializer_list<T> values) {
+    ShortList() = default;
+    ShortList(std::initializer_list<T> values) {
         for (const T value : values)
             push_back(value);
     }
-    static PerArm filled(std::size_t arms, T value = {}) {
-        PerArm all;
-        while (all.size() < arms)
+    /// Throws std::out_of_range if the values do not fit, so only the conversion that cannot fail is implicit.
+    template <std::size_t Other>
+    explicit(Other > Capacity) ShortList(const ShortList<T, Other>& values) {
+        for (const T value : values)
+            push_back(value);
+    }
+    static ShortList filled(std::size_t size, T value = {}) {
+        ShortList all;
+        while (all.size() < size)
             all.push_back(value);
         return all;
     }
@@ -31,21 +36,24 @@ public:
     std::size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
     void push_back(T value) { values_.at(size_++) = value; }
-    T operator[](std::size_t arm) const { return values_[arm]; }
-    T& operator[](std::size_t arm) { return values_[arm]; }
+    T operator[](std::size_t index) const { return values_[index]; }
+    T& operator[](std::size_t index) { return values_[index]; }
     const T* begin() const { return values_.data(); }
     const T* end() const { return values_.data() + size_; }
-    T total() const { return values_[0] + values_[1] + values_[2]; }
-    bool operator==(const PerArm&) const = default;
+    T total() const { return std::accumulate(begin(), end(), T{}); }
+    bool operator==(const ShortList&) const = default;
 
 private:
-    std::array<T, capacity> values_{};
+    std::array<T, Capacity> values_{};
     unsigned size_ = 0;
 };
 
-/// Patients (or events) at a look: per arm, or one number where the plan counts them in all.
-using Size = PerArm<int>;
-/// A true value: a rate, an effect, or the rates of two arms.
-using Truth = PerArm<double>;
+/// The data's value in each arm of the trial, or in each sample of a type that has several.
+template <class T>
+using PerArm = ShortList<T, 12>;
+/// How far one comparison has come, in patients or events: one number in all, or one for each of its arms or samples.
+using Size = ShortList<int, 3>;
+/// The truth of one comparison: a value of the measure, or the rates of its two arms.
+using Truth = ShortList<double, 2>;
 
 } // namespace midcourse

@@ -53,7 +53,7 @@ std::string exactText(double value) {
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, format).ptr};
 }
 
-std::string exactText(const Truth& values) {
+std::string exactText(const PerArm<double>& values) {
     std::string text;
     for (const double value : values)
         text += (text.empty() ? "" : ",") + exactText(value);

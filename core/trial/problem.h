@@ -34,7 +34,7 @@ private:
 
 /// The shortest text that reads back as this number, whatever the locale.
 std::string exactText(double value);
-std::string exactText(const Truth& values);
+std::string exactText(const PerArm<double>& values);
 /// 12,345
 std::string groupedText(long long value);
 

@@ -36,7 +36,7 @@ const Data* Look::find(const std::string& endpoint) const {
 
 bool hasConcurrentControl(const Trial& trial) {
     const Endpoint& primary = trial.endpoints.front();
-    const auto bothArms = [](const Size& size) { return size.size() != 2 || (size[0] > 0 && size[1] > 0); };
+    const auto bothArms = [](const PerArm<int>& size) { return size.size() != 2 || (size[0] > 0 && size[1] > 0); };
     const auto enrolsBoth = [&](const Look& look) {
         return !look.find(primary.name) || bothArms(look.find(primary.name)->n);
     };

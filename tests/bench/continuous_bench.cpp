@@ -1,6 +1,7 @@
 #include "core/design/exact/operating.h"
 #include "core/files/trial_file.h"
 #include "core/model/family.h"
+#include "core/outcomes/survival/survival_keys.h"
 #include "tests/bench/window_timing.h"
 #include <benchmark/benchmark.h>
 #include <boost/random/exponential_distribution.hpp>
@@ -22,7 +23,7 @@ Trial withPatients(const QString& example, int count, double longest) {
         patients.time.push_back(std::min(time, followed));
         patients.event.push_back(time <= followed ? 1 : 0);
     }
-    trial.looks = {{.data = {{trial.endpoints[0].name, {.continuous = {.patients = patients}}}}}};
+    trial.looks = {{.data = {{trial.endpoints[0].name, {.patients = patients}}}}};
     return trial;
 }
 
@@ -31,7 +32,7 @@ void editOf5000Patients(benchmark::State& state, bool figures) {
     Trial trial = withPatients("survival", 5000, 900);
     trial.endpoints[0].plan = {{2000}, {3000}, {4000}};
     timeEdits(state, std::move(trial), figures, [](Trial& edited, int round) {
-        edited.looks[0].data.begin()->second.continuous.patients->event[round % 5000] ^= 1;
+        edited.looks[0].data.begin()->second.patients->event[round % 5000] ^= 1;
     });
 }
 BENCHMARK_CAPTURE(editOf5000Patients, numbers, false)->Unit(benchmark::kMillisecond)->UseRealTime();
@@ -41,7 +42,7 @@ BENCHMARK_CAPTURE(editOf5000Patients, figures, true)->Unit(benchmark::kMilliseco
 void imputing300Patients10000Times(benchmark::State& state) {
     Trial trial = withPatients("landmark", 150, 300);
     Endpoint& endpoint = trial.endpoints[0];
-    endpoint.continuous.imputations = 10'000;
+    partOf<SurvivalPlan>(endpoint).imputations = 10'000;
     while (state.KeepRunning())
         benchmark::DoNotOptimize(makeModel(trial, endpoint)
                                      ->predict(claimOf(endpoint, endpoint.conclusions[0]),

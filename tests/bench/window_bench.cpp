@@ -6,6 +6,8 @@
 #include "ui/pages/start_page.h"
 #include "ui/widgets/tabs.h"
 
+#include "core/outcomes/binary/binary_keys.h"
+#include "core/outcomes/types.h"
 #include <QAbstractEventDispatcher>
 #include <QCoreApplication>
 #include <QElapsedTimer>
@@ -37,12 +39,12 @@ namespace {
 
 /// A trial as the guide would begin it, halfway to `size` patients an arm.
 void editOfCounts(benchmark::State& state, std::size_t arms, int size, bool betaPriors, bool figures) {
-    const Family& family = *std::ranges::find(families(), arms, &Family::arms);
+    const Family& family = binaryType().families[arms - 1];
     Trial trial{.arms = {"A", "B"}, .endpoints = {family.starter({"Outcome", true, 0.3, 0.36, 2 * size})}};
     trial.arms.resize(arms);
     for (Prior& prior : trial.endpoints[0].priors)
         if (betaPriors && !prior.effect.empty())
-            prior = {.name = prior.name, .arms = {{{1, {6, 14}}}, {{1, {6, 14}}}}};
+            prior = {.name = prior.name, .parts = RatePriors{{{{1, {6, 14}}}, {{1, {6, 14}}}}}};
     trial.looks = {
         {.data = {{"Outcome", {.n = Size::filled(arms, size), .events = Size::filled(arms, 3 * size / 10)}}}}};
     timeEdits(state, trial, figures, [=](Trial& edited, int round) {

@@ -18,6 +18,7 @@
 #include <QtTest/qtestmouse.h>
 #include <boost/random/mersenne_twister.hpp>
 
+#include "core/outcomes/binary/binary_keys.h"
 #include <clocale>
 
 namespace midcourse {
@@ -132,7 +133,7 @@ TEST_F(Window, PriorsAreEnteredInEveryWay) {
                         confirm(dialog, "Add the prior");
                     }});
         EXPECT_FALSE(endpoint().priors.back().note.empty() && way != "shapes");
-        return endpoint().priors.back().arms.at(0);
+        return partOf<RatePriors>(endpoint().priors.back()).arms.at(0);
     };
     EXPECT_EQ(added("weighted pool", {{"Weight of Jeffreys", "0"}, {"Weight of Sceptical", "3"}}),
               (BetaMixture{{0.75, {7, 3}}, {0.25, {8.5, 1.5}}}));

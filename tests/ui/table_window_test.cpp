@@ -3,6 +3,9 @@
 #include "tests/ui/driver.h"
 #include "ui/pages/workspace.h"
 
+#include "core/outcomes/binary/binary_keys.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
+#include "core/outcomes/table/table_keys.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QtTest/qtestkeyboard.h>
@@ -40,7 +43,7 @@ TEST_F(TableWindow, TheClaimIsChosenInWords) {
     open("mortality-untreated", Workspace::Plan);
     type(window, "Second fact", "Stroke");
     choose(window, "The claim", "Stroke implies infarction");
-    EXPECT_EQ(trial().endpoints[0].table.rareCell, 3);
+    EXPECT_EQ(partOf<TablePlan>(trial().endpoints[0]).rareCell, 3);
     window.workspace()->showPage(Workspace::Monitor);
     // Lecoutre gives 0.20 to 0.54 for the converse, and 0.06 to 0.19 for the first claim.
     EXPECT_NE(said("posterior").find("median 0.3"), std::string::npos);
@@ -50,8 +53,8 @@ TEST_F(TableWindow, EachCellHasItsOwnField) {
     open("mortality-compared", Workspace::Monitor);
     type(window, "Infarction and no death, Untreated", "70");
     type(window, "No infarction and death, Treated", "14");
-    EXPECT_EQ(data().table.cells, (std::vector{1, 78, 14, 265}));
-    EXPECT_EQ(data().table.controlCells, (std::vector{20, 70, 17, 231}));
+    EXPECT_EQ(partOf<TableData>(data()).cells, (std::vector{1, 78, 14, 265}));
+    EXPECT_EQ(partOf<TableData>(data()).controlCells, (std::vector{20, 70, 17, 231}));
 }
 
 TEST_F(TableWindow, ADiagnosisExplainsAnImpossibleCount) {
@@ -73,8 +76,8 @@ TEST_F(TableWindow, PastedStudiesBecomeTheControlArmsPrior) {
                     click(dialog, "Add the prior");
                 }});
     const Prior& prior = trial().endpoints[0].priors.back();
-    EXPECT_EQ(prior.arms[0], (BetaMixture{{1, {0.5, 0.5}}}));
-    EXPECT_NEAR(mixtureMean(prior.arms[1]), 0.8 * 0.25828 + 0.2 * 0.5, 1e-3);
+    EXPECT_EQ(partOf<RatePriors>(prior).arms[0], (BetaMixture{{1, {0.5, 0.5}}}));
+    EXPECT_NEAR(mixtureMean(partOf<RatePriors>(prior).arms[1]), 0.8 * 0.25828 + 0.2 * 0.5, 1e-3);
     EXPECT_NE(prior.note.find("G 9/78"), std::string::npos);
 }
 
@@ -101,7 +104,7 @@ TEST_F(TableWindow, CentresSetTheCountsOfOneArm) {
     EXPECT_EQ(data().n, Size{58});
     EXPECT_EQ(data().events, Size{39});
     click(window, "Remove the centres");
-    EXPECT_FALSE(data().table.centres);
+    EXPECT_FALSE(partOf<ByCentre>(data()).centres);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "ui/dialogs/guide_dialog.h"
 
-#include "core/model/family.h"
+#include "core/model/outcome_type.h"
 #include "core/model/validation.h"
 #include "core/report/design_sections.h"
 #include "core/report/posterior_sections.h"
@@ -13,16 +13,6 @@ namespace midcourse {
 namespace {
 
 enum Design { OneArm, TwoArms, PlayTheWinner, HistoricalControl };
-
-/// The second arm enrols nobody, and its prior is what is known of it.
-void makeControlHistorical(Endpoint& endpoint, double rate) {
-    for (Size& size : endpoint.plan)
-        size[1] = 0;
-    endpoint.priors.resize(1);
-    endpoint.priors.front().name = "Historical";
-    endpoint.priors.front().arms[1] = {{1, {100 * rate, 100 - 100 * rate}}};
-    endpoint.priors.front().note = "The control rate is known as well as from 100 earlier patients";
-}
 
 class GuideDialog : public LiveDialog {
 public:
@@ -76,12 +66,13 @@ private:
         kinds_.clear();
         const QSignalBlocker quiet(kind_);
         kind_->clear();
-        for (const Family& family : families())
-            if (family.starter && family.arms == (design == OneArm ? 1U : 2U) &&
-                (design <= TwoArms || family.type == EndpointType::Binary)) {
-                kinds_.push_back(&family);
-                kind_->addItem(family.guide.title);
-            }
+        for (const OutcomeType& type : outcomeTypes())
+            for (const Family& family : type.families)
+                if (family.arms == (design == OneArm ? 1U : 2U) && (design != PlayTheWinner || type.yesNo) &&
+                    (design != HistoricalControl || type.makeControlHistorical)) {
+                    kinds_.push_back(&family);
+                    kind_->addItem(family.guide.title);
+                }
         askAboutKind();
     }
 
@@ -156,7 +147,7 @@ private:
             throw Unreadable(reason.what());
         }
         if (design == HistoricalControl)
-            makeControlHistorical(trial_.endpoints.back(), answers.reference);
+            typeOf(trial_.endpoints.back()).makeControlHistorical(trial_.endpoints.back(), answers.reference);
         runner.run([this, trial = trial_](const Runner::Post& post) {
             requireValid(trial);
             const EndpointResults results(trial, trial.endpoints.size() - 1, {});

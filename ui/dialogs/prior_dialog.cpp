@@ -3,7 +3,7 @@
 #include "core/model/family.h"
 #include "core/report/posterior_sections.h"
 #include "ui/dialogs/live_dialog.h"
-#include "ui/forms/family_forms.h"
+#include "ui/forms/type_forms.h"
 
 namespace midcourse {
 namespace {
@@ -12,10 +12,7 @@ class PriorDialog : public LiveDialog {
 public:
     PriorDialog(QWidget* parent, PriorContext context, bool adding)
         : LiveDialog(parent, adding ? "A new prior" : "The prior", adding ? "Add the prior" : "Keep the changes"),
-          context_(std::move(context)) {
-        for (const FamilyForms& family : familyForms())
-            if (family.priorEntries)
-                std::ranges::move(family.priorEntries(context_), std::back_inserter(entries_));
+          context_(std::move(context)), entries_(formsOf(context_.endpoint()).priorEntries(context_)) {
         for (const PriorEntry& entry : entries_)
             way_->addItem(entry.title);
         way_->setCurrentIndex(adding && entries_.size() > 1 ? 1 : 0);

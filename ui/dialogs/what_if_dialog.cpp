@@ -9,6 +9,7 @@
 #include "ui/widgets/advice_banner.h"
 #include "ui/widgets/section_grid.h"
 
+#include "core/model/outcome_type.h"
 #include <QDialog>
 #include <QFormLayout>
 #include <QScrollArea>
@@ -82,8 +83,8 @@ private:
         const Endpoint& endpoint = form.trial().endpoints[index_];
         form.body()->setSpacing(10);
         form.body()->addWidget(planCard(form));
-        if (endpoint.type == EndpointType::Binary || endpoint.type == EndpointType::Events)
-            form.body()->addWidget(nextCard(endpoint.type == EndpointType::Binary));
+        if (makeModel(form.trial(), endpoint)->traits().discrete)
+            form.body()->addWidget(nextCard(typeOf(endpoint).yesNo));
         if (look_) {
             auto* data = new Card("The data were");
             addDataFields(form, *data->body(), {*look_, index_, true});
@@ -130,7 +131,7 @@ private:
     Card* nextCard(bool patients) {
         auto* card = new Card(patients ? "The next patients bring" : "The next events fall on");
         auto* rows = new QFormLayout;
-        const auto box = [this](const QString& name, Size& counts, std::size_t arm) {
+        const auto box = [this](const QString& name, PerArm<int>& counts, std::size_t arm) {
             QSpinBox* field = countBox(name);
             field->setValue(counts[arm]);
             connect(field, &QSpinBox::valueChanged, this, [this, &counts, arm](int count) {
@@ -177,7 +178,7 @@ private:
     void recompute() {
         if (!scratch_.valid())
             return fail("Put the marked entry right.");
-        if (scratch_.trial().endpoints[index_].type == EndpointType::Binary &&
+        if (typeOf(scratch_.trial().endpoints[index_]).yesNo &&
             (next_.events[0] > next_.n[0] || next_.events[1] > next_.n[1]))
             return fail("The next patients cannot bring more than one outcome each.");
         problem_->say({});

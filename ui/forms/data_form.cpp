@@ -11,42 +11,22 @@
 namespace midcourse {
 namespace {
 
-/// Calls `use` with the member of `data` that has this key, if it has the type `Member`.
-template <class Member, class AnyData, class Use>
-bool withMember(AnyData& data, std::string_view wanted, const Use& use) {
-    bool found = false;
-    const auto visit = [&](std::string_view key, auto& value, Presence = {}) {
-        if constexpr (std::is_same_v<std::remove_cvref_t<decltype(value)>, Member>)
-            if (key == wanted) {
-                use(value);
-                found = true;
-            }
-    };
-    Data::keys(data, visit);
-    return found;
-}
-
 /// One arm's entry of a per-arm key. Entries that are all zero stay out of the file where the key is optional.
 template <class Number>
 Binding<Number> armValue(const DataPlace& place, const DataField& field, std::size_t arm) {
-    return {
-        [=](const Trial& trial) {
-            Number number{};
-            withMember<PerArm<Number>>(place.in(trial), field.key, [&](const auto& values) { number = values[arm]; });
-            return number;
-        },
-        [=](Trial& trial, const Number& number) {
-            Data& data = place.in(trial);
-            withMember<PerArm<Number>>(data, field.key, [&](auto& values) {
+    const auto lens = std::get<DataLens<Number>>(field.numbers);
+    return {[=](const Trial& trial) { return lens.read(place.in(trial))[arm]; },
+            [=](Trial& trial, const Number& number) {
+                Data& data = place.in(trial);
+                PerArm<Number>& values = lens.edit(data);
                 while (values.size() < field.width)
                     values.push_back({});
                 values[arm] = number;
                 if (values.total() == 0 && (field.key == "pending" || field.key == "lost" || field.key == "exposure"))
                     values = {};
-            });
-            // Counts typed over a file's no longer come from it.
-            data.imported.reset();
-        }};
+                // Counts typed over a file's no longer come from it.
+                data.imported.reset();
+            }};
 }
 
 QWidget* fieldFor(Form& form, const DataPlace& place, const DataField& field, std::size_t arm) {
@@ -54,30 +34,16 @@ QWidget* fieldFor(Form& form, const DataPlace& place, const DataField& field, st
                                            : field.width > 2 ? " " + std::to_string(arm + 1)
                                                              : ""));
     const FieldPath path = place.path(form.trial()) / field.key;
-    const Data& data = place.in(form.trial());
-    if (withMember<PerArm<int>>(data, field.key, [](const auto&) {}))
+    if (std::holds_alternative<DataLens<int>>(field.numbers))
         return form.count(name, path, armValue<int>(place, field, arm));
-    if (withMember<PerArm<double>>(data, field.key, [](const auto&) {})) {
-        const Binding<double> plain = armValue<double>(place, field, arm);
-        return form.optionalNumber(
-            name, path,
-            {[=](const Trial& trial) {
-                 return field.key == "exposure" && plain.get(trial) == 0 ? std::nullopt
-                                                                         : std::optional(plain.get(trial));
-             },
-             [=](Trial& trial, const std::optional<double>& value) {
-                 plain.set(trial, value || field.key == "exposure" ? value.value_or(0) : readNumber({}));
-             }});
-    }
+    const Binding<double> plain = armValue<double>(place, field, arm);
     return form.optionalNumber(
         name, path,
         {[=](const Trial& trial) {
-             std::optional<double> number;
-             withMember<std::optional<double>>(place.in(trial), field.key, [&](const auto& value) { number = value; });
-             return number;
+             return field.key == "exposure" && plain.get(trial) == 0 ? std::nullopt : std::optional(plain.get(trial));
          },
-         [=](Trial& trial, const std::optional<double>& number) {
-             withMember<std::optional<double>>(place.in(trial), field.key, [&](auto& value) { value = number; });
+         [=](Trial& trial, const std::optional<double>& value) {
+             plain.set(trial, value || field.key == "exposure" ? value.value_or(0) : readNumber({}));
          }});
 }
 
@@ -194,9 +160,8 @@ void addDataFields(Form& form, QVBoxLayout& outer, const DataPlace& place) {
         return;
     }
     addPlainFields(form, layout, place);
-    for (const FamilyForms& family : familyForms())
-        if (family.dataRows)
-            family.dataRows(form, layout, place);
+    if (const auto own = formsOf(endpoint).dataRows)
+        own(form, layout, place);
     layout.addWidget(form.messages(place.path(trial)));
     addProgress(form, layout, place);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/forms/family_forms.h"
+#include "ui/forms/type_forms.h"
 
 namespace midcourse {
 

@@ -1,7 +1,7 @@
 #include "ui/forms/plan_forms.h"
 
 #include "core/design/scenarios.h"
-#include "core/model/family.h"
+#include "core/model/outcome_type.h"
 #include "core/trial/history.h"
 #include "ui/widgets/flow.h"
 
@@ -117,8 +117,7 @@ Units measureUnits(const Trial& trial, std::size_t endpoint) {
 }
 
 Units truthUnits(const Trial& trial, std::size_t endpoint) {
-    return trial.endpoints[endpoint].type == EndpointType::Binary ? Units::percent(true)
-                                                                  : measureUnits(trial, endpoint);
+    return typeOf(trial.endpoints[endpoint]).yesNo ? Units::percent(true) : measureUnits(trial, endpoint);
 }
 
 std::vector<QWidget*> truthFields(Form& form, std::size_t endpoint, const QString& name, const FieldPath& path,
@@ -207,9 +206,8 @@ Card* endpointCard(Form& form, std::size_t index) {
                               [=](Trial& trial, int choice) { changeMeasure(trial, index, measures[choice]); }}),
                  nullptr}));
     }
-    for (const FamilyForms& family : familyForms())
-        if (family.endpointRows)
-            family.endpointRows(form, *rows, index);
+    if (const auto own = formsOf(endpoint).endpointRows)
+        own(form, *rows, index);
     addPlanRows(form, *rows, index);
     card->body()->addWidget(form.messages());
     return card;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/forms/family_forms.h"
+#include "ui/forms/type_forms.h"
 
 // The cards of the Plan page, for one endpoint.
 namespace midcourse {

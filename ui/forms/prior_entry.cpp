@@ -57,66 +57,75 @@ std::function<Mixture<Shape>()> addMixtureRows(QFormLayout& rows, const Mixture<
 template std::function<BetaMixture()> addMixtureRows(QFormLayout&, const BetaMixture&, const QString&);
 template std::function<NormalMixture()> addMixtureRows(QFormLayout&, const NormalMixture&, const QString&);
 
-std::function<std::optional<std::size_t>()> addArmChoice(QFormLayout& rows, const PriorContext& context) {
-    const auto& arms = context.trial->arms;
-    if (arms.size() == 1)
-        return [] { return std::nullopt; };
-    QComboBox* box = choiceBox("For the rate on", {"each arm", qt(arms[0]), qt(arms[1])});
-    rows.insertRow(0, "For the rate on", box);
-    return
-        [box] { return box->currentIndex() == 0 ? std::nullopt : std::optional<std::size_t>(box->currentIndex() - 1); };
+PriorRecipe ready(const Prior& prior) {
+    return [prior] { return DraftPrior{prior}; };
 }
 
-Prior withRatePrior(const PriorContext& context, std::optional<std::size_t> arm, const BetaMixture& rate,
-                    std::string note) {
-    Prior prior{.arms = context.current.arms, .note = arm ? context.trial->arms[*arm] + ": " + note : std::move(note)};
-    prior.arms.resize(context.trial->arms.size(), {{1, {0.5, 0.5}}});
-    for (std::size_t i = 0; i < prior.arms.size(); ++i)
-        if (arm.value_or(i) == i)
-            prior.arms[i] = rate;
-    return prior;
+void addPoolEntry(std::vector<PriorEntry>& entries, const PriorContext& context,
+                  const std::function<Prior(const Mixture<Prior>&)>& pool) {
+    Mixture<Prior> others;
+    std::vector<PriorField> fields;
+    for (const Prior& prior : context.endpoint().priors)
+        if (prior.effect.empty() && prior.name != context.current.name) {
+            others.push_back({1, prior});
+            fields.push_back({"Weight of " + qt(prior.name), 1, {{0, infinity}, true}});
+        }
+    if (others.size() < 2)
+        return;
+    entries.push_back(numbersEntry("A weighted pool of other priors", fields, [=](const std::vector<double>& weights) {
+        Mixture<Prior> members = others;
+        std::vector<std::string> names;
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            members[i].weight = weights[i];
+            if (weights[i] > 0)
+                names.push_back(inQuotes(members[i].shape.name) + " (weight " + shortText(weights[i]) + ")");
+        }
+        Prior prior = pool(members);
+        prior.note = "A pool of " + listText(names) + prior.note;
+        return prior;
+    }));
 }
 
-std::vector<PriorEntry> effectEntries(const PriorContext& context, const Prior& base, bool logScale, const Units& units,
-                                      double cut, double planned) {
-    const auto byTail = [=](const char* title, const char* farLabel, double centre, double far) {
+std::vector<PriorEntry> effectEntries(const PriorContext& context, const EffectScale& scale, double cut,
+                                      double planned) {
+    const Units& units = scale.units;
+    const auto byTail = [=](const QString& title, const char* farLabel, double centre, double far) {
         return numbersEntry(title,
                             {{"Centred on", centre, units},
                              {farLabel, far, units},
                              {"Chance of that or beyond", 0.05, Units::percent()}},
                             [=](const std::vector<double>& values) {
-                                const auto onScale = [&](double value) { return logScale ? std::log(value) : value; };
+                                const auto onScale = [&](double value) {
+                                    return scale.logarithmic ? std::log(value) : value;
+                                };
                                 const auto shown = [&](double value) {
                                     return shortText(units.scale ? units.scale->shown(value) : value, 4);
                                 };
-                                Prior prior = base;
+                                Prior prior = scale.base;
                                 prior.effect = {{1, normalFromTail(onScale(values[0]), onScale(values[1]), values[2])}};
                                 prior.note = "Centred on " + shown(values[0]) + ", with a " + thresholdText(values[2]) +
                                              " chance of " + shown(values[1]) + " or beyond";
                                 return prior;
                             });
     };
-    const bool oddsRatio = !base.control.empty();
-    const PriorEntry mixture{
-        oddsRatio  ? "Normal, or a mixture, on the log odds ratio"
-        : logScale ? "Normal, or a mixture, on the log scale"
-                   : "Normal, or a mixture",
-        [=](QFormLayout& rows, const std::function<void()>&) -> PriorReader {
-            const double spread = logScale ? 2 : 10 * std::abs(planned - cut);
-            const auto read = addMixtureRows(rows, context.current.effect.empty() ? NormalMixture{{1, {0, spread}}}
-                                                                                  : context.current.effect);
-            const auto control = oddsRatio ? addMixtureRows(rows, base.control, qt(context.trial->arms[1])) : nullptr;
-            return [=]() -> PriorRecipe {
-                Prior prior = base;
-                prior.effect = read();
-                prior.control = control ? control() : BetaMixture();
-                prior.note = context.current.note;
-                return [prior] { return DraftPrior{prior}; };
-            };
-        }};
-    return {mixture,
-            byTail(oddsRatio ? "Sceptical about the odds ratio" : "Sceptical", "Effect planned for", cut, planned),
-            byTail(oddsRatio ? "Enthusiastic about the odds ratio" : "Enthusiastic", "No benefit at", planned, cut)};
+    const QString line = scale.name.isEmpty() ? "scale" : scale.name;
+    const PriorEntry mixture{"Normal, or a mixture" + (scale.logarithmic ? ", on the log " + line : QString()),
+                             [=](QFormLayout& rows, const std::function<void()>&) -> PriorReader {
+                                 const double spread = scale.logarithmic ? 2 : 10 * std::abs(planned - cut);
+                                 const auto read = addMixtureRows(rows, context.current.effect.empty()
+                                                                            ? NormalMixture{{1, {0, spread}}}
+                                                                            : context.current.effect);
+                                 const auto readBase = scale.baseRows ? scale.baseRows(rows) : nullptr;
+                                 return [=] {
+                                     Prior prior = readBase ? readBase() : scale.base;
+                                     prior.effect = read();
+                                     prior.note = context.current.note;
+                                     return ready(prior);
+                                 };
+                             }};
+    const QString about = scale.name.isEmpty() ? QString() : " about the " + scale.name;
+    return {mixture, byTail("Sceptical" + about, "Effect planned for", cut, planned),
+            byTail("Enthusiastic" + about, "No benefit at", planned, cut)};
 }
 
 } // namespace midcourse

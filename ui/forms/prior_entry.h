@@ -47,14 +47,26 @@ template <class Shape>
 std::function<Mixture<Shape>()> addMixtureRows(QFormLayout& rows, const Mixture<Shape>& mixture,
                                                const QString& prefix = {});
 
-/// For a binary endpoint with two arms, adds a choice of the arm; the reader gives 0 or 1, or nothing for every arm.
-std::function<std::optional<std::size_t>()> addArmChoice(QFormLayout& rows, const PriorContext& context);
-/// The prior of a binary endpoint with this distribution on one arm's rate, or on each.
-Prior withRatePrior(const PriorContext& context, std::optional<std::size_t> arm, const BetaMixture& rate,
-                    std::string note);
-/// A sceptic centred on the aim's cut and an enthusiast, each by the chance of an effect as far as the other's centre,
-/// and the normal mixture itself. `base` supplies the prior's other keys.
-std::vector<PriorEntry> effectEntries(const PriorContext& context, const Prior& base, bool logScale, const Units& units,
-                                      double cut, double planned);
+/// A prior that is complete as it is.
+PriorRecipe ready(const Prior& prior);
+/// A weighted pool of the endpoint's other priors that have no `effect`, if there are two or more. `pool` gives its
+/// keys, and the end of its note.
+void addPoolEntry(std::vector<PriorEntry>& entries, const PriorContext& context,
+                  const std::function<Prior(const Mixture<Prior>&)>& pool);
+
+/// What a normal prior is on.
+struct EffectScale {
+    bool logarithmic = false;
+    Units units;
+    /// Such as "odds ratio", where that is not the endpoint's measure.
+    QString name;
+    /// The prior's other keys, and the rows that edit them beside the normal mixture.
+    Prior base;
+    std::function<std::function<Prior()>(QFormLayout&)> baseRows;
+};
+/// The normal mixture itself; then a sceptic centred on the aim's cut and an enthusiast, each by the chance of an
+/// effect as far as the other's centre.
+std::vector<PriorEntry> effectEntries(const PriorContext& context, const EffectScale& scale, double cut,
+                                      double planned);
 
 } // namespace midcourse

@@ -2,8 +2,8 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/special.h"
-#include "core/outcomes/shared/counts/rate_model.h"
 
+#include "core/numerics/count_mass.h"
 #include <utility>
 
 namespace midcourse {
@@ -68,7 +68,7 @@ private:
         const int n = protocol.size(index)[0];
         const bool final = index == protocol.interims();
         const auto paths = [&](const Truth& truth) {
-            const double rate = dynamic_cast<const RateModel&>(*protocol.model).rateAt(truth[0], {});
+            const double rate = *protocol.model->binomialRate(truth);
             Values chances(n + 1);
             for (int x = 0; x <= n; ++x)
                 chances[mirrored ? n - x : x] = std::pow(rate, x) * std::pow(1 - rate, n - x);
@@ -192,7 +192,7 @@ private:
 
 std::optional<std::vector<int>> bestCountTable(const Protocol& protocol, const Boundaries& boundaries, bool upward,
                                                const DesignGoal& goal, double sizeToBeat) {
-    if (!dynamic_cast<const RateModel*>(protocol.model) || boundaries.final.size.total() > greatestSize ||
+    if (!protocol.model->binomialRate({1}) || boundaries.final.size.total() > greatestSize ||
         !boundaries.afterEnrolment.empty() || !protocol.timetable.skipped.empty())
         return std::nullopt;
     return TableSearch(protocol, boundaries, upward, goal, sizeToBeat).run();

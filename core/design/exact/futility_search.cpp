@@ -2,7 +2,6 @@
 
 #include "core/decision/threshold_search.h"
 #include "core/design/exact/count_table_search.h"
-#include "core/model/lattice_model.h"
 #include "core/numerics/job.h"
 
 #include <deque>
@@ -155,8 +154,8 @@ private:
         for (std::size_t look = 0; look < levels.size(); ++look) {
             const auto valueAt = [&](int fromEnd) {
                 Data cell;
-                dynamic_cast<const LatticeModel&>(*protocol_.model)
-                    .place(cell, protocol_.size(look), 0, upward ? protocol_.size(look)[0] - fromEnd : fromEnd);
+                protocol_.model->place(cell, protocol_.size(look), 0,
+                                       upward ? protocol_.size(look)[0] - fromEnd : fromEnd);
                 return protocol_.model->quantity(criterionAt(look), cell).value;
             };
             if (const int cut = (*table)[look]; cut > 0)

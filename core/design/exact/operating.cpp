@@ -96,13 +96,6 @@ private:
 
 } // namespace
 
-bool designIsApproximate(const Endpoint& endpoint) {
-    const bool oneExactTest =
-        endpoint.plan.size() < 2 && endpoint.continuous.variances != Variances::Separate &&
-        std::ranges::all_of(endpoint.priors, [](const Prior& prior) { return prior.effect.empty(); });
-    return endpoint.type == EndpointType::Survival || (endpoint.type == EndpointType::Normal && !oneExactTest);
-}
-
 double Performance::stop(Stop reason, std::size_t look) const {
     const auto& byLook = stops[static_cast<std::size_t>(reason)];
     return byLook.empty() ? 0 : byLook[look];

@@ -19,9 +19,6 @@ struct Performance {
     double stopAt(std::size_t look) const;
 };
 
-/// True where the figures rest on a normal approximation, as for survival, or for a t test that is repeated.
-bool designIsApproximate(const Endpoint& endpoint);
-
 enum class Futility { Counted, Ignored, Both };
 
 /// With `Futility::Ignored`, every figure is that of a trial which never stops for futility.

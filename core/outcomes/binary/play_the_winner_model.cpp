@@ -1,7 +1,7 @@
 #include "core/outcomes/binary/play_the_winner_model.h"
 
 #include "core/numerics/job.h"
-#include "core/outcomes/shared/counts/rate_model.h"
+#include "core/outcomes/binary/binary_data.h"
 #include "core/trial/limits.h"
 
 namespace midcourse {
@@ -71,9 +71,10 @@ private:
                 if (timesEstimate)
                     model_->place(cell, {n_}, span.row, column);
                 // An arm without patients has no estimate, and counts as no difference.
-                const double estimate = !timesEstimate               ? 1
-                                        : cell.n[0] * cell.n[1] == 0 ? 0
-                                                                     : model_->plainEstimate(cell.events, cell.n);
+                const double estimate = !timesEstimate ? 1
+                                        : cell.n[0] * cell.n[1] == 0
+                                            ? 0
+                                            : model_->plainEstimate(Size(cell.events), Size(cell.n));
                 weights[span.row][column] = running_[span.row][column] * estimate;
             }
         }
@@ -129,7 +130,7 @@ void PlayTheWinnerModel::checkEndpoint(const Checker& check) const {
 }
 
 void PlayTheWinnerModel::checkData(const Data& data, const Checker& check) const {
-    if (!checkBinaryData(data, 2, check))
+    if (!checkBinaryLook(data, 2, check))
         return;
     (check / "pending")
         .that(data.pending.total() == 0, "must be 0: play-the-winner needs each outcome before the next patient");
@@ -216,50 +217,53 @@ Chance PlayTheWinnerModel::predict(const Claim& claim, const Data& data, const B
     return {certain ? std::round(concluded.above) : shortOfCertain(concluded.above)};
 }
 
-void PlayTheWinnerModel::startInduction(const Criterion& criterion) const {
+PlayTheWinnerModel::Induction PlayTheWinnerModel::startInduction(const Criterion& criterion) const {
     const int horizon = criterion.horizon[0];
-    induction_ = {criterion.claim, criterion.belief, horizon, horizon, {}, {}};
+    Induction induction{lasting(criterion.claim), lasting(criterion.belief), horizon, horizon, {}, {}};
     Concluding& region = concluding(criterion.claim, criterion.horizon, {});
     for (int row = 0; row < rows(criterion.horizon); ++row) {
-        auto& chances = induction_.chances.emplace_back(horizon - failuresOf(row) + 1);
+        auto& chances = induction.chances.emplace_back(horizon - failuresOf(row) + 1);
         for (const Span& span : region.row(row, extent(criterion.horizon, row)))
             std::fill_n(&chances[static_cast<int>(span.low)], static_cast<int>(span.high - span.low) + 1, 1.0);
     }
     const Prior* prior = criterion.belief.prior;
     for (int arm = 0; arm < 2; ++arm)
         for (int failures = 0; failures <= (horizon + 1) / 2; ++failures) {
-            auto& rates = induction_.rates[arm].emplace_back(horizon - failures + 1, criterion.belief.truth[arm]);
+            auto& rates = induction.rates[arm].emplace_back(horizon - failures + 1, criterion.belief.truth[arm]);
             for (int successes = 0; prior && successes < std::ssize(rates); ++successes)
-                rates[successes] = mixtureMean(updated(prior->arms[arm], successes, successes + failures));
+                rates[successes] =
+                    mixtureMean(updated(partOf<RatePriors>(*prior).arms[arm], successes, successes + failures));
         }
+    return induction;
 }
 
 double PlayTheWinnerModel::nearby(const Criterion& criterion, const Data& data) const {
     const Belief& belief = criterion.belief;
-    const bool separable = belief.prior
-                               ? belief.prior->effect.empty() && std::ranges::all_of(belief.prior->arms, isProper)
-                               : belief.truth.size() == 2;
+    const bool separable = belief.prior ? belief.prior->effect.empty() &&
+                                              std::ranges::all_of(partOf<RatePriors>(*belief.prior).arms, isProper)
+                                        : belief.truth.size() == 2;
     const int n = data.n.total();
     if (!criterion.predicts() || !separable || n >= criterion.horizon[0])
         return TwoArmModel::nearby(criterion, data);
-    if (induction_.claim != criterion.claim || induction_.belief != belief ||
-        induction_.horizon != criterion.horizon[0] || induction_.size < n)
-        startInduction(criterion);
-    while (induction_.size > n) {
-        const int size = --induction_.size;
+    auto& induction = cache<Induction>();
+    if (induction.claim != lasting(criterion.claim) || induction.belief != lasting(belief) ||
+        induction.horizon != criterion.horizon[0] || induction.size < n)
+        induction = startInduction(criterion);
+    while (induction.size > n) {
+        const int size = --induction.size;
         for (int row = 0; row < rows({size}); ++row) {
             const int arm = currentArm(row);
             const int all = size - failuresOf(row);
-            const auto& rates = induction_.rates[arm][failuresOn(arm, row)];
-            auto& chances = induction_.chances[row];
+            const auto& rates = induction.rates[arm][failuresOn(arm, row)];
+            auto& chances = induction.chances[row];
             for (int column = 0; column <= all; ++column) {
                 const double rate = rates[arm == 0 ? column : all - column];
                 chances[column] =
-                    rate * chances[arm == 0 ? column + 1 : column] + (1 - rate) * induction_.chances[row + 2][column];
+                    rate * chances[arm == 0 ? column + 1 : column] + (1 - rate) * induction.chances[row + 2][column];
             }
         }
     }
-    return induction_.chances[position(data).row][data.events[0]];
+    return induction.chances[position(data).row][data.events[0]];
 }
 
 std::unique_ptr<Cohort> PlayTheWinnerModel::cohort(std::vector<Belief> beliefs) const {

@@ -50,9 +50,7 @@ private:
         std::vector<std::vector<double>> chances;
         std::array<std::vector<std::vector<double>>, 2> rates; ///< by arm, failures and successes
     };
-    void startInduction(const Criterion& criterion) const;
-
-    mutable Induction induction_;
+    Induction startInduction(const Criterion& criterion) const;
 };
 
 /// The next patient's arm, from 1, if the data decide it.

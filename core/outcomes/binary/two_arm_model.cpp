@@ -2,16 +2,18 @@
 
 #include "core/numerics/rate_distribution.h"
 #include "core/numerics/special.h"
+#include "core/outcomes/binary/binary_data.h"
 #include "core/outcomes/binary/grid_cohort.h"
 #include "core/outcomes/binary/two_arm_tests.h"
 #include "core/outcomes/shared/counts/beta_contrast.h"
 #include "core/outcomes/shared/counts/rate_model.h"
+#include <deque>
 
 namespace midcourse {
 namespace {
 
-std::array<int, 2> pairOf(const Size& size) {
-    return {size[0], size[1]};
+std::array<int, 2> pairOf(const PerArm<int>& counts) {
+    return {counts[0], counts[1]};
 }
 
 bool isLinked(const Prior& prior) {
@@ -19,11 +21,11 @@ bool isLinked(const Prior& prior) {
 }
 
 LinkedRates linkedRates(const Prior& prior, const Data& data) {
-    return {prior.effect, prior.control, pairOf(data.events), pairOf(data.n)};
+    return {prior.effect, partOf<RatePriors>(prior).control, pairOf(data.events), pairOf(data.n)};
 }
 
 BetaMixture updatedArm(const Prior& prior, const Data& data, int arm) {
-    return updated(prior.arms[arm], data.events[arm], data.n[arm]);
+    return updated(partOf<RatePriors>(prior).arms[arm], data.events[arm], data.n[arm]);
 }
 
 Forecast linkedForecast(const LinkedRates& rates, std::array<int, 2> more) {
@@ -62,26 +64,27 @@ Traits TwoArmModel::traits() const {
 }
 
 void TwoArmModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
-    if (isLinked(prior) || !prior.control.empty()) {
-        (check / "arms").that(prior.arms.empty(), "cannot stand beside effect and control: give one kind of prior");
+    const auto& [rates, control] = partOf<RatePriors>(prior);
+    if (isLinked(prior) || !control.empty()) {
+        (check / "arms").that(rates.empty(), "cannot stand beside effect and control: give one kind of prior");
         if ((check / "effect").mixture(prior.effect))
             for (const auto& part : prior.effect)
                 (check / "effect" / "normal")
                     .that(std::abs(part.shape.mean) <= 50 && Range{1e-4, 1e4}.contains(part.shape.sd),
                           "must be on the log odds ratio, with a mean from -50 to 50 and a standard deviation from "
                           "0.0001 to 10,000");
-        if ((check / "control").mixture(prior.control))
-            (check / "control" / "beta").that(isProper(prior.control), "must have both shapes above 0");
+        if ((check / "control").mixture(control))
+            (check / "control" / "beta").that(isProper(control), "must have both shapes above 0");
     } else if ((check / "arms")
-                   .that(prior.arms.size() == 2,
+                   .that(rates.size() == 2,
                          "must hold one distribution for each arm, unless effect and control are given")) {
         for (std::size_t arm = 0; arm < 2; ++arm)
-            checkRatePrior(prior.arms[arm], forHarm, (check / "arms")[arm]);
+            checkRatePrior(rates[arm], forHarm, (check / "arms")[arm]);
     }
 }
 
 void TwoArmModel::checkData(const Data& data, const Checker& check) const {
-    checkBinaryData(data, 2, check);
+    checkBinaryLook(data, 2, check);
 }
 
 void TwoArmModel::checkTruth(const Truth& truth, const Checker& check) const {
@@ -187,14 +190,17 @@ Chance TwoArmModel::predict(const Claim& claim, const Data& data, const Belief& 
 }
 
 TwoArmModel::Walk& TwoArmModel::walkFor(const Claim& claim) const {
-    for (Walk& walk : walks_)
-        if (walk.prior == claim.prior && walk.cut == claim.cut)
+    const Prior* prior = lasting(claim.prior);
+    auto& walks = cache<std::deque<Walk>>();
+    for (Walk& walk : walks)
+        if (walk.prior == prior && walk.cut == claim.cut)
             return walk;
-    Walk& walk = walks_.emplace_back(Walk{claim.prior, claim.cut, {}, {}});
+    Walk& walk = walks.emplace_back(Walk{prior, claim.cut, {}, {}});
     if (isLinked(*claim.prior))
-        walk.linked.emplace(contrast_, claim.cut, claim.prior->effect, claim.prior->control);
+        walk.linked.emplace(contrast_, claim.cut, prior->effect, partOf<RatePriors>(*prior).control);
     else
-        walk.pairs.resize(claim.prior->arms[0].size() * claim.prior->arms[1].size(), {contrast_, claim.cut});
+        walk.pairs.resize(partOf<RatePriors>(*prior).arms[0].size() * partOf<RatePriors>(*prior).arms[1].size(),
+                          {contrast_, claim.cut});
     return walk;
 }
 
@@ -246,7 +252,8 @@ Truth TwoArmModel::truthWith(double value, const Truth& like) const {
     double second = like[1];
     if (like.size() < 2) {
         const Prior& prior = endpoint().priors.front();
-        const BetaMixture& control = isLinked(prior) ? prior.control : prior.arms[1];
+        const BetaMixture& control =
+            isLinked(prior) ? partOf<RatePriors>(prior).control : partOf<RatePriors>(prior).arms[1];
         second = isProper(control) ? mixtureMean(control) : 0.5;
     }
     return {firstRateFor(contrast_, value, second), second};
@@ -288,8 +295,8 @@ PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
     PriorCheck check;
     if (isLinked(prior)) {
         const auto& scenarios = endpoint().scenarios;
-        const double rate =
-            std::clamp(scenarios.empty() ? mixtureMean(prior.control) : scenarios.front().at[1], 0.001, 0.999);
+        const double rate = std::clamp(
+            scenarios.empty() ? mixtureMean(partOf<RatePriors>(prior).control) : scenarios.front().at[1], 0.001, 0.999);
         if (prior.effect.size() > 1)
             return check;
         const Normal effect = prior.effect.front().shape;
@@ -308,16 +315,16 @@ PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
             2 * normalTails(std::abs(estimate - effect.mean) / std::sqrt(variance + square(effect.sd))).above);
         return check;
     }
-    const auto first = effectiveSize(prior.arms[0]);
-    const auto second = effectiveSize(prior.arms[1]);
+    const auto first = effectiveSize(partOf<RatePriors>(prior).arms[0]);
+    const auto second = effectiveSize(partOf<RatePriors>(prior).arms[1]);
     if (first && second)
         check.worth = *first + *second;
     if (check.worth && data.n.total() > 0)
         check.weight = *check.worth / (*check.worth + data.n.total());
     for (int arm = 0; arm < 2; ++arm)
-        if (data.n[arm] > 0 && isProper(prior.arms[arm]))
-            check.surprise =
-                std::min(check.surprise.value_or(1), surpriseOf(prior.arms[arm], data.events[arm], data.n[arm]));
+        if (data.n[arm] > 0 && isProper(partOf<RatePriors>(prior).arms[arm]))
+            check.surprise = std::min(check.surprise.value_or(1),
+                                      surpriseOf(partOf<RatePriors>(prior).arms[arm], data.events[arm], data.n[arm]));
     return check;
 }
 

@@ -1,14 +1,12 @@
 #pragma once
 
-#include "core/model/lattice_model.h"
 #include "core/numerics/count_mass.h"
+#include "core/outcomes/binary/binary_keys.h"
 #include "core/outcomes/binary/linked_contrast.h"
 #include "core/outcomes/shared/counts/contrast_walk.h"
+#include "core/outcomes/shared/counts/lattice_model.h"
 
 namespace midcourse {
-
-/// The joint distribution of two arms' counts, as a sum of products of independent ones.
-using Forecast = Mixture<std::array<CountMass, 2>>;
 
 /// Two arms with a yes/no outcome. A row is the second arm's events, and a column the first arm's.
 class TwoArmModel : public LatticeModel {
@@ -44,8 +42,8 @@ public:
     std::optional<Data> withOutcomesChanged(const Data& data, std::size_t arm, int change) const override;
 
     DistributionPtr armPosterior(const Prior& prior, const Data& data, int arm) const;
-    /// The events among `more` patients yet to be evaluated in each arm.
-    Forecast forecast(const Data& data, const Belief& belief, std::array<int, 2> more) const;
+
+    Forecast forecast(const Data& data, const Belief& belief, std::array<int, 2> more) const override;
     /// The cells of a row at `size` that conclude `claim`; right at least within `columns`.
     std::span<const Span> concludingCells(const Claim& claim, const Size& size, int row, Range columns) const;
     /// The observed contrast; for a ratio its log, with a half added to each count.
@@ -67,7 +65,6 @@ private:
     Walk& walkFor(const Claim& claim) const;
 
     Contrast contrast_;
-    mutable std::deque<Walk> walks_;
 };
 
 } // namespace midcourse

@@ -1,6 +1,6 @@
 #include "core/numerics/job.h"
+#include "core/outcomes/binary/binary_sections.h"
 #include "core/outcomes/binary/play_the_winner_model.h"
-#include "core/outcomes/shared/counts/count_sections.h"
 #include "core/report/advice_words.h"
 #include "core/report/curves.h"
 #include "core/report/prediction_sections.h"

@@ -10,7 +10,7 @@ namespace midcourse {
 namespace {
 
 /// The second arm's rate that is likeliest given the contrast.
-double restrictedRate(Contrast contrast, double value, const Size& events, const Size& n) {
+double restrictedRate(Contrast contrast, double value, const PerArm<int>& events, const PerArm<int>& n) {
     const double total = n.total();
     const double all = events.total();
     if (contrast == Contrast::Difference && value == 0)
@@ -33,7 +33,7 @@ double restrictedRate(Contrast contrast, double value, const Size& events, const
 
 } // namespace
 
-double scoreStatistic(Contrast contrast, double value, const Size& events, const Size& n) {
+double scoreStatistic(Contrast contrast, double value, const PerArm<int>& events, const PerArm<int>& n) {
     if (n[0] == 0 || n[1] == 0)
         return 0;
     const double second = std::min(restrictedRate(contrast, value, events, n), 1.0);
@@ -52,7 +52,7 @@ double scoreStatistic(Contrast contrast, double value, const Size& events, const
     return variance > 1e-300 && std::abs(distance) > 1e-13 ? distance / std::sqrt(variance) : 0;
 }
 
-Range scoreInterval(Contrast contrast, const Size& events, const Size& n, double level) {
+Range scoreInterval(Contrast contrast, const PerArm<int>& events, const PerArm<int>& n, double level) {
     const Unbounding scale{contrastSupport(contrast)};
     const auto end = [&](double statistic) {
         constexpr double reach = 16;
@@ -66,7 +66,7 @@ Range scoreInterval(Contrast contrast, const Size& events, const Size& n, double
     return {end(normalQuantile((1 + level) / 2)), end(normalQuantile((1 - level) / 2))};
 }
 
-ExactTest fisherTest(const Size& events, const Size& n, Side side) {
+ExactTest fisherTest(const PerArm<int>& events, const PerArm<int>& n, Side side) {
     const CountMass first = hypergeometricMass(n.total(), events.total(), n[0], 1e-300);
     const double beyond = side == Side::Above ? first.between(events[0] + 1, n[0]) : first.between(0, events[0] - 1);
     return {std::clamp(beyond + first.at(events[0]), shortOfCertain(0.0), 1.0), std::min(beyond, 1.0)};

@@ -7,14 +7,14 @@ namespace midcourse {
 
 /// The score statistic for a contrast equal to `value`, with the rates that are likeliest under that constraint
 /// (Farrington and Manning). It is 0 where the data carry no information.
-double scoreStatistic(Contrast contrast, double value, const Size& events, const Size& n);
-Range scoreInterval(Contrast contrast, const Size& events, const Size& n, double level);
+double scoreStatistic(Contrast contrast, double value, const PerArm<int>& events, const PerArm<int>& n);
+Range scoreInterval(Contrast contrast, const PerArm<int>& events, const PerArm<int>& n, double level);
 
 struct ExactTest {
     double inclusive;
     double exclusive;
 };
 /// One-sided, for a first rate on this side of the second.
-ExactTest fisherTest(const Size& events, const Size& n, Side side);
+ExactTest fisherTest(const PerArm<int>& events, const PerArm<int>& n, Side side);
 
 } // namespace midcourse

@@ -1,13 +1,25 @@
 #include "core/outcomes/diagnosis/diagnosis_model.h"
 
 #include "core/outcomes/shared/counts/rate_model.h"
-#include "core/outcomes/shared/three_rates/measures.h"
 
 namespace midcourse {
 namespace {
 
 /// Every combination of the three mixtures' parts is an integral of its own.
 constexpr std::size_t mostCombinations = 64;
+
+/// The rates are the prevalence, the positives among the well, and the positives among the ill.
+const RateFunction& diagnosisFunction(Measure measure) {
+    static const RateFunction positive{
+        {{trilinear([](double ill, double, double hit) { return ill * hit; }),
+          trilinear([](double ill, double alarm, double hit) { return ill * hit + (1 - ill) * alarm; })}},
+        {0, 1}};
+    static const RateFunction negative{
+        {{trilinear([](double ill, double alarm, double) { return (1 - ill) * (1 - alarm); }),
+          trilinear([](double ill, double alarm, double hit) { return (1 - ill) * (1 - alarm) + ill * (1 - hit); })}},
+        {0, 1}};
+    return measure == Measure::PositivePredictiveValue ? positive : negative;
+}
 
 /// A file lists the ill before the well; the function takes them the other way round.
 template <class Pick>
@@ -26,7 +38,7 @@ Traits DiagnosisModel::traits() const {
 }
 
 void DiagnosisModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
-    const auto& rates = prior.table.rates;
+    const auto& rates = partOf<DiagnosisPrior>(prior).rates;
     const Checker at = check / "rates";
     if (!at.that(rates.size() == 3,
                  "must hold three distributions: prevalence, positives among the ill, positives among the well"))
@@ -50,7 +62,7 @@ Counts DiagnosisModel::countsOf(const Data& data, std::size_t /*arm*/) const {
 }
 
 RateMixtures DiagnosisModel::priorRates(const Prior& prior, std::size_t /*arm*/) const {
-    return inFunctionOrder([&](std::size_t i) { return prior.table.rates[i]; });
+    return inFunctionOrder([&](std::size_t i) { return partOf<DiagnosisPrior>(prior).rates[i]; });
 }
 
 Future DiagnosisModel::futureTo(const Size& horizon, const Data& data, std::size_t /*arm*/) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/outcomes/diagnosis/diagnosis_keys.h"
 #include "core/outcomes/shared/three_rates/three_rate_model.h"
 
 namespace midcourse {
@@ -14,6 +15,8 @@ public:
     void checkData(const Data& data, const Checker& check) const override;
 
     Data noData() const override { return {.n = Size::filled(3), .events = Size::filled(3)}; }
+
+    std::optional<int> patientsEntered(const Data& /*data*/) const override { return std::nullopt; }
 
     const RateFunction& function() const override;
     Counts countsOf(const Data& data, std::size_t arm) const override;

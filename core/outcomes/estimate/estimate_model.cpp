@@ -14,7 +14,7 @@ bool spends(const Endpoint& endpoint) {
 
 Traits EstimateModel::traits() const {
     return {.support = support(),
-            .plansEvents = endpoint().continuous.unit == CountedUnit::Events,
+            .plansEvents = partOf<EstimatePlan>(endpoint()).unit == CountedUnit::Events,
             .endpointKeys = {"unit", "unit_sd", "lag"},
             .priorKeys = {"effect"},
             .dataFields = {{"estimate"}, {"se"}, {"n"}}};
@@ -28,7 +28,8 @@ Size EstimateModel::enrolled(const Data& data) const {
 const Data* EstimateModel::standIn() const {
     if (spends(endpoint()))
         for (const Look& look : trial().looks)
-            if (const Data* data = look.find(endpoint().name); data && data->continuous.se && data->n[0] > 0)
+            if (const Data* data = look.find(endpoint().name);
+                data && partOf<ReportedEstimate>(*data).se && data->n[0] > 0)
                 return data;
     return nullptr;
 }
@@ -36,13 +37,13 @@ const Data* EstimateModel::standIn() const {
 void EstimateModel::checkEndpoint(const Checker& check) const {
     ScoreModel::checkEndpoint(check);
     (check / "unit_sd")
-        .that(endpoint().continuous.unitSd || !spends(endpoint()) || standIn(),
+        .that(partOf<ScorePlan>(endpoint()).unitSd || !spends(endpoint()) || standIn(),
               "is needed to spend error: it is the standard error times the root of n");
 }
 
 void EstimateModel::checkData(const Data& data, const Checker& check) const {
-    const auto estimate = data.continuous.estimate;
-    const auto se = data.continuous.se;
+    const auto estimate = partOf<ReportedEstimate>(data).estimate;
+    const auto se = partOf<ReportedEstimate>(data).se;
     const bool counted = (check / "n").counts(data.n, 1, endpoint().plan.empty());
     if (!estimate && !se && data.n[0] == 0)
         return;
@@ -57,14 +58,14 @@ void EstimateModel::checkData(const Data& data, const Checker& check) const {
 
 double EstimateModel::usualUnitSd() const {
     if (const Data* data = standIn())
-        return *data->continuous.se * std::sqrt(data->n[0]);
+        return *partOf<ReportedEstimate>(*data).se * std::sqrt(data->n[0]);
     throw NoResult("To judge the design, enter the standard error × √size on the Plan page (unit_sd in the file).");
 }
 
 Normal EstimateModel::estimateOf(const Data& data) const {
     if (isEmpty(data))
         throw NoResult("There is no estimate yet.");
-    return {toLine(*data.continuous.estimate), *data.continuous.se};
+    return {toLine(*partOf<ReportedEstimate>(data).estimate), *partOf<ReportedEstimate>(data).se};
 }
 
 DistributionPtr EstimateModel::posterior(const Prior& prior, const Data& data) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/outcomes/estimate/estimate_keys.h"
 #include "core/outcomes/shared/scores/score_model.h"
 
 namespace midcourse {
@@ -17,7 +18,7 @@ public:
     Size evaluated(const Data& data) const override { return {data.n[0]}; }
     /// An estimate has no count of those pending, so the plan's `lag` stands for it.
     Size enrolled(const Data& data) const override;
-    bool isEmpty(const Data& data) const override { return !data.continuous.estimate; }
+    bool isEmpty(const Data& data) const override { return !partOf<ReportedEstimate>(data).estimate; }
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     double pValue(const Claim& claim, const Data& data) const override;

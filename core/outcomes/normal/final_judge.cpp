@@ -1,22 +1,14 @@
 #include "core/outcomes/normal/final_judge.h"
 
+#include "core/numerics/job_caches.h"
 #include "core/numerics/line_search.h"
 #include "core/numerics/sampling_tails.h"
 
 namespace midcourse {
-namespace {
 
-/// Successive predictions nearly always end at the same size, so each thread keeps its last table.
-template <class Table>
-Table& lastTable() {
-    thread_local Table table;
-    return table;
-}
-
-} // namespace
-
+// Successive predictions nearly always end at the same size, so the last table of critical values is kept.
 FinalJudge::FinalJudge(const Claim& claim, double firstDf, double secondDf)
-    : claim_(claim), needed_(normalQuantile(guaranteeOf(claim))), critical_(lastTable<CriticalValues>()) {
+    : claim_(claim), needed_(normalQuantile(guaranteeOf(claim))), critical_(jobCaches().shared<CriticalValues>()) {
     const std::array df{firstDf, secondDf};
     const double guarantee = isPivotal(claim) ? guaranteeOf(claim) : std::clamp(claim.level, 0.75, 0.999);
     if (critical_.df != df || critical_.guarantee != guarantee || critical_.byTest != claim.byTest)

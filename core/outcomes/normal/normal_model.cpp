@@ -9,7 +9,7 @@ namespace {
 
 bool hasSpread(const Data& data) {
     for (std::size_t arm = 0; arm < data.n.size(); ++arm)
-        if (data.n[arm] < 2 || !(data.continuous.sd[arm] > 0))
+        if (data.n[arm] < 2 || !(partOf<Means>(data).sd[arm] > 0))
             return false;
     return !data.n.empty();
 }
@@ -28,15 +28,17 @@ Traits NormalModel::traits() const {
             .planWidth = arms(),
             .endpointKeys = {"variances", "planning_sd", "lag"},
             .priorKeys = {"effect"},
-            .dataFields = {{"n", "Patients evaluated", arms()},
-                           {"mean", "Mean", arms()},
-                           {"sd", "Standard deviation", arms()},
-                           {"pending", "Outcome pending", arms()},
-                           {"lost", "Lost", arms()}}};
+            .dataFields = {{"n", "Patients evaluated", arms(), commonLens<int, &Data::n>()},
+                           {"mean", "Mean", arms(),
+                            DataLens<double>([](auto& data) -> auto& { return partOf<Means>(data).mean; })},
+                           {"sd", "Standard deviation", arms(),
+                            DataLens<double>([](auto& data) -> auto& { return partOf<Means>(data).sd; })},
+                           {"pending", "Outcome pending", arms(), commonLens<int, &Data::pending>()},
+                           {"lost", "Lost", arms(), commonLens<int, &Data::lost>()}}};
 }
 
 void NormalModel::checkEndpoint(const Checker& check) const {
-    const ContinuousPlan& plan = endpoint().continuous;
+    const auto& plan = partOf<NormalPlan>(endpoint());
     (check / "variances").that(arms() == 1 || plan.variances, "is needed for two arms: common or separate");
     const Checker planned = check / "planning_sd";
     planned.that(plan.planningSd.size() <= (separate() ? 2U : 1U),
@@ -64,15 +66,15 @@ void NormalModel::checkData(const Data& data, const Checker& check) const {
                                                   : arms() == 1  ? "must be one number"
                                                                  : "must be a pair, one number for each arm");
     };
-    if (given(data.continuous.mean, "mean", most > 0))
-        for (const double mean : data.continuous.mean)
+    if (given(partOf<Means>(data).mean, "mean", most > 0))
+        for (const double mean : partOf<Means>(data).mean)
             (check / "mean").inside(mean, {-1e50, 1e50});
-    if (!given(data.continuous.sd, "sd", most > 1))
+    if (!given(partOf<Means>(data).sd, "sd", most > 1))
         return;
     double spread = 0;
     bool sound = true;
-    for (std::size_t arm = 0; arm < data.continuous.sd.size(); ++arm) {
-        const double sd = data.continuous.sd[arm];
+    for (std::size_t arm = 0; arm < partOf<Means>(data).sd.size(); ++arm) {
+        const double sd = partOf<Means>(data).sd[arm];
         sound = (check / "sd").that(sd >= 0, "must be above 0", exactText(sd)) &&
                 (sd == 0 || (check / "sd").inside(sd, {1e-50, 1e50})) && sound;
         spread += data.n[arm] > 1 ? sd : 0;
@@ -81,18 +83,18 @@ void NormalModel::checkData(const Data& data, const Checker& check) const {
 }
 
 StudentEstimate NormalModel::studentOf(const Data& data) const {
-    const VarianceSources sources = varianceSources(data.n, separate());
+    const VarianceSources sources = varianceSources(evaluated(data), separate());
     if (!estimable(sources))
         throw NoResult(arms() == 1  ? "A standard deviation needs at least two patients."
                        : separate() ? "Separate variances need at least two patients in each arm."
                                     : "A difference needs a patient in each arm, and three in all.");
-    StudentEstimate estimate{data.continuous.mean[0] - data.continuous.mean[1]};
+    StudentEstimate estimate{partOf<Means>(data).mean[0] - partOf<Means>(data).mean[1]};
     for (const VarianceSource& source : sources)
         estimate.sources.push_back({source.df, 0});
     for (std::size_t arm = 0; arm < arms(); ++arm) {
         const std::size_t j = separate() ? arm : 0;
         estimate.sources[j].variance +=
-            square(data.continuous.sd[arm]) * (data.n[arm] - 1) * sources[j].factor / sources[j].df;
+            square(partOf<Means>(data).sd[arm]) * (data.n[arm] - 1) * sources[j].factor / sources[j].df;
     }
     if (std::ranges::count(estimate.sources, 0, &StudentEstimate::Source::variance) > 0)
         throw NoResult("An arm’s values are all the same, so its variance cannot be estimated yet.");
@@ -105,7 +107,7 @@ Normal NormalModel::estimateOf(const Data& data) const {
 }
 
 Span NormalModel::position(const Data& data) const {
-    const double value = data.continuous.mean[0] - data.continuous.mean[1];
+    const double value = partOf<Means>(data).mean[0] - partOf<Means>(data).mean[1];
     return {0, value, value};
 }
 
@@ -140,7 +142,7 @@ NormalPrediction NormalModel::predictionFrom(const Data& data, const Belief& bel
             start.planned.push_back(square(sd));
     } else {
         start.estimate = studentOf(data);
-        start.sources = varianceSources(data.n, separate());
+        start.sources = varianceSources(evaluated(data), separate());
         start.effect = belief.prior ? belief.prior->effect : effectUnder(belief, Normal{start.estimate->value});
     }
     return {std::move(start), varianceSources(horizon, separate())};
@@ -158,22 +160,32 @@ NormalMixture NormalModel::finalEstimate(const Data& data, const Belief& belief,
     return predictionFrom(data, belief, horizon).finalEstimate();
 }
 
-ContinuousPlan NormalModel::observedPlan(const Data& data) const {
-    ContinuousPlan plan = endpoint().continuous;
+PerArm<double> NormalModel::observedSd(const Data& data) const {
     const StudentEstimate estimate = studentOf(data);
-    const VarianceSources sources = varianceSources(data.n, separate());
-    plan.planningSd = {};
+    const VarianceSources sources = varianceSources(evaluated(data), separate());
+    PerArm<double> sd;
     for (std::size_t j = 0; j < sources.size(); ++j)
-        plan.planningSd.push_back(std::sqrt(estimate.sources[j].variance / sources[j].factor));
-    return plan;
+        sd.push_back(std::sqrt(estimate.sources[j].variance / sources[j].factor));
+    return sd;
+}
+
+Endpoint NormalModel::asObserved(const Data& data) const {
+    Endpoint observed = endpoint();
+    partOf<NormalPlan>(observed).planningSd = observedSd(data);
+    return observed;
+}
+
+bool NormalModel::cohortIsApproximate() const {
+    return endpoint().plan.size() > 1 || partOf<NormalPlan>(endpoint()).variances == Variances::Separate ||
+           std::ranges::any_of(endpoint().priors, [](const Prior& prior) { return !prior.effect.empty(); });
 }
 
 // The first look stands in, and not the latest, so that a threshold once used never changes.
 PerArm<double> NormalModel::planningSd() const {
-    PerArm<double> sd = endpoint().continuous.planningSd;
+    PerArm<double> sd = partOf<NormalPlan>(endpoint()).planningSd;
     for (const Look& look : trial().looks)
         if (const Data* data = sd.empty() ? look.find(endpoint().name) : nullptr; data && hasSpread(*data))
-            sd = observedPlan(*data).planningSd;
+            sd = observedSd(*data);
     if (sd.empty())
         throw NoResult(
             "To judge the design, enter the expected standard deviation on the Plan page (planning_sd in the file).");
@@ -189,10 +201,10 @@ double NormalModel::designError(const Size& size) const {
 }
 
 Data NormalModel::plannedData(const Size& size, double estimate, double scale) const {
-    Data data{.n = size, .continuous = {.mean = PerArm<double>::filled(arms())}};
-    data.continuous.mean[0] = estimate;
+    Data data{.n = size, .parts = Means{PerArm<double>::filled(arms())}};
+    partOf<Means>(data).mean[0] = estimate;
     for (const double sd : planningSd())
-        data.continuous.sd.push_back(scale * sd);
+        partOf<Means>(data).sd.push_back(scale * sd);
     return data;
 }
 
@@ -237,31 +249,28 @@ Boundary NormalModel::boundary(const Size& size, const Criterion& criterion, con
     Boundary region = scan(size, criterion, 1);
     const Boundary wider =
         usesEffectPrior(criterion) && !region.empty() ? scan(size, criterion, 1 + nudge) : Boundary{};
-    const std::scoped_lock lock(slopesMutex_);
+
     for (std::size_t i = 0; i < region.size(); ++i)
-        for (const auto end : {&Span::low, &Span::high}) {
+        for (const auto& [end, drift] :
+             {std::pair(&Span::low, &Span::lowDrift), std::pair(&Span::high, &Span::highDrift)}) {
             const double edge = region[i].*end;
             const double moved = wider.size() == region.size() ? wider[i].*end - edge : infinity;
             if (std::isfinite(edge))
-                slopes_[{size.total(), edge}] = std::isfinite(moved) ? moved / nudge : edge - criterion.claim.cut;
+                region[i].*drift = std::isfinite(moved) ? moved / nudge : edge - criterion.claim.cut;
         }
     return region;
 }
 
 // An edge moves with the estimated standard deviation. The walk, whose error is known, takes the edge that is crossed
 // as often: so each look alone is exact, and only the dependence between looks is that of normal variables.
-double NormalModel::walkEdge(const Size& size, double edge, Normal effect) const {
-    std::unique_lock lock(slopesMutex_);
-    const auto found = slopes_.find({size.total(), edge});
-    if (found == slopes_.end())
+double NormalModel::walkEdge(const Size& size, double edge, double drift, Normal effect) const {
+    if (drift == 0)
         return edge;
-    const double slope = found->second;
-    lock.unlock();
     const double sd = std::hypot(effect.sd, designError(size));
     Tails tails;
     for (const auto& [weight, ratio] :
          fromLogWeights(chiSquareRule(studentOf(plannedData(size, 0, 1)).df(), fullFineness)))
-        tails.add(weight, normalTails((edge + slope * (std::sqrt(ratio) - 1) - effect.mean) / sd));
+        tails.add(weight, normalTails((edge + drift * (std::sqrt(ratio) - 1) - effect.mean) / sd));
     return effect.mean - sd * normalScoreAbove(tails);
 }
 

@@ -3,8 +3,7 @@
 #include "core/outcomes/normal/normal_prediction.h"
 #include "core/outcomes/shared/scores/score_model.h"
 
-#include <map>
-#include <mutex>
+#include "core/outcomes/normal/normal_keys.h"
 
 namespace midcourse {
 
@@ -28,25 +27,24 @@ public:
 
     Normal estimateOf(const Data& data) const override;
     NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
-    ContinuousPlan observedPlan(const Data& data) const override;
+    Endpoint asObserved(const Data& data) const override;
+    bool cohortIsApproximate() const override;
     double designError(const Size& size) const override;
     /// Each arm's standard deviation in the design: `planning_sd`, or else that of the data.
     PerArm<double> planningSd() const;
 
 private:
-    bool separate() const { return arms() == 2 && endpoint().continuous.variances == Variances::Separate; }
+    bool separate() const { return arms() == 2 && partOf<NormalPlan>(endpoint()).variances == Variances::Separate; }
     double usualUnitSd() const override { return planningSd()[0]; }
     StudentEstimate studentOf(const Data& data) const;
+    /// One standard deviation for each variance that is estimated.
+    PerArm<double> observedSd(const Data& data) const;
     /// The data that have this estimate and `scale` times the planning standard deviations.
     Data plannedData(const Size& size, double estimate, double scale) const;
     NormalPrediction predictionFrom(const Data& data, const Belief& belief, const Size& horizon) const;
     Boundary scan(const Size& size, const Criterion& criterion, double scale) const;
-    double walkEdge(const Size& size, double edge, Normal effect) const override;
+    double walkEdge(const Size& size, double edge, double drift, Normal effect) const override;
     bool edgesMove() const override { return true; }
-
-    /// How far each edge found so far moves when the standard deviation doubles, by total size and edge.
-    mutable std::map<std::pair<int, double>, double> slopes_;
-    mutable std::mutex slopesMutex_;
 };
 
 } // namespace midcourse

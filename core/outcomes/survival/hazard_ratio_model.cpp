@@ -17,7 +17,7 @@ void HazardRatioModel::checkEndpoint(const Checker& check) const {
     PatientsModel::checkEndpoint(check);
     if (const auto ratio = endpoint().allocationRatio)
         (check / "allocation_ratio").inside(*ratio, {0.001, 1000});
-    if (const auto median = endpoint().continuous.controlMedian)
+    if (const auto median = partOf<SurvivalPlan>(endpoint()).controlMedian)
         (check / "control_median").inside(*median, {1e-9, 1e9});
 }
 
@@ -44,13 +44,14 @@ double HazardRatioModel::usualUnitSd() const {
 }
 
 HazardRatioModel::Fit& HazardRatioModel::fitOf(const Data& data) const {
-    if (const Patients& patients = patientsOf(data); !fit_ || fit_->patients != patients) {
+    auto& fit = cache<std::optional<Fit>>();
+    if (const Patients& patients = patientsOf(data); !fit || fit->patients != patients) {
         const std::vector<RiskSet> sets = riskSets(patients);
         const auto likelihood = std::make_shared<CoxLikelihood>(sets);
         const auto maximum = likelihood->maximum();
-        fit_ = {patients, likelihood, logRank(sets), maximum ? *maximum : likelihood->peakUnder(vague)};
+        fit = {patients, likelihood, logRank(sets), maximum ? *maximum : likelihood->peakUnder(vague)};
     }
-    return *fit_;
+    return *fit;
 }
 
 Normal HazardRatioModel::estimateOf(const Data& data) const {
@@ -96,7 +97,7 @@ double HazardRatioModel::neededEstimate(Fit& fit, const Claim& claim, int events
         return cut + (z * std::sqrt(score.information + 1 / variance) - score.slope) * variance;
     }
     for (const auto& known : fit.needed)
-        if (known.claim == claim && known.events == events)
+        if (known.claim == lasting(claim) && known.events == events)
             return known.estimate;
     // A normal prior times the normal likelihood of the events to come is again a normal prior.
     const auto excess = [&](double estimate) {
@@ -107,7 +108,7 @@ double HazardRatioModel::neededEstimate(Fit& fit, const Claim& claim, int events
     const double leverage = variance / square(finalError);
     const double guess = fit.estimate.mean + (criticalEstimate(claim, finalError) - fit.estimate.mean) * leverage;
     const double estimate = risingRoot(excess, guess, finalError * leverage / 8);
-    fit.needed.push_back({claim, events, estimate});
+    fit.needed.push_back({lasting(claim), events, estimate});
     return estimate;
 }
 

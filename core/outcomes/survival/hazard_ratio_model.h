@@ -44,8 +44,6 @@ private:
     Score testScore(const Fit& fit, double cut) const;
     /// The estimate from the events to come alone at which the claim is just concluded.
     double neededEstimate(Fit& fit, const Claim& claim, int events, double error) const;
-
-    mutable std::optional<Fit> fit_;
 };
 
 } // namespace midcourse

@@ -98,7 +98,8 @@ std::vector<WeibullPosterior> weibullPosteriors(const Prior& prior, const std::v
     std::vector<WeibullPosterior> posteriors;
     posteriors.reserve(arms.size());
     for (std::size_t arm = 0; arm < arms.size(); ++arm)
-        posteriors.push_back(weibullPosterior(weibullStart(prior.continuous.weibullOf(arm)), arms[arm].all));
+        posteriors.push_back(
+            weibullPosterior(weibullStart(partOf<WeibullPriors>(prior).weibullOf(arm)), arms[arm].all));
     return posteriors;
 }
 
@@ -120,8 +121,8 @@ std::vector<std::vector<WeibullPosterior>> impute(const std::vector<WeibullArm>&
                         : drawParameters(completion.source[arm], engine);
                 control = std::exp(-truth.hazard);
                 complete(arms[arm], completion.size[arm], truth, std::log(completion.followUp), engine, sample);
-                finals[i][arm] = weibullPosterior(weibullStart(completion.judge->continuous.weibullOf(arm)), sample,
-                                                  WeibullGrid::Quick)
+                finals[i][arm] = weibullPosterior(weibullStart(partOf<WeibullPriors>(*completion.judge).weibullOf(arm)),
+                                                  sample, WeibullGrid::Quick)
                                      .condensed();
             }
         }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/outcomes/survival/survival_keys.h"
 #include "core/outcomes/survival/weibull.h"
-#include "core/trial/endpoint.h"
 
 namespace midcourse {
 

@@ -2,6 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/normal_mixture.h"
+#include <deque>
 
 namespace midcourse {
 
@@ -16,7 +17,7 @@ Traits LandmarkModel::traits() const {
 
 void LandmarkModel::checkEndpoint(const Checker& check) const {
     PatientsModel::checkEndpoint(check);
-    const ContinuousPlan& plan = endpoint().continuous;
+    const auto& plan = partOf<SurvivalPlan>(endpoint());
     if ((check / "landmark").that(plan.landmark.has_value(), "is needed: the time at which survival is judged") &&
         (check / "landmark").inside(landmark(), {0, infinity}))
         (check / "follow_up")
@@ -28,7 +29,7 @@ void LandmarkModel::checkEndpoint(const Checker& check) const {
 }
 
 void LandmarkModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker& parent) const {
-    const auto& weibull = prior.continuous.weibull;
+    const auto& weibull = partOf<WeibullPriors>(prior).weibull;
     (parent / "weibull").that(weibull.empty() || weibull.size() == arms(), "must have one entry for each arm");
     for (std::size_t arm = 0; arm < weibull.size(); ++arm) {
         const Checker check = (parent / "weibull")[arm];
@@ -77,7 +78,7 @@ NormalMixture LandmarkModel::effectOf(const Prior& prior) const {
 
 double LandmarkModel::planningSurvival() const {
     if (arms() == 2)
-        return endpoint().priors.front().continuous.weibullOf(1).survival;
+        return partOf<WeibullPriors>(endpoint().priors.front()).weibullOf(1).survival;
     return endpoint().conclusions.empty() ? 0.5 : endpoint().conclusions.front().cut();
 }
 
@@ -86,7 +87,7 @@ double LandmarkModel::usualUnitSd() const {
 }
 
 double LandmarkModel::designError(const Size& size) const {
-    if (endpoint().continuous.unitSd)
+    if (partOf<ScorePlan>(endpoint()).unitSd)
         return ScoreModel::designError(size);
     // The arm of a historical control has no patients, and its prior carries all of its uncertainty.
     double sum = 0;
@@ -98,8 +99,10 @@ double LandmarkModel::designError(const Size& size) const {
 LandmarkModel::Run& LandmarkModel::runFor(const Data& data, const Belief& belief, const Size& horizon,
                                           const Prior* judge) const {
     const Patients& patients = patientsOf(data);
-    for (Run& run : runs_)
-        if (run.belief == belief && run.horizon == horizon && run.judge == judge && run.patients == patients)
+    auto& runs = cache<std::deque<Run>>();
+    for (Run& run : runs)
+        if (run.belief == lasting(belief) && run.horizon == horizon && run.judge == lasting(judge) &&
+            run.patients == patients)
             return run;
     if (1.0 * imputations() * horizon.total() > 2e9)
         throw NoResult("Imputations times patients may be at most 2,000 million: lower the number of imputations.");
@@ -112,10 +115,10 @@ LandmarkModel::Run& LandmarkModel::runFor(const Data& data, const Belief& belief
                           .seed = static_cast<unsigned>(trial().simulationSeed())};
     if (!belief.prior)
         completion.truth = belief.truth.empty() ? estimateOf(data).mean : belief.truth[0];
-    Run run{patients, belief, horizon, judge, impute(rows, completion)};
-    if (runs_.size() >= 12)
-        runs_.pop_front();
-    return runs_.emplace_back(std::move(run));
+    Run run{patients, lasting(belief), horizon, lasting(judge), impute(rows, completion)};
+    if (runs.size() >= 12)
+        runs.pop_front();
+    return runs.emplace_back(std::move(run));
 }
 
 Chance LandmarkModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
@@ -142,10 +145,10 @@ const Prior* LandmarkModel::aimPrior() const {
     return endpoint().findPrior(endpoint().conclusions.empty() ? "" : endpoint().conclusions.front().prior);
 }
 
-ContinuousPlan LandmarkModel::observedPlan(const Data& data) const {
-    ContinuousPlan plan = endpoint().continuous;
+Endpoint LandmarkModel::asObserved(const Data& data) const {
+    Endpoint observed = endpoint();
     if (isEmpty(data))
-        return plan;
+        return observed;
     const Size end = finalSize(data);
     const auto& all = runFor(data, {&endpoint().priors.front()}, end, aimPrior()).finals;
     double information = 0;
@@ -153,8 +156,8 @@ ContinuousPlan LandmarkModel::observedPlan(const Data& data) const {
         information += 1 / square(landmarkMoments(finals).sd) / all.size();
     // The design adds the prior's information itself.
     const double own = information - 1 / square(effectOf(*aimPrior()).front().shape.sd);
-    plan.unitSd = std::sqrt(end.total() / std::max(own, information / 10));
-    return plan;
+    partOf<ScorePlan>(observed).unitSd = std::sqrt(end.total() / std::max(own, information / 10));
+    return observed;
 }
 
 NormalMixture LandmarkModel::finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const {

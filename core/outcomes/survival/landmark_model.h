@@ -3,8 +3,6 @@
 #include "core/outcomes/survival/imputation.h"
 #include "core/outcomes/survival/patients.h"
 
-#include <deque>
-
 namespace midcourse {
 
 /// Survival at a landmark time, or its difference, with a Weibull model for each arm.
@@ -17,8 +15,9 @@ public:
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
 
     /// Everyone who has entered, however briefly they have been followed.
-    Size evaluated(const Data& data) const override { return summary(data).n; }
+    Size evaluated(const Data& data) const override { return Size(summary(data).n); }
     bool awaitsOutcomes(const Data& data) const override;
+    std::optional<double> finalFollowUp() const override { return landmark(); }
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
@@ -27,12 +26,14 @@ public:
     Normal estimateOf(const Data& data) const override;
     NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
     /// With the standard error that the imputations expect at the end.
-    ContinuousPlan observedPlan(const Data& data) const override;
+    Endpoint asObserved(const Data& data) const override;
+    /// An interim look depends on how long each patient has been followed.
+    bool sizeFixesError() const override { return false; }
     double designError(const Size& size) const override;
 
-    double landmark() const { return *endpoint().continuous.landmark; }
-    double followUp() const { return endpoint().continuous.followUp.value_or(landmark()); }
-    int imputations() const { return endpoint().continuous.imputations.value_or(usualImputations); }
+    double landmark() const { return *partOf<SurvivalPlan>(endpoint()).landmark; }
+    double followUp() const { return partOf<SurvivalPlan>(endpoint()).followUp.value_or(landmark()); }
+    int imputations() const { return partOf<SurvivalPlan>(endpoint()).imputations.value_or(usualImputations); }
     std::vector<WeibullPosterior> armPosteriors(const Prior& prior, const Data& data) const;
     /// The survival at which the design takes its binomial variance.
     double planningSurvival() const;
@@ -55,8 +56,6 @@ private:
     const Prior* aimPrior() const;
     double usualUnitSd() const override;
     NormalMixture effectOf(const Prior& prior) const override;
-
-    mutable std::deque<Run> runs_;
 };
 
 } // namespace midcourse

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trial/continuous_keys.h"
+#include "core/trial/patients.h"
 
 #include <string>
 

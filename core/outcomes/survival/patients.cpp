@@ -6,7 +6,7 @@ namespace midcourse {
 
 void PatientsModel::checkEndpoint(const Checker& check) const {
     ScoreModel::checkEndpoint(check);
-    const auto& shapes = endpoint().continuous.planningShape;
+    const auto& shapes = partOf<SurvivalPlan>(endpoint()).planningShape;
     (check / "planning_shape").that(shapes.size() <= arms(), "must be one number, or one for each arm");
     for (const double shape : shapes)
         (check / "planning_shape").inside(shape, {0.05, 20});
@@ -15,9 +15,9 @@ void PatientsModel::checkEndpoint(const Checker& check) const {
 
 void PatientsModel::checkData(const Data& data, const Checker& parent) const {
     const Checker check = parent / "patients";
-    if (!check.that(data.continuous.patients.has_value(), "is needed"))
+    if (!check.that(data.patients.has_value(), "is needed"))
         return;
-    const Patients& patients = *data.continuous.patients;
+    const Patients& patients = *data.patients;
     const std::size_t count = patients.time.size();
     if (!(check / "time").atMost(count, static_cast<int>(arms()) * limits::patients))
         return;
@@ -51,9 +51,13 @@ Data PatientsModel::summary(const Data& data) const {
     return totals;
 }
 
+std::optional<int> PatientsModel::patientsEntered(const Data& data) const {
+    return static_cast<int>(patientsOf(data).time.size());
+}
+
 const Patients& patientsOf(const Data& data) {
     static const Patients none;
-    return data.continuous.patients ? *data.continuous.patients : none;
+    return data.patients ? *data.patients : none;
 }
 
 std::vector<RiskSet> riskSets(const Patients& patients) {

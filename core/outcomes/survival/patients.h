@@ -2,6 +2,7 @@
 
 #include "core/outcomes/shared/scores/score_model.h"
 #include "core/outcomes/survival/cox.h"
+#include "core/outcomes/survival/survival_keys.h"
 
 namespace midcourse {
 
@@ -12,8 +13,10 @@ public:
 
     void checkEndpoint(const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
-    Data noData() const override { return {.continuous = {.patients = Patients{}}}; }
+    Data noData() const override { return {.patients = Patients{}}; }
     Data summary(const Data& data) const override;
+    std::optional<int> patientsEntered(const Data& data) const override;
+    bool cohortIsApproximate() const override { return true; }
 };
 
 /// The data's patients, or none.

@@ -1,5 +1,5 @@
+#include "core/outcomes/survival/survival_sections.h"
 #include "core/numerics/special.h"
-#include "core/outcomes/shared/scores/continuous_sections.h"
 #include "core/outcomes/survival/landmark_model.h"
 #include "core/report/curves.h"
 
@@ -119,7 +119,7 @@ Section kaplanMeierSection(const Patients& patients, const std::vector<std::stri
 
 std::optional<Section> survivalSection(const Study& study) {
     const Patients& patients = patientsOf(study.data());
-    if (study.endpoint().type != EndpointType::Survival || patients.time.empty())
+    if (patients.time.empty())
         return std::nullopt;
     const auto* landmark = dynamic_cast<const LandmarkModel*>(&study.model());
     const double end = std::max(longestTime(patients), landmark ? landmark->landmark() : 0);
@@ -178,7 +178,7 @@ std::optional<Section> landmarkConditionalSection(const Study& study) {
     const Wording& words = study.words();
     const auto& conclusions = study.endpoint().conclusions;
     Endpoint quick = study.endpoint();
-    quick.continuous.imputations = std::min(model->imputations(), 1000);
+    partOf<SurvivalPlan>(quick).imputations = std::min(model->imputations(), 1000);
     const LandmarkModel quickModel(model->trial(), quick);
     const Normal now = model->estimateOf(study.data());
     const Range support = model->traits().support;

@@ -82,8 +82,8 @@ std::optional<Section> groupsSection(const Study& study) {
         if (two)
             return std::make_shared<RateFunctionDistribution>(
                 model->armPosterior(prior, model->countsOf(study.data(), i), i));
-        const auto& cells = study.data().table.cells;
-        const auto& weights = prior.table.cells->weights;
+        const auto& cells = partOf<TableData>(study.data()).cells;
+        const auto& weights = partOf<TablePrior>(prior).cells->weights;
         return std::make_shared<RateDistribution>(
             updated({{1, {weights[2 * i], weights[2 * i + 1]}}}, cells[2 * i], cells[2 * i] + cells[2 * i + 1]));
     };
@@ -127,7 +127,7 @@ std::optional<Section> indexesSection(const Study& study) {
     Endpoint other = study.endpoint();
     const auto add = [&](Measure measure, int rareCell) {
         other.measure = measure;
-        other.table.rareCell = rareCell;
+        partOf<TablePlan>(other).rareCell = rareCell;
         const std::string name = indexName(other);
         section.table->rows.push_back(indexRow(study, TableModel(model->trial(), other),
                                                {name, Tone::Plain, name == indexName(study.endpoint())}, 0));
@@ -154,11 +154,11 @@ std::optional<Section> ignoranceSection(const Study& study) {
     table.header.insert(table.header.end(), {"P(" + words.inequality(Side::Below, 0) + ")", "Exact test", "p"});
     table.textColumns = {0, 4};
     const auto add = [&](const std::string& name, double unfavourable, std::size_t test) {
-        Prior prior{.table = {.cells = Dirichlet{}}};
+        Prior prior{.parts = TablePrior{Dirichlet{}}};
         for (std::size_t cell = 0; cell < 4; ++cell)
-            prior.table.cells->weights.push_back(paired && cell % 3 == 0 ? 0.5
-                                                 : against(cell)         ? unfavourable
-                                                                         : 1 - unfavourable);
+            partOf<TablePrior>(prior).cells->weights.push_back(paired && cell % 3 == 0 ? 0.5
+                                                               : against(cell)         ? unfavourable
+                                                                                       : 1 - unfavourable);
         auto row = withSummary({name + " · " + describeTablePrior(study.endpoint(), prior)}, study, words,
                                [&] { return model->posterior(prior, study.data()); });
         const auto tails = ifDefined([&] { return model->statement(prior, study.data(), 0); });

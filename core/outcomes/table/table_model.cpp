@@ -1,6 +1,5 @@
 #include "core/outcomes/table/table_model.h"
 
-#include "core/outcomes/shared/three_rates/measures.h"
 #include "core/outcomes/table/table_tests.h"
 #include "core/trial/limits.h"
 
@@ -10,6 +9,22 @@ namespace midcourse {
 namespace {
 
 constexpr std::array cellKeys{"cells", "control_cells"};
+
+/// The rates are the share of the rare cell's row, and the share of its column within that row and within the other.
+const RateFunction& tableFunction(TableIndex index) {
+    static const TrilinearFraction implication{
+        trilinear([](double row, double own, double other) { return (1 - row) * (other - own); }),
+        trilinear([](double row, double own, double other) { return row * own + (1 - row) * other; })};
+    static const TrilinearFraction converse{
+        trilinear([](double row, double own, double other) { return row * (other - own); }),
+        trilinear([](double row, double own, double other) { return row * (1 - own) + (1 - row) * (1 - other); })};
+    static const TrilinearFraction paired{
+        trilinear([](double row, double own, double other) { return row * own - (1 - row) * (1 - other); }),
+        trilinear([](double, double, double) { return 1.0; })};
+    static const std::array<RateFunction, 3> all{
+        {{{implication}, {-infinity, 1}}, {{implication, converse}, {-infinity, 1}}, {{paired}, {-1, 1}}}};
+    return all[static_cast<std::size_t>(index)];
+}
 
 /// The rare cell, the rest of its row, the rest of its column, and the cell opposite.
 template <class Value>
@@ -41,16 +56,17 @@ void checkCells(const std::vector<int>& cells, const Checker& check) {
 
 TableIndex indexOf(const Endpoint& endpoint) {
     if (endpoint.measure == Measure::Difference)
-        return endpoint.table.index.value_or(TableIndex::Implication);
+        return partOf<TablePlan>(endpoint).index.value_or(TableIndex::Implication);
     return fromSpelling<TableIndex>(spell(endpoint.measure)).value_or(TableIndex::Implication);
 }
 
 const std::vector<int>& cellsOf(const Data& data, std::size_t arm) {
-    return arm == 0 ? data.table.cells : data.table.controlCells;
+    return arm == 0 ? partOf<TableData>(data).cells : partOf<TableData>(data).controlCells;
 }
 
 const Dirichlet& dirichletOf(const Prior& prior, std::size_t arm) {
-    return arm == 1 && prior.table.controlCells ? *prior.table.controlCells : *prior.table.cells;
+    return arm == 1 && partOf<TablePrior>(prior).controlCells ? *partOf<TablePrior>(prior).controlCells
+                                                              : *partOf<TablePrior>(prior).cells;
 }
 
 Traits TableModel::traits() const {
@@ -71,7 +87,7 @@ Traits TableModel::traits() const {
 
 void TableModel::checkEndpoint(const Checker& check) const {
     ThreeRateModel::checkEndpoint(check);
-    const auto& [attributes, index, rare] = endpoint().table;
+    const auto& [attributes, index, rare] = partOf<TablePlan>(endpoint());
     (check / "attributes")
         .that(attributes.empty() || (attributes.size() == 2 && !attributes[0].empty() && !attributes[1].empty()),
               "must be two names: of the rows, and of the columns");
@@ -85,10 +101,10 @@ void TableModel::checkEndpoint(const Checker& check) const {
 }
 
 void TableModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
-    if ((check / "cells").that(prior.table.cells.has_value(), "is needed"))
-        checkDirichlet(*prior.table.cells, forHarm, check / "cells" / "dirichlet");
-    if (prior.table.controlCells)
-        checkDirichlet(*prior.table.controlCells, forHarm, check / "control_cells" / "dirichlet");
+    if ((check / "cells").that(partOf<TablePrior>(prior).cells.has_value(), "is needed"))
+        checkDirichlet(*partOf<TablePrior>(prior).cells, forHarm, check / "cells" / "dirichlet");
+    if (partOf<TablePrior>(prior).controlCells)
+        checkDirichlet(*partOf<TablePrior>(prior).controlCells, forHarm, check / "control_cells" / "dirichlet");
 }
 
 void TableModel::checkData(const Data& data, const Checker& check) const {
@@ -99,7 +115,7 @@ void TableModel::checkData(const Data& data, const Checker& check) const {
 }
 
 Data TableModel::noData() const {
-    return {.table = {.cells = std::vector(4, 0), .controlCells = std::vector(arms() == 2 ? 4 : 0, 0)}};
+    return {.parts = TableData{.cells = std::vector(4, 0), .controlCells = std::vector(arms() == 2 ? 4 : 0, 0)}};
 }
 
 Size TableModel::evaluated(const Data& data) const {
@@ -120,7 +136,7 @@ const RateFunction& TableModel::function() const {
 }
 
 std::size_t TableModel::rareCell() const {
-    return indexOf(endpoint()) == TableIndex::Implication ? *endpoint().table.rareCell - 1 : 1;
+    return indexOf(endpoint()) == TableIndex::Implication ? *partOf<TablePlan>(endpoint()).rareCell - 1 : 1;
 }
 
 Counts TableModel::countsOf(const Data& data, std::size_t arm) const {
@@ -152,8 +168,9 @@ RateFunctionDistribution::Remarks TableModel::remarksOn(const RateMixtures& rate
 }
 
 Classical TableModel::classical(const Claim& claim, const Data& data, double level) const {
-    return arms() == 1 ? tableTests(indexOf(endpoint()), fromRareCell(data.table.cells, rareCell()), claim, level)
-                       : Classical{};
+    return arms() == 1
+               ? tableTests(indexOf(endpoint()), fromRareCell(partOf<TableData>(data).cells, rareCell()), claim, level)
+               : Classical{};
 }
 
 PriorCheck TableModel::priorCheck(const Prior& prior, const Data& /*data*/) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/outcomes/shared/three_rates/three_rate_model.h"
+#include "core/outcomes/table/table_keys.h"
 
 namespace midcourse {
 

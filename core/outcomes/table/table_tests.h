@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/model.h"
+#include "core/outcomes/table/table_keys.h"
 
 namespace midcourse {
 

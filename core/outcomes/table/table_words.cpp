@@ -24,7 +24,7 @@ std::string dirichletText(const Dirichlet& prior) {
 } // namespace
 
 std::array<std::string, 2> attributesOf(const Endpoint& endpoint) {
-    const auto& names = endpoint.table.attributes;
+    const auto& names = partOf<TablePlan>(endpoint).attributes;
     return names.size() == 2 ? std::array{names[0], names[1]} : std::array<std::string, 2>{"A", "B"};
 }
 
@@ -46,7 +46,8 @@ std::string implicationName(const Endpoint& endpoint, std::size_t rareCell) {
 
 std::string indexName(const Endpoint& endpoint) {
     switch (indexOf(endpoint)) {
-    case TableIndex::Implication: return implicationName(endpoint, endpoint.table.rareCell.value_or(2) - 1);
+    case TableIndex::Implication:
+        return implicationName(endpoint, partOf<TablePlan>(endpoint).rareCell.value_or(2) - 1);
     case TableIndex::Equivalence: return cellName(endpoint, 0) + " go together";
     default:
         return "Share with " + attributeName(endpoint, 0, true) + " minus share with " +
@@ -55,26 +56,12 @@ std::string indexName(const Endpoint& endpoint) {
 }
 
 std::string describeTablePrior(const Endpoint& /*endpoint*/, const Prior& prior) {
-    const auto& [cells, controlCells, rates] = prior.table;
-    if (cells)
-        return dirichletText(*cells) + (controlCells ? " against " + dirichletText(*controlCells) : "");
-    std::vector<std::string> parts;
-    parts.reserve(rates.size());
-    for (const BetaMixture& rate : rates)
-        parts.push_back(priorFormula({.arms = {rate}}));
-    if (parts.size() == 3 && std::ranges::count(parts, parts.front()) == 3)
-        return parts.front() + " for each rate";
-    return parts.empty() ? "" : listText(parts);
+    const auto& [cells, controlCells] = partOf<TablePrior>(prior);
+    return dirichletText(*cells) + (controlCells ? " against " + dirichletText(*controlCells) : "");
 }
 
 std::string describeTableData(const Model& model, const Data& data) {
     std::vector<std::string> parts;
-    if (model.endpoint().type == EndpointType::Diagnosis) {
-        const auto part = [&](std::size_t i) { return groupedText(data.events[i]) + " of " + groupedText(data.n[i]); };
-        return part(0) + " ill; " + part(1) + " ill and " + part(2) + " well test positive";
-    }
-    if (model.endpoint().type != EndpointType::Table)
-        return "";
     for (std::size_t arm = 0; arm < model.arms(); ++arm) {
         const auto cell = [&](std::size_t i) { return groupedText(cellsOf(data, arm)[i]); };
         parts.push_back(cell(0) + ", " + cell(1) + " / " + cell(2) + ", " + cell(3));

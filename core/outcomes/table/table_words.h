@@ -15,15 +15,6 @@ std::string implicationName(const Endpoint& endpoint, std::size_t rareCell);
 /// What the endpoint's index measures, such as "Infarction and death go together".
 std::string indexName(const Endpoint& endpoint);
 
-/// The three samples of a diagnosis, in the order of its data: what is counted, and the rate's name.
-struct DiagnosisSample {
-    const char* counted;
-    const char* rate;
-};
-inline constexpr std::array<DiagnosisSample, 3> diagnosisSamples{{{"Ill, in the population", "Prevalence"},
-                                                                  {"Positive, if ill", "Sensitivity"},
-                                                                  {"Positive, if well", "False positive rate"}}};
-
 std::string describeTablePrior(const Endpoint& endpoint, const Prior& prior);
 std::string describeTableData(const Model& model, const Data& data);
 

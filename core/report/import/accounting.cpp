@@ -102,7 +102,7 @@ std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint
 }
 
 std::string earlyEventsText(const Trial& trial, const ImportRecord& record) {
-    const Size& early = record.earlyEvents;
+    const PerArm<int>& early = record.earlyEvents;
     if (early.total() == 0)
         return {};
     const std::string byArm = trial.arms.size() > 1 ? " (" + groupedText(early[0]) + inArm(trial, 0) + ", " +

@@ -40,10 +40,10 @@ std::optional<Axis> stepByStep(const Study& study, std::size_t mostSteps,
     if (!recordOf(study))
         return std::nullopt;
     const Endpoint& endpoint = study.endpoint();
-    const auto& patients = study.data().continuous.patients;
+    const auto& patients = study.data().patients;
     // Each step of a time to an event goes through every patient, and fits a curve if there is a landmark.
     const std::size_t affordable =
-        !patients ? mostSteps : (endpoint.continuous.landmark ? 3'000 : 60'000) / (patients->time.size() + 100);
+        !patients ? mostSteps : (study.model().finalFollowUp() ? 3'000 : 60'000) / (patients->time.size() + 100);
     const std::string unit = patients ? "event" : "patient";
     int count = 0;
     replay(endpoint, study.data(), std::clamp<std::size_t>(affordable, 6, mostSteps), [&](Day day, const Data& data) {
@@ -64,7 +64,7 @@ std::optional<Axis> stepByStep(const Study& study, std::size_t mostSteps,
 }
 
 std::string stepTitle(const Study& study, const std::string& what) {
-    return what + (study.data().continuous.patients ? ", event by event" : ", patient by patient");
+    return what + (study.data().patients ? ", event by event" : ", patient by patient");
 }
 
 std::optional<Section> estimateHistorySection(const Study& study) {
@@ -124,7 +124,7 @@ std::optional<Section> evidenceHistorySection(const Study& study) {
 Section eventsAhead(const Study& study, const std::vector<Day>& entries, const std::vector<Milestone>& milestones) {
     const Data& data = study.data();
     const Headcount count(data, study.model().arms());
-    const auto& times = data.continuous.patients->time;
+    const auto& times = data.patients->time;
     PooledFollowUp followUp{endOfFollowUp(data), count.events.total(), count.pending.total(), count.lost.total(),
                             std::accumulate(times.begin(), times.end(), 0.0)};
     if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); }); pace && pace->patients > 0)
@@ -132,7 +132,7 @@ Section eventsAhead(const Study& study, const std::vector<Day>& entries, const s
     return eventForecast(eventDays(data), entries.front(), followUp, milestones);
 }
 
-std::optional<Section> forecastSection(const Study& study) {
+std::optional<Section> aheadSection(const Study& study) {
     const ImportRecord* record = recordOf(study);
     const auto& plan = study.endpoint().plan;
     if (!record || record->entry.empty() || !study.hasFuture())
@@ -144,18 +144,18 @@ std::optional<Section> forecastSection(const Study& study) {
     if (study.model().traits().plansEvents)
         return eventsAhead(study, entries, milestones);
     const auto& source = study.endpoint().source;
-    const double wait = study.endpoint().continuous.landmark.value_or(source ? source->window.value_or(0) : 0);
+    const double wait = study.model().finalFollowUp().value_or(source ? source->window.value_or(0) : 0);
     return enrolmentForecast(entries, dayOf(record->cutOff).value_or(entries.back()), milestones, wait);
 }
 
 } // namespace
 
-FamilySections importSections() {
-    return {{{"early-events", Topic::Overview, earlyEventsSection},
-             {"estimate-history", Topic::History, estimateHistorySection},
-             {"evidence-history", Topic::History, evidenceHistorySection},
-             {"forecast", Topic::History, forecastSection},
-             {"data-cut", Topic::History, dataCutSection}}};
+std::vector<Composer> importSections() {
+    return {{"early-events", Topic::Overview, earlyEventsSection},
+            {"estimate-history", Topic::History, estimateHistorySection},
+            {"evidence-history", Topic::History, evidenceHistorySection},
+            {"forecast", Topic::History, aheadSection},
+            {"data-cut", Topic::History, dataCutSection}};
 }
 
 } // namespace midcourse

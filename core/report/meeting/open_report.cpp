@@ -6,15 +6,6 @@
 namespace midcourse {
 namespace {
 
-/// Absent where the data count only events, or where a count of patients is itself an outcome.
-std::optional<int> enrolledIn(const Model& model, const Data& data) {
-    if (data.continuous.patients)
-        return static_cast<int>(data.continuous.patients->time.size());
-    if (model.traits().plansEvents || model.endpoint().type == EndpointType::Diagnosis)
-        return std::nullopt;
-    return model.evaluated(data).total() + data.pending.total() + data.lost.total();
-}
-
 std::optional<Section> enrolmentAhead(const Data& data, const std::string& lookDate, int planned) {
     if (!data.imported || data.imported->entry.empty() || !dayOf(data.imported->dayZero))
         return std::nullopt;
@@ -47,7 +38,7 @@ OpenFacts openFactsOf(const Trial& trial, std::optional<std::size_t> look) {
     // The dates of an event-driven trial's earlier looks tell how fast events come.
     for (std::size_t i = eventDriven ? primary.stage().look : 0; i < primary.stages().size(); ++i)
         if (const Data* data = trial.looks[i].find(primary.endpoint().name))
-            if (const auto enrolled = enrolledIn(model, *data))
+            if (const auto enrolled = model.patientsEntered(*data))
                 facts.cuts.push_back({trial.looks[i].date, *enrolled});
     if (facts.plannedPatients)
         facts.enrolmentForecast = enrolmentAhead(primary.data(), latest.date, *facts.plannedPatients);

@@ -1,6 +1,6 @@
 #include "core/report/meeting/plan_prose.h"
 
-#include "core/model/family.h"
+#include "core/model/outcome_type.h"
 #include "core/model/validation.h"
 #include "core/report/catalogue.h"
 #include "core/trial/history.h"
@@ -21,35 +21,6 @@ std::string looksSentence(const Model& model) {
             ? countText(std::ssize(sizes), "interim look") + " from " + sizes.front() + " to " + sizes.back()
             : (sizes.size() == 1 ? "an interim look at " : "interim looks at ") + listText(sizes);
     return "It has " + interims + unit + ", and its final analysis at " + Wording::size(plan.back()) + ".";
-}
-
-const char* modelSentence(const Endpoint& endpoint, std::size_t arms) {
-    switch (endpoint.type) {
-    case EndpointType::Binary:
-        return arms == 1 ? "The count is binomial. A Beta prior, or a mixture of them, gives the posterior and the "
-                           "beta-binomial prediction in closed form."
-                         : "Each arm’s count is binomial. The posterior of their comparison is found by numerical "
-                           "integration, and predictions by summing over all future counts.";
-    case EndpointType::Events:
-        return "Given the total number of events, those on the first arm are binomial, with a share set by the rate "
-               "ratio and the arms’ exposure. A Beta prior on that share gives the posterior and the prediction in "
-               "closed form.";
-    case EndpointType::Normal:
-        return "Outcomes are normal, with a variance that is estimated from the data under its reference prior.";
-    case EndpointType::Estimate:
-        return "The estimate is taken to be normal about the true effect (a ratio on its log scale), with information "
-               "in proportion to the size.";
-    case EndpointType::Survival:
-        return endpoint.measure == Measure::HazardRatio
-                   ? "The posterior of the hazard ratio is the prior times Cox’s partial likelihood, with Efron’s "
-                     "handling of ties. Predictions use a normal approximation for the events still to come."
-                   : "Times follow a Weibull distribution in each arm. Predictions impute the patients who are still "
-                     "under observation or yet to enter, by seeded simulation whose standard error is shown.";
-    case EndpointType::Table: return "The cells of the table are multinomial, with a Dirichlet prior.";
-    case EndpointType::Diagnosis:
-        return "Prevalence and the two rates of positive tests are independent binomial rates, each with a Beta prior.";
-    }
-    return "";
 }
 
 /// Nothing for a plan that is not valid, which only a file that was edited by hand can hold.
@@ -87,10 +58,9 @@ std::string designSentence(const Trial& trial) {
 std::vector<std::string> planSentences(const Model& model) {
     const Endpoint& endpoint = model.endpoint();
     const Wording words(model);
-    const auto& landmark = endpoint.continuous.landmark;
+    const auto detail = typeOf(endpoint).words.measureDetail;
     std::vector<std::string> sentences{"The endpoint " + inQuotes(endpoint.name) + " is measured by the " +
-                                           words.measure() + (landmark ? " at time " + shortText(*landmark, 6) : "") +
-                                           ".",
+                                           words.measure() + (detail ? detail(endpoint) : "") + ".",
                                        looksSentence(model)};
     if (endpoint.lag.total() > 0)
         sentences.push_back("At each interim look, the outcomes of " + countText(endpoint.lag.total(), "more patient") +
@@ -109,7 +79,7 @@ std::vector<std::string> planSentences(const Model& model) {
 }
 
 std::vector<std::string> methodSentences(const Model& model) {
-    std::vector<std::string> sentences{modelSentence(model.endpoint(), model.arms()),
+    std::vector<std::string> sentences{typeOf(model.endpoint()).words.method(model),
                                        "Credible intervals have equal tails."};
     if (!model.endpoint().plan.empty() && !model.endpoint().conclusions.empty())
         sentences.emplace_back("A predictive probability is the chance of a conclusion if the trial runs to its final "

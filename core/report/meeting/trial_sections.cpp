@@ -83,7 +83,7 @@ Section patientsSection(const Results& results) {
 
         const bool byArm = std::max(data.n.size(), data.events.size()) == arms.size();
         for (std::size_t arm = 0; arm < (byArm ? arms.size() : 1); ++arm) {
-            const auto count = [&](const Size& counts) {
+            const auto count = [&](const PerArm<int>& counts) {
                 return counts.empty() ? noValue : groupedText(byArm ? counts[arm] : counts.total());
             };
             table.rows.push_back(

@@ -1,6 +1,7 @@
 #include "core/design/calibration.h"
 #include "core/design/sample_size.h"
 #include "core/numerics/special.h"
+#include "core/outcomes/estimate/estimate_keys.h"
 #include "core/outcomes/estimate/estimate_model.h"
 #include "tests/core/continuous/continuous_support.h"
 
@@ -20,7 +21,7 @@ const std::string robustDesign = R"("type": "estimate", "measure": "ratio", "uni
               {"stop": "futility", "when": "conditional", "of": "Aim", "at": 0.7, "below": 0.3}])";
 
 Data estimated(double estimate, double se, int n) {
-    return {.n = {n}, .continuous = {.estimate = estimate, .se = se}};
+    return {.n = {n}, .parts = ReportedEstimate{.estimate = estimate, .se = se}};
 }
 
 std::string equalLooks(int count) {

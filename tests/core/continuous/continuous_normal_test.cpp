@@ -1,6 +1,7 @@
 #include "core/design/sample_size.h"
 #include "core/numerics/sampling_tails.h"
 #include "core/numerics/special.h"
+#include "core/outcomes/normal/normal_keys.h"
 #include "tests/core/continuous/continuous_support.h"
 
 namespace midcourse {
@@ -34,8 +35,8 @@ struct Sums {
     }
     void appendTo(Data& data) const {
         data.n.push_back(static_cast<int>(n));
-        data.continuous.mean.push_back(sum / n);
-        data.continuous.sd.push_back(std::sqrt((squares - sum * sum / n) / (n - 1)));
+        partOf<Means>(data).mean.push_back(sum / n);
+        partOf<Means>(data).sd.push_back(std::sqrt((squares - sum * sum / n) / (n - 1)));
     }
 };
 
@@ -43,7 +44,7 @@ struct Sums {
 double simulatedChance(const Modelled& trial, bool separate, bool firm, int trials) {
     const Data& now = trial.data();
     const Size end = trial.model->finalSize(now);
-    const auto squaresOf = [&](std::size_t arm) { return (now.n[arm] - 1) * square(now.continuous.sd[arm]); };
+    const auto squaresOf = [&](std::size_t arm) { return (now.n[arm] - 1) * square(partOf<Means>(now).sd[arm]); };
     SeededDraws draws(3);
     int hits = 0;
     for (int done = 0; done < trials;) {
@@ -52,13 +53,13 @@ double simulatedChance(const Modelled& trial, bool separate, bool firm, int tria
         std::array<Normal, 2> truth{Normal{0, 0}, Normal{0, 0}};
         for (std::size_t arm = 0; arm < end.size(); ++arm) {
             const double sd = std::sqrt(separate ? squaresOf(arm) / draws.chiSquare(now.n[arm] - 1) : pooled);
-            truth[arm] = {draws.normal(now.continuous.mean[arm], sd / std::sqrt(now.n[arm])), sd};
+            truth[arm] = {draws.normal(partOf<Means>(now).mean[arm], sd / std::sqrt(now.n[arm])), sd};
         }
         if (firm && draws.uniform(0, 2.3) > firmDensity(truth[0].mean - truth[1].mean))
             continue;
         Data later;
         for (std::size_t arm = 0; arm < end.size(); ++arm) {
-            const double mean = now.continuous.mean[arm];
+            const double mean = partOf<Means>(now).mean[arm];
             Sums sums{1.0 * now.n[arm], now.n[arm] * mean, squaresOf(arm) + now.n[arm] * mean * mean};
             sums.growTo(end[arm], truth[arm].mean, truth[arm].sd, draws);
             sums.appendTo(later);
@@ -98,7 +99,7 @@ TEST(Normal, APriorOnTheEffectMultipliesStudentsLikelihood) {
         const double mean = draws.normal(0, 4);
         const double error = draws.uniform(0.2, 1.5);
         const auto density = [&](double x) { return firmDensity(x) * studentDensity((x - mean) / error, n - 1); };
-        const Data data{.n = {n}, .continuous = {.mean = {mean}, .sd = {error * std::sqrt(n)}}};
+        const Data data{.n = {n}, .parts = Means{.mean = {mean}, .sd = {error * std::sqrt(n)}}};
         EXPECT_NEAR(one.model->statement(one.prior(1), data, 0.3).below, bruteShareBelow(density, 0.3, 15), 2e-5);
     }
 }

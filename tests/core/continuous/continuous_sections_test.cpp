@@ -26,20 +26,6 @@ TEST(ContinuousSections, EveryExampleFillsItsOverviewWithFiniteFigures) {
     }
 }
 
-TEST(ContinuousSections, EveryStarterIsValid) {
-    for (const Family& family : continuousFamilies())
-        for (const bool safety : {false, true}) {
-            const Guide& guide = family.guide;
-            Trial trial{.arms = {"A", "B"},
-                        .endpoints = {family.starter({"Outcome", guide.hoped > guide.reference, guide.reference,
-                                                      guide.hoped, guide.size, safety})}};
-            trial.arms.resize(family.arms);
-            trial.looks = {{.data = {{"Outcome", makeModel(trial, trial.endpoints[0])->noData()}}}};
-            EXPECT_EQ(refusalOf([&] { requireValid(trial); }), "(accepted)") << guide.title;
-            EXPECT_EQ(familyOf(trial, trial.endpoints[0])->guide.title, guide.title);
-        }
-}
-
 // A sceptic worth m beside data worth n is convinced while z √(n / (n + m)) reaches 1.96: here m = 100 (9 / 1.96² − 1).
 TEST(ContinuousSections, TheTippingPointHasItsClosedForm) {
     const Trial trial = trialWith(2, R"("type": "estimate", "measure": "difference", "priors": {"name": "Flat"},

@@ -12,7 +12,7 @@ const std::string hazardRatio = R"("type": "survival", "measure": "hazard_ratio"
     "conclusions": [{"name": "Aim", "below": 1, "guarantee": 0.975}, {"name": "Test", "below": 1, "alpha": 0.025}])";
 
 Data dataOf(Patients patients) {
-    return {.continuous = {.patients = std::move(patients)}};
+    return {.patients = std::move(patients)};
 }
 
 /// Freireich's weeks of remission on 6-MP and on placebo, as Gehan (1965) gives them. Negative times are censored.
@@ -112,7 +112,7 @@ TEST(HazardRatio, PredictionIsWithinThreePointsOfSimulatedPatients) {
         std::array<double, 2> hits{};
         for (int i = 0; i < trials; ++i) {
             const double ratio = posterior->quantile((i + 0.5) / trials);
-            const Data later = dataOf(followedTo(*now.continuous.patients, events, ratio, draws));
+            const Data later = dataOf(followedTo(*now.patients, events, ratio, draws));
             for (std::size_t c = 0; c < 2; ++c)
                 hits[c] += trial.model->concludes(trial.protocol.claims[c], later) ? 1.0 / trials : 0;
         }

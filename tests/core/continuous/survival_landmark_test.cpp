@@ -22,7 +22,7 @@ const double priorRate = 1 / (std::pow(0.6, -1.0 / 3) - 1);
 
 struct SimulatedTrial {
     double truth = 0;
-    Data interim{.continuous = {.patients = Patients{}}};
+    Data interim{.patients = Patients{}};
     Data final = interim;
 };
 
@@ -37,7 +37,7 @@ SimulatedTrial simulatedFromPrior(int arms, SeededDraws& draws) {
             const double time = landmark * std::pow(draws.exponential() / hazard, 1 / shape);
             const bool lost = i < 3;
             const auto record = [&](Data& data, double until) {
-                Patients& patients = *data.continuous.patients;
+                Patients& patients = *data.patients;
                 patients.arm.push_back(arm);
                 patients.time.push_back(std::min(time, until));
                 patients.event.push_back(time <= until ? 1 : 0);
@@ -68,7 +68,7 @@ TEST(Landmark, ThePosteriorAgreesWithAGridOverBothParameters) {
     const Modelled one(landmarkTrial(1));
     SeededDraws draws(8);
     const Data data = simulatedFromPrior(1, draws).interim;
-    const Patients& patients = *data.continuous.patients;
+    const Patients& patients = *data.patients;
     const auto density = [&](double logHazard) {
         const double hazard = std::exp(logHazard);
         double sum = 0;
@@ -129,7 +129,7 @@ TEST(Landmark, TheQuickPosteriorOfAnImputationIsCloseToTheFullOne) {
     SeededDraws draws(11);
     for (int round = 0; round < 100; ++round) {
         const Data data = simulatedFromPrior(2, draws).final;
-        const auto quick = impute(weibullArms(*data.continuous.patients, 2, landmark, 14),
+        const auto quick = impute(weibullArms(*data.patients, 2, landmark, 14),
                                   {.source = weibullPosteriors(two.prior(), weibullArms({}, 2, landmark, 14)),
                                    .size = {40, 40},
                                    .followUp = 1.4,

@@ -2,6 +2,7 @@
 #include "core/numerics/beta.h"
 #include "tests/core/support.h"
 
+#include "core/outcomes/binary/binary_keys.h"
 #include <boost/math/distributions/binomial.hpp>
 
 namespace midcourse {
@@ -136,8 +137,9 @@ TEST(OneArm, PredictiveBoundariesAgreeWithBackwardInduction) {
             chance[x] = sure[x] = holds(boundaries.final.conclusions[0], x);
         for (int n = 119; n >= 1; --n)
             for (int x = 0; x <= n; ++x) {
-                chance[x] = std::lerp(chance[x], chance[x + 1],
-                                      mixtureMean(updated(trial.endpoints[0].priors[0].arms[0], x, n)));
+                chance[x] =
+                    std::lerp(chance[x], chance[x + 1],
+                              mixtureMean(updated(partOf<RatePriors>(trial.endpoints[0].priors[0]).arms[0], x, n)));
                 sure[x] = sure[x] && sure[x + 1];
                 ASSERT_EQ(holds(boundaries.rules[0][n - 1], x), chance[x] < 0.07) << x << " of " << n;
                 ASSERT_EQ(holds(boundaries.rules[1][n - 1], x), sure[x]) << x << " of " << n;

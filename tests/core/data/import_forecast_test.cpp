@@ -113,7 +113,7 @@ TEST(History, OfSurvivalIsWhatEarlierCutOffsGive) {
     int steps = 0;
     replay(trial.endpoints[0], cutOf(trial, text).data, 100, [&](Day day, const Data& then) {
         ++steps;
-        EXPECT_EQ(then.continuous.patients, cutOf(trial, text, isoDate(day)).data.continuous.patients);
+        EXPECT_EQ(then.patients, cutOf(trial, text, isoDate(day)).data.patients);
     });
     EXPECT_EQ(steps, 3);
 }

@@ -6,6 +6,7 @@
 
 #include <QDate>
 
+#include "core/outcomes/normal/normal_keys.h"
 #include <random>
 
 namespace midcourse {
@@ -71,13 +72,13 @@ TEST(Mapping, ReadsNumbersWithEitherDecimalMarkAndNeverGuesses) {
         const Data data = cutOf(trial, text).data;
         EXPECT_EQ(data.n, Size{2}) << text;
         EXPECT_EQ(data.pending, Size{1}) << text;
-        EXPECT_DOUBLE_EQ(data.continuous.mean[0], 625) << text;
-        EXPECT_DOUBLE_EQ(data.continuous.sd[0], 1251 / std::sqrt(2)) << text;
+        EXPECT_DOUBLE_EQ(partOf<Means>(data).mean[0], 625) << text;
+        EXPECT_DOUBLE_EQ(partOf<Means>(data).sd[0], 1251 / std::sqrt(2)) << text;
     }
     const char* doubtful = "i;w\n1;3.490\n2;980\n";
     EXPECT_TRUE(mentions(refusalOfCut(trial, doubtful), "source.decimal"));
     const Trial stated = sourced(1, meanKeys, R"("outcome": {"column": "w"}, "decimal": "comma")");
-    EXPECT_DOUBLE_EQ(cutOf(stated, doubtful).data.continuous.mean[0], 2235);
+    EXPECT_DOUBLE_EQ(partOf<Means>(cutOf(stated, doubtful).data).mean[0], 2235);
     for (const char* value : {"<5", "12 kg", "inf", "#DIV/0!", "2.5", "1,2,3", "1e999", "--3"})
         EXPECT_TRUE(mentions(refusalOfCut(trial, "i;w\n1;1,5\n2;" + std::string(value)), "row 3, column “w”")) << value;
 }
@@ -159,7 +160,7 @@ TEST(CutOff, CensorsFollowUpAsADayByDayCountDoes) {
             expected.event.push_back(day == end && fate == 0 ? 1 : 0);
             expected.ongoing.push_back(day != end || fate == 2 ? 1 : 0);
         }
-        EXPECT_EQ(cutOf(trial, text, isoDate(cutOff)).data.continuous.patients, expected);
+        EXPECT_EQ(cutOf(trial, text, isoDate(cutOff)).data.patients, expected);
     }
     EXPECT_TRUE(
         mentions(refusalOfCut(trial, "arm,y,in,on,why\nA,no,2026-01-02,2026-01-01,\n"), "before the patient’s"));

@@ -8,6 +8,7 @@
 #include <boost/random/mersenne_twister.hpp>
 
 #ifdef Q_OS_UNIX
+#include "core/outcomes/binary/binary_keys.h"
 #include <csignal>
 #include <sys/resource.h>
 #endif
@@ -42,7 +43,7 @@ TEST(TrialFile, ReadsWhatRAndWindowsWrite) {
         "\r\n"
         R"("lag": null, "priors": {"name": "P", "arms": {"beta": [[1, 2]]}}, "regions": {"cuts": 0.5}}, "looks": {"data": {"Y": {"n": [2e1], "events": [3]}}}})");
     EXPECT_EQ(trial.endpoints[0].plan, (std::vector<Size>{{59}}));
-    EXPECT_EQ(trial.endpoints[0].priors[0].arms[0][0].shape, (Beta{1, 2}));
+    EXPECT_EQ(partOf<RatePriors>(trial.endpoints[0].priors[0]).arms[0][0].shape, (Beta{1, 2}));
     EXPECT_EQ(trial.looks[0].data.at("Y").n, Size{20});
     EXPECT_EQ(parseTrial(replaced(trialText(example("indomethacin")), "[[290, 290], [474, 474]]", "[474, 474]"))
                   .endpoints[0]
@@ -90,7 +91,7 @@ TEST(TrialFile, RefusalsNameTheField) {
 
 TEST(TrialFile, AHarmRuleNeedsAProperPrior) {
     Trial trial = example("indomethacin");
-    trial.endpoints[1].priors[0].arms[0][0].shape.a = 0;
+    partOf<RatePriors>(trial.endpoints[1].priors[0]).arms[0][0].shape.a = 0;
     EXPECT_TRUE(mentions(refusalOf([&] { parseTrial(trialText(trial)); }), "must be proper"));
 }
 

@@ -4,6 +4,7 @@
 #include "core/report/plain_text.h"
 #include "tests/core/support.h"
 
+#include "core/model/outcome_type.h"
 #include <QDir>
 
 namespace midcourse {
@@ -88,19 +89,20 @@ TEST(Sections, EveryExampleHasSoundOnes) {
 }
 
 TEST(Sections, EveryNewTrialIsValidAndHasSoundOnesBeforeAnyData) {
-    for (const Family& family : families())
-        for (const bool safety : {false, true}) {
-            if (!family.starter)
-                continue;
-            const Guide& guide = family.guide;
-            Trial trial{.arms = {"A", "B"},
-                        .endpoints = {family.starter(
-                            {"Outcome", guide.hoped > guide.reference, guide.reference, guide.hoped, 20, safety})}};
-            trial.arms.resize(family.arms);
-            trial.endpoints[0].priors.resize(1);
-            ASSERT_EQ(refusalOf([&] { requireValid(trial); }), "(accepted)") << guide.title;
-            expectSound(trial, guide.title);
-        }
+    for (const OutcomeType& type : outcomeTypes())
+        for (const Family& family : type.families)
+            for (const bool safety : {false, true}) {
+                if (!family.starter)
+                    continue;
+                const Guide& guide = family.guide;
+                Trial trial{.arms = {"A", "B"},
+                            .endpoints = {family.starter(
+                                {"Outcome", guide.hoped > guide.reference, guide.reference, guide.hoped, 20, safety})}};
+                trial.arms.resize(family.arms);
+                trial.endpoints[0].priors.resize(1);
+                ASSERT_EQ(refusalOf([&] { requireValid(trial); }), "(accepted)") << guide.title;
+                expectSound(trial, guide.title);
+            }
 }
 
 TEST(Sections, ExtremeCountsAndImproperPriorsHaveSoundOnes) {

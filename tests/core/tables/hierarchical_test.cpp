@@ -1,4 +1,6 @@
+#include "core/model/validation.h"
 #include "core/numerics/beta.h"
+#include "core/outcomes/binary/binary_keys.h"
 #include "core/outcomes/shared/hierarchy/centre_results.h"
 #include "core/outcomes/shared/hierarchy/centres.h"
 #include "tests/core/tables/table_support.h"
@@ -39,7 +41,7 @@ TEST(Hierarchy, TheMixtureFollowsThePredictionAndAVaguePartWeakensIt) {
 }
 
 TEST(Hierarchy, TheExampleHoldsThePriorThatItsNoteDescribes) {
-    const BetaMixture shipped = example("borrowed-control").endpoints[0].priors[0].arms[1];
+    const BetaMixture shipped = partOf<RatePriors>(example("borrowed-control").endpoints[0].priors[0]).arms[1];
     const BetaMixture derived = borrow({.studies = placebos}).rate;
     for (const double rate : {0.1, 0.2, 0.3, 0.5})
         EXPECT_NEAR(betaTails(shipped, UnitPoint::at(rate)).below, betaTails(derived, UnitPoint::at(rate)).below, 1e-3);
@@ -134,21 +136,20 @@ TEST(Centres, ASmallCentreIsNotSingledOutByChance) {
 }
 
 TEST(Centres, MustAgreeWithTheLook) {
-    const Trial trial =
-        trialWith(1, R"("type": "binary", "measure": "rate", "priors": [{"name": "P", "arms": [{"beta": [1, 1]}]}])");
-    const auto problem = [](const Trial& host, const Centres& centres) {
+    const auto problem = [](const Centres& centres) {
         std::vector<Problem> problems;
-        checkCentres(*makeModel(host, host.endpoints[0]), {.n = {30}, .events = {9}, .table = {.centres = centres}},
-                     Checker(problems));
+        checkCentres({.n = {30}, .events = {9}, .parts = ByCentre{centres}}, Checker(problems));
         return problems.empty() ? "(accepted)" : problems.front().message();
     };
-    EXPECT_EQ(problem(trial, {{"A", "B"}, {10, 20}, {4, 5}}), "(accepted)");
-    EXPECT_TRUE(mentions(problem(trial, {{"A", "B"}, {10, 21}, {4, 5}}), "centres.n is 31 in all"));
-    EXPECT_TRUE(mentions(problem(trial, {{"A", "B"}, {3, 27}, {4, 5}}), "centres.events[1] is 4"));
-    EXPECT_TRUE(mentions(problem(trial, {{"A", "A"}, {10, 20}, {4, 5}}), "centres.name[2]"));
-    EXPECT_TRUE(mentions(problem(trial, {{"A", "B"}, {30}, {4, 5}}), "centres.n must have one entry"));
-    EXPECT_TRUE(mentions(problem(trial, {{"A", "B"}, {10, 20}, {4, 5}, 15}), "centres.standard is 15"));
-    EXPECT_TRUE(mentions(problem(example("diagnostic-test"), {{"A", "B"}, {10, 20}, {4, 5}}), "only to a yes/no"));
+    EXPECT_EQ(problem({{"A", "B"}, {10, 20}, {4, 5}}), "(accepted)");
+    EXPECT_TRUE(mentions(problem({{"A", "B"}, {10, 21}, {4, 5}}), "centres.n is 31 in all"));
+    EXPECT_TRUE(mentions(problem({{"A", "B"}, {3, 27}, {4, 5}}), "centres.events[1] is 4"));
+    EXPECT_TRUE(mentions(problem({{"A", "A"}, {10, 20}, {4, 5}}), "centres.name[2]"));
+    EXPECT_TRUE(mentions(problem({{"A", "B"}, {30}, {4, 5}}), "centres.n must have one entry"));
+    EXPECT_TRUE(mentions(problem({{"A", "B"}, {10, 20}, {4, 5}, 15}), "centres.standard is 15"));
+    Trial other = example("diagnostic-test");
+    partOf<ByCentre>(other.looks.back().data.begin()->second).centres = {{"A", "B"}, {10, 20}, {4, 5}};
+    EXPECT_TRUE(mentions(refusalOf([&] { requireValid(other); }), "centres does not apply"));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "core/numerics/count_mass.h"
 #include "tests/core/tables/table_support.h"
 
+#include "core/outcomes/table/table_keys.h"
 #include <numeric>
 
 namespace midcourse {
@@ -23,8 +24,9 @@ double enumerated(const Trial& trial, int more, const Probability& probability) 
                 Data end = results.data();
                 double logChance = std::lgamma(more + 1);
                 for (std::size_t cell = 0; cell < 4; ++cell) {
-                    logChance += probability(end.table.cells[cell], added[cell]) - std::lgamma(added[cell] + 1);
-                    end.table.cells[cell] += added[cell];
+                    logChance +=
+                        probability(partOf<TableData>(end).cells[cell], added[cell]) - std::lgamma(added[cell] + 1);
+                    partOf<TableData>(end).cells[cell] += added[cell];
                 }
                 logChance -= probability(-1, more);
                 sum += results.model().concludes(results.protocol().claims.front(), end) ? std::exp(logChance) : 0;

@@ -1,6 +1,8 @@
 #include "core/numerics/count_mass.h"
 #include "core/numerics/matched_rule.h"
 #include "core/outcomes/shared/counts/beta_contrast.h"
+#include "core/outcomes/table/table_keys.h"
+#include "core/outcomes/types.h"
 #include "tests/core/tables/table_support.h"
 
 namespace midcourse {
@@ -121,16 +123,16 @@ TEST(Table, TwoArmsDifferAsTheirDraws) {
                                          {"equivalence", TableIndex::Equivalence},
                                          {"paired", TableIndex::PairedDifference}}) {
         const std::string name = measure;
-        trial.endpoints[0].table.index = index;
-        trial.endpoints[0].table.rareCell = name == "1" ? 1 : 2;
+        partOf<TablePlan>(trial.endpoints[0]).index = index;
+        partOf<TablePlan>(trial.endpoints[0]).rareCell = name == "1" ? 1 : 2;
         expectLikeDraws(*lastPosterior(trial), [&](auto& engine) {
             const double first = measureByDefinition(name, drawShares(Cells{1.5, 78.5, 13.5, 265.5}, engine));
             return first - measureByDefinition(name, drawShares(Cells{20.5, 72.5, 17.5, 231.5}, engine));
         });
     }
     Data& data = trial.looks[0].data.begin()->second;
-    data.table.controlCells = data.table.cells;
-    trial.endpoints[0].table = {.index = TableIndex::Implication, .rareCell = 1};
+    partOf<TableData>(data).controlCells = partOf<TableData>(data).cells;
+    trial.endpoints[0].parts = TablePlan{.index = TableIndex::Implication, .rareCell = 1};
     EXPECT_NEAR(lastPosterior(trial)->tails(0).below, 0.5, 1e-5);
 }
 
@@ -189,16 +191,18 @@ TEST(Table, RefusalsNameTheField) {
 }
 
 TEST(Table, StartersAreValidAndPredictBeforeAnyData) {
-    for (const Family& family : tableFamilies()) {
-        SCOPED_TRACE(family.guide.title);
-        Trial trial{.arms = {"A", "B"},
-                    .endpoints = {family.starter({"Outcome", true, family.guide.reference, family.guide.hoped, 20})}};
-        trial.arms.resize(family.arms);
-        EXPECT_EQ(parseTrial(trialText(trial)), trial);
-        // Jeffreys's prior is symmetric about the cut, so "Effective" is at most as likely as not.
-        const double chance = chanceOfAim(trial).value;
-        EXPECT_TRUE(chance > 0.05 && chance < 0.5) << chance;
-    }
+    for (const OutcomeType& type : {tableType(), diagnosisType()})
+        for (const Family& family : type.families) {
+            SCOPED_TRACE(family.guide.title);
+            Trial trial{
+                .arms = {"A", "B"},
+                .endpoints = {family.starter({"Outcome", true, family.guide.reference, family.guide.hoped, 20})}};
+            trial.arms.resize(family.arms);
+            EXPECT_EQ(parseTrial(trialText(trial)), trial);
+            // Jeffreys's prior is symmetric about the cut, so "Effective" is at most as likely as not.
+            const double chance = chanceOfAim(trial).value;
+            EXPECT_TRUE(chance > 0.05 && chance < 0.5) << chance;
+        }
 }
 
 TEST(Table, SaysItsClaimInWords) {

@@ -1,8 +1,8 @@
-#include "core/outcomes/shared/scores/continuous_sections.h"
+#include "ui/outcomes/survival/patient_rows.h"
 #include "core/outcomes/survival/pasted_patients.h"
 #include "core/outcomes/survival/patients.h"
+#include "core/outcomes/survival/survival_sections.h"
 #include "ui/dialogs/live_dialog.h"
-#include "ui/outcomes/shared/continuous_forms.h"
 
 #include <QGridLayout>
 #include <QPlainTextEdit>
@@ -102,7 +102,7 @@ void addPatientRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
         PatientsDialog dialog(form.window(), patientsOf(place.in(document.trial())), arms);
         if (dialog.exec() == QDialog::Accepted)
             document.edit("Enter patients", [&](Trial& trial) {
-                place.in(trial).continuous.patients = dialog.patients();
+                place.in(trial).patients = dialog.patients();
                 place.in(trial).imported.reset();
             });
     }));

@@ -1,7 +1,7 @@
 #include "core/outcomes/table/table_words.h"
-#include "ui/outcomes/shared/centres_dialog.h"
-#include "ui/outcomes/shared/table_priors.h"
 
+#include "ui/outcomes/shared/count_grid.h"
+#include "ui/outcomes/types.h"
 #include <QFormLayout>
 #include <QGridLayout>
 
@@ -11,11 +11,7 @@ namespace {
 /// The rare cells in the order that their implications are offered.
 constexpr std::array offeredCells{2, 3, 1, 4};
 
-void endpointRows(Form& form, QFormLayout& rows, std::size_t index) {
-    if (form.trial().endpoints[index].type == EndpointType::Diagnosis)
-        rows.addRow("The samples", new Text("1: the population, for the prevalence. 2: the ill. 3: the well."));
-    if (form.trial().endpoints[index].type != EndpointType::Table)
-        return;
+void tableRows(Form& form, QFormLayout& rows, std::size_t index) {
     const FieldPath path = endpointPath(index);
     const auto attribute = [&](const char* name, std::size_t i) {
         return form.text(name, path / "attributes",
@@ -25,7 +21,7 @@ void endpointRows(Form& form, QFormLayout& rows, std::size_t index) {
                                   throw Unreadable("is needed");
                               auto names = attributesOf(trial.endpoints[index]);
                               names[i] = text;
-                              trial.endpoints[index].table.attributes = {names[0], names[1]};
+                              partOf<TablePlan>(trial.endpoints[index]).attributes = {names[0], names[1]};
                           }});
     };
     rows.addRow("The two facts", row({attribute("First fact", 0), word("and"), attribute("Second fact", 1)}));
@@ -35,62 +31,29 @@ void endpointRows(Form& form, QFormLayout& rows, std::size_t index) {
             row({form.choice("Index", path / "index", {"implication", "equivalence", "paired difference"},
                              {[=](const Trial& trial) { return static_cast<int>(indexOf(trial.endpoints[index])); },
                               [=](Trial& trial, int choice) {
-                                  trial.endpoints[index].table.index = static_cast<TableIndex>(choice);
+                                  partOf<TablePlan>(trial.endpoints[index]).index = static_cast<TableIndex>(choice);
                               }}),
                  nullptr}));
     const auto isImplication = [=](const Trial& trial) {
         return indexOf(trial.endpoints[index]) == TableIndex::Implication;
     };
-    QComboBox* claim =
-        form.choice("The claim", path / "rare_cell",
-                    [=](const Trial& trial) {
-                        QStringList claims;
-                        for (const int cell : offeredCells)
-                            claims.append(qt(implicationName(trial.endpoints[index], cell - 1)));
-                        return isImplication(trial) ? claims : QStringList{qt(indexName(trial.endpoints[index]))};
-                    },
-                    {[=](const Trial& trial) {
-                         const auto cell = trial.endpoints[index].table.rareCell;
-                         return !isImplication(trial) ? 0
-                                : cell ? static_cast<int>(std::ranges::find(offeredCells, *cell) - offeredCells.begin())
-                                       : -1;
-                     },
-                     [=](Trial& trial, int choice) { trial.endpoints[index].table.rareCell = offeredCells[choice]; }});
+    QComboBox* claim = form.choice(
+        "The claim", path / "rare_cell",
+        [=](const Trial& trial) {
+            QStringList claims;
+            for (const int cell : offeredCells)
+                claims.append(qt(implicationName(trial.endpoints[index], cell - 1)));
+            return isImplication(trial) ? claims : QStringList{qt(indexName(trial.endpoints[index]))};
+        },
+        {[=](const Trial& trial) {
+             const auto cell = partOf<TablePlan>(trial.endpoints[index]).rareCell;
+             return !isImplication(trial) ? 0
+                    : cell ? static_cast<int>(std::ranges::find(offeredCells, *cell) - offeredCells.begin())
+                           : -1;
+         },
+         [=](Trial& trial, int choice) { partOf<TablePlan>(trial.endpoints[index]).rareCell = offeredCells[choice]; }});
     form.onRefresh([=, &form] { claim->setEnabled(isImplication(form.trial())); });
     rows.addRow("The claim", row({claim, nullptr}));
-}
-
-QGridLayout* addGrid(QVBoxLayout& layout, const std::vector<Text*>& headings) {
-    auto* grid = new QGridLayout;
-    grid->setSpacing(5);
-    grid->setColumnStretch(0, 1);
-    for (int i = 0; i < std::ssize(headings); ++i) {
-        headings[i]->setAlignment(Qt::AlignHCenter | Qt::AlignBottom);
-        headings[i]->setMaximumWidth(92);
-        grid->addWidget(headings[i], 0, i + 1);
-    }
-    layout.addLayout(grid);
-    return grid;
-}
-
-void addLine(QGridLayout& grid, Text* label, const std::vector<QWidget*>& fields) {
-    const int line = grid.rowCount();
-    label->setMinimumWidth(40);
-    grid.addWidget(label, line, 0);
-    for (int i = 0; i < std::ssize(fields); ++i)
-        grid.addWidget(fields[i], line, i + 1, Qt::AlignRight);
-}
-
-/// One of `width` counts. Where they are optional, zeros stay out of the file.
-Binding<int> countOf(const DataPlace& place, PerArm<int> Data::* key, std::size_t i, std::size_t width) {
-    return {[=](const Trial& trial) { return (place.in(trial).*key)[i]; },
-            [=](Trial& trial, int count) {
-                PerArm<int>& counts = place.in(trial).*key;
-                counts = counts.empty() ? Size::filled(width) : counts;
-                counts[i] = count;
-                if (counts.total() == 0 && (key == &Data::pending || key == &Data::lost))
-                    counts = {};
-            }};
 }
 
 void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size_t arm) {
@@ -107,7 +70,7 @@ void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size
     for (std::size_t cell = 0; cell < 4; ++cell)
         boxes.push_back(form.count("the table", place.path(form.trial()) / (arm == 0 ? "cells" : "control_cells"),
                                    member<int>([=](auto& trial) -> auto& {
-                                       auto& table = place.in(trial).table;
+                                       auto& table = partOf<TableData>(place.in(trial));
                                        return (arm == 0 ? table.cells : table.controlCells)[cell];
                                    })));
     addLine(*grid, lines[0], {boxes[0], boxes[1]});
@@ -131,46 +94,52 @@ void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size
         aside("Lost for good", "lost", &Data::lost);
 }
 
-void addSamples(Form& form, QVBoxLayout& layout, const DataPlace& place) {
-    QGridLayout* grid = addGrid(layout, {new Text("Yes", Text::Small), new Text("Out of", Text::Small)});
-    for (std::size_t i = 0; i < 3; ++i) {
-        const QString name = diagnosisSamples[i].counted;
-        const FieldPath path = place.path(form.trial());
-        addLine(*grid, new Text(name),
-                {form.count(name, path / "events", countOf(place, &Data::events, i, 3)),
-                 form.count(name + ", out of", path / "n", countOf(place, &Data::n, i, 3))});
-    }
-}
-
-void addCentres(Form& form, QVBoxLayout& layout, const DataPlace& place) {
-    QPushButton* edit = button("By centre…", [=, &form] { editCentres(form.document(), form.window(), place); });
-    QWidget* remove = form.remover("Remove the centres", [=](Trial& trial) { place.in(trial).table.centres.reset(); });
-    Text* count = word({}, Text::Small);
-    for (QWidget* widget : std::initializer_list<QWidget*>{edit, count, remove})
-        widget->setParent(&form);
-    layout.addLayout(row({edit, count, remove, nullptr}));
-    form.onRefresh([=, &form] {
-        const auto& centres = place.in(form.trial()).table.centres;
-        edit->setVisible(centres || place.roomy);
-        remove->setVisible(centres.has_value());
-        count->say(centres ? qt(countText(std::ssize(centres->name), "centre")) : QString());
-    });
-}
-
-void dataRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
-    const EndpointType type = form.trial().endpoints[place.endpoint].type;
-    for (std::size_t arm = 0; type == EndpointType::Table && arm < form.trial().arms.size(); ++arm)
+void tableDataRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    for (std::size_t arm = 0; arm < form.trial().arms.size(); ++arm)
         addCells(form, layout, place, arm);
-    if (type == EndpointType::Diagnosis)
-        addSamples(form, layout, place);
-    if (type == EndpointType::Binary)
-        addCentres(form, layout, place);
+}
+
+PriorEntry weightsEntry(const PriorContext& context) {
+    const std::size_t arms = context.trial->arms.size();
+    std::vector<PriorField> fields;
+    for (std::size_t arm = 0; arm < arms; ++arm)
+        for (std::size_t cell = 0; cell < 4; ++cell)
+            fields.push_back(
+                {qt((arms == 2 ? context.trial->arms[arm] + ": " : "") + cellName(context.endpoint(), cell)),
+                 dirichletOf(context.current, arm).weights[cell],
+                 {{0, infinity}, true}});
+    return numbersEntry(
+        "Patients’ worth in each cell (Dirichlet)", fields,
+        [note = context.current.note](const std::vector<double>& values) {
+            Prior prior{.parts = TablePrior{Dirichlet{{values.begin(), values.begin() + 4}}}, .note = note};
+            if (const Dirichlet second{{values.end() - 4, values.end()}}; second != partOf<TablePrior>(prior).cells)
+                partOf<TablePrior>(prior).controlCells = second;
+            return prior;
+        });
+}
+
+PriorEntry tablePresetEntry() {
+    return {"A standard prior", [](QFormLayout& rows, const std::function<void()>&) -> PriorReader {
+                QComboBox* box = choiceBox("Standard prior", {"Jeffreys: ½ in each cell", "Uniform: 1 in each cell",
+                                                              "1 where the two agree", "1 where the two disagree"});
+                rows.addRow("Standard prior", box);
+                return [box]() -> PriorRecipe {
+                    return [choice = box->currentIndex()] {
+                        const double agree = std::array{0.5, 1.0, 1.0, 0.0}[choice];
+                        const double disagree = std::array{0.5, 1.0, 0.0, 1.0}[choice];
+                        return DraftPrior{
+                            {.parts = TablePrior{Dirichlet{{agree, disagree, disagree, agree}}},
+                             .note = choice < 2 ? "Lets the data speak" : "One end of the ignorance zone"}};
+                    };
+                };
+            }};
 }
 
 } // namespace
 
-FamilyForms tableForms() {
-    return {endpointRows, dataRows, tablePriorEntries};
+TypeForms tableForms() {
+    return {tableRows, tableDataRows,
+            [](const PriorContext& context) { return std::vector{weightsEntry(context), tablePresetEntry()}; }};
 }
 
 } // namespace midcourse

@@ -2,6 +2,7 @@
 
 #include "core/numerics/rate_distribution.h"
 #include "core/numerics/special.h"
+#include "core/outcomes/shared/counts/contrast_walk.h"
 #include "core/outcomes/shared/counts/line_cohort.h"
 
 namespace midcourse {
@@ -27,13 +28,6 @@ void checkRatePrior(const BetaMixture& prior, bool forHarm, const Checker& check
                   "must be proper, with both shapes above 0, because a harm rule uses this prior");
 }
 
-std::vector<DataField> binaryFields(const Endpoint& endpoint, std::size_t arms) {
-    return {{"n", "Patients evaluated", arms},
-            {"events", endpoint.name, arms},
-            {"pending", "Outcome pending", arms},
-            {"lost", "Lost for good", arms}};
-}
-
 double surpriseOf(const BetaMixture& prior, int events, int n) {
     const CountMass expected = betaBinomialMass(n, normalised(prior), 1e-200);
     const double observed = expected.at(events) * (1 + 1e-9);
@@ -43,86 +37,14 @@ double surpriseOf(const BetaMixture& prior, int events, int n) {
     return sum > 1 - 1e-12 ? 1 : shortOfCertain(sum);
 }
 
-RateModel::RateModel(const Trial& trial, const Endpoint& endpoint)
-    : LatticeModel(trial, endpoint), shares_(endpoint.type == EndpointType::Events) {}
-
-Traits RateModel::traits() const {
-    if (!shares_)
-        return {.support = {0, 1},
-                .discrete = true,
-                .endpointKeys = {"lag"},
-                .priorKeys = {"arms"},
-                .dataFields = binaryFields(endpoint(), 1)};
-    return {.support = {0, infinity},
-            .plansEvents = true,
-            .discrete = true,
-            .endpointKeys = {"allocation_ratio", "display"},
-            .priorKeys = {"share"},
-            .dataFields = {{"events", "Events", 2}, {"exposure", "Exposure", 2}}};
-}
-
-void RateModel::checkEndpoint(const Checker& check) const {
-    if (endpoint().allocationRatio)
-        (check / "allocation_ratio").inside(*endpoint().allocationRatio, {1e-6, 1e6});
-}
-
-void RateModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
-    if (shares_)
-        checkRatePrior(prior.share, forHarm, check / "share");
-    else if ((check / "arms").that(prior.arms.size() == 1, "must hold one distribution"))
-        checkRatePrior(prior.arms.front(), forHarm, (check / "arms")[0]);
-}
-
-void RateModel::checkData(const Data& data, const Checker& check) const {
-    if (!shares_) {
-        checkBinaryData(data, 1, check);
-        return;
-    }
-    (check / "events").counts(data.events, 2);
-    if (!data.exposure.empty() &&
-        (check / "exposure").that(data.exposure.size() == 2, "must be given for both arms, or for neither"))
-        for (const double exposure : data.exposure)
-            (check / "exposure").inside(exposure, {0, 1e15});
-}
-
-void RateModel::checkTruth(const Truth& truth, const Checker& check) const {
-    if (shares_ || truth.size() != 1)
-        Model::checkTruth(truth, check);
-    else if (!Range{0, 1}.contains(truth[0]))
-        check.that(false, "must be a rate from 0 to 1", exactText(truth));
-}
-
 Data RateModel::noData() const {
     Data data;
     place(data, {0}, 0, 0);
     return data;
 }
 
-void RateModel::place(Data& data, const Size& size, int /*row*/, int column) const {
-    data.events = shares_ ? Size{column, size[0] - column} : Size{column};
-    if (!shares_)
-        data.n = size;
-}
-
-double RateModel::exposureRatio(const Data& data) const {
-    return data.exposure.empty() ? endpoint().allocationRatio.value_or(1) : data.exposure[0] / data.exposure[1];
-}
-
-double RateModel::rateAt(double value, const Data& data) const {
-    return shares_ ? exposureRatio(data) * value / (exposureRatio(data) * value + 1) : value;
-}
-
-double RateModel::valueAt(double rate, const Data& data) const {
-    return shares_ ? rate / (1 - rate) / exposureRatio(data) : rate;
-}
-
 BetaMixture RateModel::updatedMixture(const Prior& prior, const Data& data) const {
     return updated(mixtureOf(prior), data.events[0], evaluated(data)[0]);
-}
-
-DistributionPtr RateModel::posterior(const Prior& prior, const Data& data) const {
-    return std::make_shared<RateDistribution>(updatedMixture(prior, data),
-                                              shares_ ? std::optional(exposureRatio(data)) : std::nullopt);
 }
 
 Tails RateModel::statement(const Prior& prior, const Data& data, double cut) const {
@@ -187,14 +109,15 @@ double RateModel::nearby(const Criterion& criterion, const Data& data) const {
         reaches = binomialTails(static_cast<int>(least), more, rate).above;
     } else if (least > 0 && least <= more) {
         const BetaMixture& prior = mixtureOf(*belief.prior);
-        if (walks_.size() < prior.size())
-            walks_.resize(prior.size(), {Contrast::Difference, 0});
+        auto& walks = cache<std::vector<ContrastWalk>>(); // one for each part of the prior
+        if (walks.size() < prior.size())
+            walks.resize(prior.size(), {Contrast::Difference, 0});
         const Beta orderStatistic{least, more - least + 1};
         if (prior.size() == 1) {
             const Beta shape = prior.front().shape;
-            reaches = walks_.front().above({shape.a + data.events[0], shape.b + (n - data.events[0])}, orderStatistic);
+            reaches = walks.front().above({shape.a + data.events[0], shape.b + (n - data.events[0])}, orderStatistic);
         } else {
-            auto walk = walks_.begin();
+            auto walk = walks.begin();
             for (const auto& [weight, beta] : updatedMixture(*belief.prior, data))
                 reaches += weight * walk++->above(beta, orderStatistic);
         }
@@ -211,10 +134,8 @@ std::unique_ptr<Cohort> RateModel::cohort(std::vector<Belief> beliefs) const {
         sources.push_back(belief.prior ? LineCohort::Source(normalised(mixtureOf(*belief.prior)))
                                        : LineCohort::Source(rateAt(belief.truth[0], {})));
     }
-    const double logAllocation = std::log(endpoint().allocationRatio.value_or(1));
-    return std::make_unique<LineCohort>(std::move(sources), [shares = shares_, logAllocation](int events, int n) {
-        return shares ? std::log((events + 0.5) / (n - events + 0.5)) - logAllocation : 1.0 * events / n;
-    });
+    return std::make_unique<LineCohort>(std::move(sources),
+                                        [this](int events, int n) { return plainEstimate(events, n); });
 }
 
 double RateModel::spread(const Size& size, const Truth& truth) const {

@@ -2,6 +2,7 @@
 
 #include "core/model/model.h"
 #include "core/outcomes/shared/hierarchy/borrowing.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
 
 namespace midcourse {
 

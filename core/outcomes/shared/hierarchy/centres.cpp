@@ -10,14 +10,13 @@ void checkHeterogeneity(double scale, Range allowed, const Checker& check) {
                exactText(scale));
 }
 
-void checkCentres(const Model& model, const Data& data, const Checker& check) {
-    if (!data.table.centres)
+void checkCentres(const Data& data, const Checker& check) {
+    if (!partOf<ByCentre>(data).centres)
         return;
-    const Centres& centres = *data.table.centres;
+    const Centres& centres = *partOf<ByCentre>(data).centres;
     const Checker at = check / "centres";
     const std::size_t count = centres.name.size();
-    if (!at.that(model.endpoint().type == EndpointType::Binary, "applies only to a yes/no outcome") ||
-        !(at / "name").that(count >= 2, "must name at least two centres") || !(at / "name").atMost(count, mostGroups) ||
+    if (!(at / "name").that(count >= 2, "must name at least two centres") || !(at / "name").atMost(count, mostGroups) ||
         !(at / "n").that(centres.n.size() == count, "must have one entry for each centre") ||
         !(at / "events").that(centres.events.size() == count, "must have one entry for each centre"))
         return;

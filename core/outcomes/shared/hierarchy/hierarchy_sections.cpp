@@ -101,7 +101,7 @@ std::string standardText(const CentreResults& results) {
 } // namespace
 
 std::optional<Section> centresSection(const Study& study) {
-    const auto& data = study.data().table.centres;
+    const auto& data = partOf<ByCentre>(study.data()).centres;
     if (!data)
         return std::nullopt;
     const CentreResults results(study.endpoint(), *data);
@@ -135,7 +135,7 @@ std::optional<Section> centresSection(const Study& study) {
 }
 
 std::optional<Section> centreTableSection(const Study& study) {
-    const auto& data = study.data().table.centres;
+    const auto& data = partOf<ByCentre>(study.data()).centres;
     if (!data)
         return std::nullopt;
     const CentreResults results(study.endpoint(), *data);
@@ -196,7 +196,7 @@ Section borrowingSection(const Borrowing& borrowing, const BorrowedPrior& result
         section.sentences.push_back("The prior is worth about " +
                                     shortText(*result.worth, *result.worth < 100 ? 2 : 3) + " patients.");
     section.notes = {
-        priorFormula(borrowing.rates ? Prior{.arms = {result.rate}} : Prior{.effect = result.effect}) +
+        (borrowing.rates ? mixtureText(result.rate) : mixtureText(result.effect)) +
         (borrowing.vagueWeight > 0 ? ". The last part is the vague one; the others follow" : ". It follows") +
         " the prediction to " + shortText(result.gap, 1) + " in probability."};
     return section;

@@ -21,7 +21,8 @@ ScoreCohort::ScoreCohort(const ScoreModel& model, const std::vector<Belief>& bel
 }
 
 Range ScoreCohort::onLine(const Span& span, const Part& part) const {
-    return {model_->walkEdge(size_, span.low, part.effect), model_->walkEdge(size_, span.high, part.effect)};
+    return {model_->walkEdge(size_, span.low, span.lowDrift, part.effect),
+            model_->walkEdge(size_, span.high, span.highDrift, part.effect)};
 }
 
 void ScoreCohort::advance(const Size& size) {

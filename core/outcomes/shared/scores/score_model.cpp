@@ -23,7 +23,8 @@ ScoreModel::ScoreModel(const Trial& trial, const Endpoint& endpoint)
     : Model(trial, endpoint), logarithmic_(isRatio(endpoint.measure)), support_(supportOf(endpoint.measure)) {}
 
 void ScoreModel::checkEndpoint(const Checker& check) const {
-    if (const auto unit = endpoint().continuous.unitSd; unit && (check / "unit_sd").inside(*unit, {0, infinity}))
+    if (const auto unit = partOf<ScorePlan>(endpoint()).unitSd;
+        unit && (check / "unit_sd").inside(*unit, {0, infinity}))
         (check / "unit_sd").inside(*unit, {1e-50, 1e50});
 }
 
@@ -50,7 +51,7 @@ double ScoreModel::fromLine(double position) const {
 }
 
 double ScoreModel::designError(const Size& size) const {
-    const auto unit = endpoint().continuous.unitSd;
+    const auto unit = partOf<ScorePlan>(endpoint()).unitSd;
     return (unit ? *unit : usualUnitSd()) / std::sqrt(size.total());
 }
 
@@ -74,10 +75,10 @@ std::optional<double> ScoreModel::unitSd(const Data& data) const {
     return unit;
 }
 
-ContinuousPlan ScoreModel::observedPlan(const Data& data) const {
-    ContinuousPlan plan = endpoint().continuous;
-    plan.unitSd = estimateOf(data).sd * std::sqrt(evaluated(data).total());
-    return plan;
+Endpoint ScoreModel::asObserved(const Data& data) const {
+    Endpoint observed = endpoint();
+    partOf<ScorePlan>(observed).unitSd = estimateOf(data).sd * std::sqrt(evaluated(data).total());
+    return observed;
 }
 
 NormalMixture ScoreModel::effectUnder(const Belief& belief, std::optional<Normal> estimate) const {
@@ -163,7 +164,7 @@ Boundary ScoreModel::boundary(const Size& size, const Criterion& criterion, cons
     return span.low < span.high ? Boundary{span} : Boundary{};
 }
 
-double ScoreModel::walkEdge(const Size& /*size*/, double edge, Normal /*effect*/) const {
+double ScoreModel::walkEdge(const Size& /*size*/, double edge, double /*drift*/, Normal /*effect*/) const {
     return toLine(edge);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/model.h"
+#include "core/outcomes/shared/scores/score_keys.h"
 
 namespace midcourse {
 
@@ -15,6 +16,7 @@ public:
     Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
     Range extent(const Size& /*size*/, int /*row*/) const override { return support_; }
     std::unique_ptr<Cohort> cohort(std::vector<Belief> beliefs) const override;
+    Endpoint asObserved(const Data& data) const override;
     Span position(const Data& data) const override;
     double spread(const Size& size, const Truth& truth) const override;
     PriorCheck priorCheck(const Prior& prior, const Data& data) const override;
@@ -27,8 +29,8 @@ public:
     virtual Normal estimateOf(const Data& data) const = 0;
     /// How that estimate may stand at `horizon`.
     virtual NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const;
-    /// The endpoint's keys with the spread of these data in place of the planned one.
-    virtual ContinuousPlan observedPlan(const Data& data) const;
+    /// Whether the size of a look decides its standard error, so that interim looks have boundaries to draw.
+    virtual bool sizeFixesError() const { return true; }
     /// The standard error that the design assumes at this size. Throws NoResult if the plan does not say.
     virtual double designError(const Size& size) const;
     /// The standard error times the root of the size, from the plan or else the data: the yardstick of a prior's worth.
@@ -51,7 +53,7 @@ protected:
     /// The z test and its interval.
     Classical waldReading(const Claim& claim, const Data& data, double level) const;
     /// Where an edge of a boundary lies for a walk with a known standard error and this effect.
-    virtual double walkEdge(const Size& size, double edge, Normal effect) const;
+    virtual double walkEdge(const Size& size, double edge, double drift, Normal effect) const;
     /// Whether that depends on the effect.
     virtual bool edgesMove() const { return false; }
 

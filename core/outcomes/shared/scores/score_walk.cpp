@@ -4,6 +4,7 @@
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/special.h"
 
+#include "core/numerics/job_caches.h"
 #include <bit>
 #include <cstdint>
 #include <numbers>
@@ -145,7 +146,8 @@ void ScoreWalk::fillShare(Panel& panel) const {
             panel.values[k] = weights[k] * panel.width;
         return;
     }
-    thread_local ProductTable crossTerms;
+    struct CrossTerms : ProductTable {};
+    ProductTable& crossTerms = jobCaches().shared<CrossTerms>();
     const double sd = bridge();
     const double centre = panel.centre * earlier_ / information_;
     const double width = panel.width * earlier_ / information_ / sd;
@@ -176,7 +178,8 @@ void ScoreWalk::fillShare(Panel& panel) const {
 
 // An effect's density splits in the same way, which leaves one exponential for each effect and panel.
 void ScoreWalk::addTilted(const Panel& panel, std::span<double> sums) const {
-    thread_local ProductTable tiltTerms;
+    struct TiltTerms : ProductTable {};
+    ProductTable& tiltTerms = jobCaches().shared<TiltTerms>();
     const std::vector<Values>& tilts = tiltTerms.of(effects_, panel.width);
     const Values& offsets = centredRule().offsets;
     const double precision = 1 / scoreVariance();

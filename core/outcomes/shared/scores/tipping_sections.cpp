@@ -1,7 +1,6 @@
 #include "core/numerics/job.h"
 #include "core/numerics/special.h"
-#include "core/outcomes/shared/scores/continuous_sections.h"
-#include "core/outcomes/survival/landmark_model.h"
+#include "core/outcomes/shared/scores/score_sections.h"
 #include "core/report/prediction_sections.h"
 
 namespace midcourse {
@@ -12,11 +11,11 @@ class Sceptics {
 public:
     /// Absent where the endpoint has no aim, no estimate yet, or no prior on the effect.
     static std::optional<Sceptics> of(const Study& study) {
-        const ScoreModel* model = scoreModel(study);
-        if (!model || dynamic_cast<const LandmarkModel*>(model) || study.endpoint().conclusions.empty())
+        const ScoreModel& model = scoreModel(study);
+        if (std::ranges::count(model.traits().priorKeys, "effect") == 0 || study.endpoint().conclusions.empty())
             return std::nullopt;
-        const auto estimate = ifDefined([&] { return model->estimateOf(study.data()); });
-        const auto unit = estimate ? model->unitSd(study.data()) : std::nullopt;
+        const auto estimate = ifDefined([&] { return model.estimateOf(study.data()); });
+        const auto unit = estimate ? model.unitSd(study.data()) : std::nullopt;
         return unit ? std::optional(Sceptics(study, *unit, square(*unit / estimate->sd))) : std::nullopt;
     }
 
@@ -56,7 +55,7 @@ public:
 
 private:
     Sceptics(const Study& study, double unit, double dataWorth) : study_(study), unit_(unit), dataWorth_(dataWorth) {}
-    const ScoreModel& model() const { return *scoreModel(study_); }
+    const ScoreModel& model() const { return scoreModel(study_); }
 
     const Study& study_;
     double unit_;

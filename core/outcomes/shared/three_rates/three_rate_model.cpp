@@ -146,9 +146,10 @@ Chance ThreeRateModel::predict(const Claim& claim, const Data& data, const Belie
     if (!belief.prior)
         fixTruth(belief.truth, futures);
     if (arms() == 1) {
-        auto known = std::ranges::find(edges_, claim, &std::pair<Claim, KnownEdges>::first);
-        if (known == edges_.end())
-            known = edges_.insert(known, {claim, {}});
+        auto& edges = cache<std::vector<std::pair<Claim, KnownEdges>>>();
+        auto known = std::ranges::find(edges, lasting(claim), &std::pair<Claim, KnownEdges>::first);
+        if (known == edges.end())
+            known = edges.insert(known, {lasting(claim), {}});
         if (const auto chance = summedChance(
                 futures.front(), claim.side, [&](const Counts& end) { return meets(claim, {end}, 1); }, known->second))
             return {*chance};

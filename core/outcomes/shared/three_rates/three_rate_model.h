@@ -17,6 +17,7 @@ public:
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
 
+    /// It rises with the third rate.
     virtual const RateFunction& function() const = 0;
     /// In the order that the function takes them.
     virtual Counts countsOf(const Data& data, std::size_t arm) const = 0;
@@ -38,8 +39,6 @@ private:
     /// `share` is how much of a simulation's result depends on the answer.
     bool meets(const Claim& claim, const std::vector<Counts>& counts, double share) const;
     void fixTruth(const Truth& truth, std::vector<Future>& futures) const;
-
-    mutable std::vector<std::pair<Claim, KnownEdges>> edges_;
 };
 
 } // namespace midcourse

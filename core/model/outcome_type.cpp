@@ -1,0 +1,36 @@
+#include "core/model/outcome_type.h"
+
+namespace midcourse {
+
+const OutcomeType& typeOf(const Endpoint& endpoint) {
+    return *std::ranges::find(outcomeTypes(), endpoint.type, &OutcomeType::name);
+}
+
+const Family* familyOf(const Trial& trial, const Endpoint& endpoint) {
+    for (const Family& family : typeOf(endpoint).families)
+        if (family.arms == trial.arms.size() && std::ranges::count(family.measures, endpoint.measure) > 0)
+            return &family;
+    return nullptr;
+}
+
+std::unique_ptr<Model> makeModel(const Trial& trial, const Endpoint& endpoint) {
+    const Family* family = familyOf(trial, endpoint);
+    if (!family)
+        throw Refusal("measure", std::string(spell(endpoint.measure)), "does not suit this type of endpoint");
+    return family->model(trial, endpoint);
+}
+
+std::vector<const PartForm*> partForms(std::type_index owner, const Endpoint* endpoint) {
+    std::vector<const PartForm*> forms;
+    const auto add = [&](const OutcomeType& type) {
+        for (const PartForm& form : type.parts)
+            if (form.owner == owner && std::ranges::count(forms, form.part, &PartForm::part) == 0)
+                forms.push_back(&form);
+    };
+    if (endpoint)
+        add(typeOf(*endpoint));
+    std::ranges::for_each(outcomeTypes(), add);
+    return forms;
+}
+
+} // namespace midcourse

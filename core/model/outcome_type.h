@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/model/family.h"
+#include "core/model/part_form.h"
+#include "core/model/row_reading.h"
+
+namespace midcourse {
+
+struct Composer;
+
+/// How a type speaks of itself.
+struct TypeWords {
+    /// Such as "Beta(7, 3)".
+    std::string (*prior)(const Endpoint&, const Prior&);
+    /// Such as "18 of 20", for data that are not empty or that await outcomes.
+    std::string (*data)(const Model&, const Data&);
+    /// The sentences on the model in a protocol.
+    std::string (*method)(const Model&);
+    const char* ratio = "ratio";
+    /// What follows the measure's name in a protocol, such as " at time 365".
+    std::string (*measureDetail)(const Endpoint&) = nullptr;
+};
+
+/// Everything that the rest of the program knows of a type of outcome. core/outcomes/types.h lists them.
+struct OutcomeType {
+    EndpointType name;
+    std::vector<PartForm> parts; ///< in the order of the file
+    std::vector<Family> families;
+    TypeWords words;
+    /// Each is tried before the common composer with the same id, whose place it keeps; new ids come last in their
+    /// topic.
+    std::vector<Composer> (*sections)();
+    std::optional<RowReading> rows; ///< absent if it cannot be read from a table of patients
+    /// Each patient has the event or not, so the data are `events` of `n` and a truth is a rate in each arm.
+    bool yesNo = false;
+    /// Removes from data whatever breaks their totals down, before other totals are tried. Null if nothing does.
+    void (*dropBreakdown)(Data&) = nullptr;
+    /// Turns a two-arm starter into one whose second arm enrols nobody, and is known by a prior around this value.
+    void (*makeControlHistorical)(Endpoint&, double) = nullptr;
+};
+
+const std::vector<OutcomeType>& outcomeTypes();
+const OutcomeType& typeOf(const Endpoint& endpoint);
+
+} // namespace midcourse

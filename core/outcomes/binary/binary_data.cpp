@@ -1,0 +1,22 @@
+#include "core/outcomes/binary/binary_data.h"
+#include "core/outcomes/shared/counts/rate_model.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
+
+namespace midcourse {
+
+std::vector<DataField> binaryFields(const Endpoint& endpoint, std::size_t arms) {
+    return {{"n", "Patients evaluated", arms, commonLens<int, &Data::n>()},
+            {"events", endpoint.name, arms, commonLens<int, &Data::events>()},
+            {"pending", "Outcome pending", arms, commonLens<int, &Data::pending>()},
+            {"lost", "Lost for good", arms, commonLens<int, &Data::lost>()},
+            {"centres"}};
+}
+
+bool checkBinaryLook(const Data& data, std::size_t arms, const Checker& check) {
+    const bool sound = checkBinaryData(data, arms, check);
+    if (sound)
+        checkCentres(data, check);
+    return sound;
+}
+
+} // namespace midcourse

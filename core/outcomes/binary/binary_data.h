@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace midcourse {
+
+std::vector<DataField> binaryFields(const Endpoint& endpoint, std::size_t arms);
+/// Checks the counts, and then their breakdown by centre.
+bool checkBinaryLook(const Data& data, std::size_t arms, const Checker& check);
+
+} // namespace midcourse

@@ -1,0 +1,143 @@
+#include "core/files/json_keys.h"
+#include "core/numerics/elicit.h"
+#include "core/outcomes/binary/binary_sections.h"
+#include "core/outcomes/binary/one_arm_model.h"
+#include "core/outcomes/binary/play_the_winner_model.h"
+#include "core/outcomes/shared/counts/count_sections.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
+#include "core/outcomes/shared/hierarchy/hierarchy_sections.h"
+#include "core/outcomes/shared/starters.h"
+#include "core/outcomes/types.h"
+#include "core/report/catalogue.h"
+
+namespace midcourse {
+namespace {
+
+Endpoint oneArm(const Intent& intent) {
+    const double cut = intent.reference;
+    Endpoint endpoint = plannedEndpoint(intent, cut, {intent.size});
+    endpoint.priors = {{.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = "Lets the data speak"},
+                       {.name = "Sceptical",
+                        .parts = RatePriors{{{{1, betaFromWorth(cut, 10)}}}},
+                        .note = "Centred on the rate to beat, worth 10 patients"},
+                       {.name = "Enthusiastic",
+                        .parts = RatePriors{{{{1, betaFromWorth(intent.hoped, 10)}}}},
+                        .note = "Centred on the rate hoped for, worth 10 patients"}};
+    endpoint.scenarios = {{"No benefit", {cut}}, {"As hoped", {intent.hoped}}};
+    endpoint.regions = regionsBetween(cut, intent.hoped);
+    return finished(std::move(endpoint), intent);
+}
+
+Endpoint twoArms(const Intent& intent) {
+    Endpoint endpoint =
+        plannedEndpoint(intent, 0, intent.playTheWinner ? Size{2 * intent.size} : Size{intent.size, intent.size});
+    endpoint.measure = Measure::Difference;
+    const double planned = logit(intent.hoped) - logit(intent.reference);
+    endpoint.priors = {
+        {.name = "Jeffreys", .parts = RatePriors{{jeffreysRate(), jeffreysRate()}}, .note = "Lets the data speak"},
+        {.name = "Sceptical",
+         .effect = {{1, normalFromTail(0, planned, 0.05)}},
+         .parts = RatePriors{.control = jeffreysRate()},
+         .note = scepticalNote},
+        {.name = "Enthusiastic",
+         .effect = {{1, normalFromTail(planned, 0, 0.05)}},
+         .parts = RatePriors{.control = jeffreysRate()},
+         .note = enthusiasticNote}};
+    endpoint.scenarios = {{"No benefit", {intent.reference, intent.reference}},
+                          {"As hoped", {intent.hoped, intent.reference}}};
+    endpoint.regions = regionsBetween(0, std::round((intent.hoped - intent.reference) * 1e9) / 1e9);
+    return finished(std::move(endpoint), intent);
+}
+
+// Only the primary outcome steers play-the-winner; other endpoints take the arms' sizes as they come.
+std::unique_ptr<Model> allocatedModel(const Trial& trial, const Endpoint& endpoint) {
+    if (trial.allocation == Allocation::PlayTheWinner && endpoint.name == trial.endpoints.front().name)
+        return std::make_unique<PlayTheWinnerModel>(trial, endpoint);
+    return std::make_unique<TwoArmModel>(trial, endpoint);
+}
+
+void makeControlHistorical(Endpoint& endpoint, double rate) {
+    for (Size& size : endpoint.plan)
+        size[1] = 0;
+    endpoint.priors.resize(1);
+    endpoint.priors.front().name = "Historical";
+    partOf<RatePriors>(endpoint.priors.front()).arms[1] = {{1, {100 * rate, 100 - 100 * rate}}};
+    endpoint.priors.front().note = "The control rate is known as well as from 100 earlier patients";
+}
+
+std::string describeRates(const Endpoint& /*endpoint*/, const Prior& prior) {
+    if (!prior.effect.empty())
+        return mixtureText(prior.effect) + " on the log odds ratio";
+    const auto& arms = partOf<RatePriors>(prior).arms;
+    if (arms.size() == 1)
+        return mixtureText(arms[0]);
+    return mixtureText(arms[0]) + (arms[0] == arms[1] ? " in each arm" : " against " + mixtureText(arms[1]));
+}
+
+std::string describeCounts(const Model& model, const Data& data) {
+    return armByArm(model, data,
+                    [&](std::size_t arm) { return groupedText(data.events[arm]) + " of " + groupedText(data.n[arm]); });
+}
+
+std::string binaryMethod(const Model& model) {
+    return model.arms() == 1 ? "The count is binomial. A Beta prior, or a mixture of them, gives the posterior and the "
+                               "beta-binomial prediction in closed form."
+                             : "Each arm’s count is binomial. The posterior of their comparison is found by numerical "
+                               "integration, and predictions by summing over all future counts.";
+}
+
+std::vector<Composer> binarySections() {
+    return {{"path", Topic::Overview, countPathSection},
+            {"path", Topic::Overview, adviceMapSection},
+            {"predictive", Topic::Overview, countEndingSection},
+            {"predictive", Topic::Overview, endingMapSection},
+            {"arms", Topic::Estimates, armsSection},
+            {"centres", Topic::Estimates, centresSection},
+            {"centre-table", Topic::Estimates, centreTableSection},
+            {"boundaries", Topic::Rules, staircaseSection},
+            {"stopping-prior", Topic::Evidence, stoppingPriorSection}};
+}
+
+class CountTally final : public Tally {
+public:
+    explicit CountTally(std::size_t arms)
+        : counts_{.n = PerArm<int>::filled(arms), .events = PerArm<int>::filled(arms)} {}
+
+    void add(std::size_t arm, double value) override {
+        ++counts_.n[arm];
+        counts_.events[arm] += value == 1 ? 1 : 0;
+    }
+    Data data() const override { return counts_; }
+    bool agreesWith(const Data& data) const override { return data.n == counts_.n && data.events == counts_.events; }
+
+private:
+    Data counts_;
+};
+
+} // namespace
+
+OutcomeType binaryType() {
+    constexpr const char* title = "Yes or no";
+    constexpr const char* example = "such as a response or a complication";
+    return {.name = EndpointType::Binary,
+            .parts = {partForm<RatePriors>(), partForm<ByCentre>()},
+            .families = {{1,
+                          {Measure::Rate},
+                          modelOf<OneArmModel>,
+                          {title, example, "Rate to beat", "Rate hoped for", "Patients", true, 0.3, 0.5, 50},
+                          oneArm},
+                         {2,
+                          {Measure::Difference, Measure::Ratio, Measure::OddsRatio},
+                          allocatedModel,
+                          {title, example, "Rate expected on control", "Rate hoped for on treatment",
+                           "Patients in each arm", true, 0.3, 0.45, 170},
+                          twoArms}},
+            .words = {describeRates, describeCounts, binaryMethod, "risk ratio"},
+            .sections = binarySections,
+            .rows = RowReading{RowOutcome::YesNo, tallyOf<CountTally>},
+            .yesNo = true,
+            .dropBreakdown = [](Data& data) { partOf<ByCentre>(data) = {}; },
+            .makeControlHistorical = makeControlHistorical};
+}
+
+} // namespace midcourse

@@ -1,0 +1,76 @@
+#include "core/files/json_keys.h"
+#include "core/numerics/rate_distribution.h"
+#include "core/outcomes/diagnosis/diagnosis_model.h"
+#include "core/outcomes/shared/starters.h"
+#include "core/outcomes/shared/three_rates/summary_cells.h"
+#include "core/outcomes/shared/three_rates/three_rate_sections.h"
+#include "core/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+Endpoint diagnosisStarter(const Intent& intent) {
+    return withOnePrior(intent, EndpointType::Diagnosis, Measure::PositivePredictiveValue, Size::filled(3, intent.size),
+                        {.parts = DiagnosisPrior{std::vector(3, BetaMixture{{1, {0.5, 0.5}}})}});
+}
+
+std::string describeDiagnosisPrior(const Endpoint& /*endpoint*/, const Prior& prior) {
+    std::vector<std::string> rates(3);
+    std::ranges::transform(partOf<DiagnosisPrior>(prior).rates, rates.begin(), mixtureText<Beta>);
+    return std::ranges::count(rates, rates.front()) == 3 ? rates.front() + " for each rate" : listText(rates);
+}
+
+std::string describeSamples(const Model& /*model*/, const Data& data) {
+    const auto sample = [&](std::size_t i) { return groupedText(data.events[i]) + " of " + groupedText(data.n[i]); };
+    return sample(0) + " ill; " + sample(1) + " ill and " + sample(2) + " well test positive";
+}
+
+std::string diagnosisMethod(const Model& /*model*/) {
+    return "Prevalence and the two rates of positive tests are independent binomial rates, each with a Beta prior.";
+}
+
+std::optional<Section> diagnosisSection(const Study& study) {
+    const Data& data = study.data();
+    const Prior& prior = study.endpoint().priors.front();
+    Table table{summaryHeader(study, {"", "Data"})};
+    for (std::size_t i = 0; i < 3; ++i)
+        table.rows.push_back(
+            withSummary({diagnosisSamples[i].rate, groupedText(data.events[i]) + " of " + groupedText(data.n[i])},
+                        study, study.words(), [&] {
+                            return std::make_shared<RateDistribution>(
+                                updated(partOf<DiagnosisPrior>(prior).rates[i], data.events[i], data.n[i]));
+                        }));
+    Endpoint either = study.endpoint();
+    for (const auto& [measure, name] : {std::pair(Measure::PositivePredictiveValue, "Positive predictive value"),
+                                        std::pair(Measure::NegativePredictiveValue, "Negative predictive value")}) {
+        either.measure = measure;
+        table.rows.push_back(
+            withSummary({{name, Tone::Plain, measure == study.endpoint().measure}, ""}, study, study.words(),
+                        [&] { return DiagnosisModel(study.model().trial(), either).posterior(prior, data); }));
+    }
+    return Section{.title = "The test’s rates", .table = table};
+}
+
+std::vector<Composer> diagnosisSections() {
+    std::vector<Composer> all = threeRateSections("the prevalence");
+    all.push_back({"diagnosis", Topic::Overview, diagnosisSection});
+    return all;
+}
+
+} // namespace
+
+OutcomeType diagnosisType() {
+    return {.name = EndpointType::Diagnosis,
+            .parts = {partForm<DiagnosisPrior>()},
+            .families = {{1,
+                          {Measure::PositivePredictiveValue, Measure::NegativePredictiveValue},
+                          modelOf<DiagnosisModel>,
+                          {"A diagnostic test", "how far a positive or a negative result can be trusted",
+                           "Predictive value to beat", "Predictive value hoped for",
+                           "People in each of the three samples", true, 0.5, 0.75, 80},
+                          diagnosisStarter}},
+            .words = {describeDiagnosisPrior, describeSamples, diagnosisMethod},
+            .sections = diagnosisSections};
+}
+
+} // namespace midcourse

@@ -1,0 +1,63 @@
+#include "core/files/json_keys.h"
+#include "core/outcomes/estimate/estimate_model.h"
+#include "core/outcomes/shared/scores/score_sections.h"
+#include "core/outcomes/shared/scores/score_starters.h"
+#include "core/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+template <Measure measure>
+Endpoint estimateStarter(const Intent& intent) {
+    Endpoint endpoint = withEffectPriors(intent, EndpointType::Estimate, measure, {intent.size},
+                                         {.name = "Flat", .note = "Lets the data speak"});
+    if (isRatio(measure))
+        endpoint.parts = {EstimatePlan{CountedUnit::Events}, ScorePlan{2}};
+    return finished(std::move(endpoint), intent);
+}
+
+std::string describeEstimate(const Model& model, const Data& data) {
+    const auto& [estimate, se] = partOf<ReportedEstimate>(data);
+    return shortText(*estimate, 4) + " (standard error " + shortText(*se) +
+           (isRatio(model.endpoint().measure) ? " on the log)" : ")") +
+           (data.n[0] > 0 ? " from " + Wording(model).counted(model.evaluated(data)) : "");
+}
+
+std::string estimateMethod(const Model& /*model*/) {
+    return "The estimate is taken to be normal about the true effect (a ratio on its log scale), with information "
+           "in proportion to the size.";
+}
+
+std::string estimatePredictionNote(const Study& /*study*/) {
+    return "The standard error is taken to shrink with the root of the size.";
+}
+
+std::string estimateDesignNote(const Study& study) {
+    return "The design assumes " + designErrorText(study) + ".";
+}
+
+} // namespace
+
+OutcomeType estimateType() {
+    OutcomeType type{.name = EndpointType::Estimate,
+                     .parts = {partForm<EstimatePlan>(), partForm<ScorePlan>(), partForm<ReportedEstimate>()},
+                     .words = {describeEffectPrior, describeEstimate, estimateMethod},
+                     .sections = [] { return scoreSections({estimatePredictionNote, estimateDesignNote}); }};
+    for (const std::size_t arms : {1, 2}) {
+        type.families.push_back({arms,
+                                 {Measure::Difference},
+                                 modelOf<EstimateModel>,
+                                 {"A difference from your own model", "such as an adjusted mean difference",
+                                  "Difference to beat", "Difference hoped for", "Patients in all", false, 0, 5, 200},
+                                 estimateStarter<Measure::Difference>});
+        type.families.push_back({arms,
+                                 {Measure::Ratio},
+                                 modelOf<EstimateModel>,
+                                 {"A ratio from your own model", "such as an adjusted hazard ratio", "Ratio to beat",
+                                  "Ratio hoped for", "Events in all", false, 1, 0.7, 330},
+                                 estimateStarter<Measure::Ratio>});
+    }
+    return type;
+}
+
+} // namespace midcourse

@@ -1,0 +1,64 @@
+#include "core/outcomes/events/events_model.h"
+#include "core/numerics/rate_distribution.h"
+
+namespace midcourse {
+
+Traits EventsModel::traits() const {
+    return {.support = {0, infinity},
+            .plansEvents = true,
+            .discrete = true,
+            .endpointKeys = {"allocation_ratio", "display"},
+            .priorKeys = {"share"},
+            .dataFields = {{"events", "Events", 2, commonLens<int, &Data::events>()},
+                           {"exposure", "Exposure", 2, commonLens<double, &Data::exposure>()}}};
+}
+
+void EventsModel::checkEndpoint(const Checker& check) const {
+    if (endpoint().allocationRatio)
+        (check / "allocation_ratio").inside(*endpoint().allocationRatio, {1e-6, 1e6});
+}
+
+void EventsModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
+    checkRatePrior(mixtureOf(prior), forHarm, check / "share");
+}
+
+void EventsModel::checkData(const Data& data, const Checker& check) const {
+    (check / "events").counts(data.events, 2);
+    if (!data.exposure.empty() &&
+        (check / "exposure").that(data.exposure.size() == 2, "must be given for both arms, or for neither"))
+        for (const double exposure : data.exposure)
+            (check / "exposure").inside(exposure, {0, 1e15});
+}
+
+Endpoint EventsModel::asObserved(const Data& data) const {
+    Endpoint observed = endpoint();
+    if (!data.exposure.empty())
+        observed.allocationRatio = exposureRatio(data);
+    return observed;
+}
+
+DistributionPtr EventsModel::posterior(const Prior& prior, const Data& data) const {
+    return std::make_shared<RateDistribution>(updatedMixture(prior, data), exposureRatio(data));
+}
+
+void EventsModel::place(Data& data, const Size& size, int /*row*/, int column) const {
+    data.events = {column, size[0] - column};
+}
+
+double EventsModel::exposureRatio(const Data& data) const {
+    return data.exposure.empty() ? endpoint().allocationRatio.value_or(1) : data.exposure[0] / data.exposure[1];
+}
+
+double EventsModel::rateAt(double value, const Data& data) const {
+    return exposureRatio(data) * value / (exposureRatio(data) * value + 1);
+}
+
+double EventsModel::valueAt(double rate, const Data& data) const {
+    return rate / (1 - rate) / exposureRatio(data);
+}
+
+double EventsModel::plainEstimate(int events, int n) const {
+    return std::log((events + 0.5) / (n - events + 0.5) / exposureRatio({}));
+}
+
+} // namespace midcourse

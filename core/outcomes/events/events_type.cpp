@@ -1,0 +1,60 @@
+#include "core/files/json_keys.h"
+#include "core/numerics/elicit.h"
+#include "core/outcomes/events/events_model.h"
+#include "core/outcomes/shared/counts/count_sections.h"
+#include "core/outcomes/shared/starters.h"
+#include "core/outcomes/types.h"
+#include "core/report/catalogue.h"
+
+namespace midcourse {
+namespace {
+
+Endpoint eventsStarter(const Intent& intent) {
+    Endpoint endpoint = plannedEndpoint(intent, intent.reference, {intent.size});
+    endpoint.type = EndpointType::Events;
+    endpoint.measure = Measure::Ratio;
+    endpoint.priors = {{.name = "Neutral",
+                        .parts = SharePrior{{{1, shareFromRatio(1, 1, 1)}}},
+                        .note = "Centred on no effect, worth one event"},
+                       {.name = "Sceptical",
+                        .parts = SharePrior{{{1, shareFromRatio(intent.reference, 20, 1)}}},
+                        .note = "Centred on the ratio to beat, worth 20 events"}};
+    endpoint.scenarios = {{"No benefit", {intent.reference}}, {"As hoped", {intent.hoped}}};
+    endpoint.regions = regionsBetween(intent.reference, intent.hoped);
+    return finished(std::move(endpoint), intent);
+}
+
+std::string describeShare(const Endpoint& /*endpoint*/, const Prior& prior) {
+    return mixtureText(partOf<SharePrior>(prior).share) + " on the share";
+}
+
+std::string describeEvents(const Model& /*model*/, const Data& data) {
+    return groupedText(data.events[0]) + " against " + countText(data.events[1], "event");
+}
+
+std::string eventsMethod(const Model& /*model*/) {
+    return "Given the total number of events, those on the first arm are binomial, with a share set by the rate "
+           "ratio and the arms’ exposure. A Beta prior on that share gives the posterior and the prediction in "
+           "closed form.";
+}
+
+std::vector<Composer> eventsSections() {
+    return {{"path", Topic::Overview, countPathSection}, {"predictive", Topic::Overview, countEndingSection}};
+}
+
+} // namespace
+
+OutcomeType eventsType() {
+    return {.name = EndpointType::Events,
+            .parts = {partForm<SharePrior>()},
+            .families = {{2,
+                          {Measure::Ratio},
+                          modelOf<EventsModel>,
+                          {"Cases over time", "such as infections in a vaccine trial", "Rate ratio to beat",
+                           "Rate ratio hoped for", "Events in all", false, 1, 0.5, 90},
+                          eventsStarter}},
+            .words = {describeShare, describeEvents, eventsMethod, "rate ratio"},
+            .sections = eventsSections};
+}
+
+} // namespace midcourse

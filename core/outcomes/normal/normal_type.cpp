@@ -1,0 +1,110 @@
+#include "core/files/json_keys.h"
+#include "core/outcomes/normal/normal_model.h"
+#include "core/outcomes/shared/scores/score_sections.h"
+#include "core/outcomes/shared/scores/score_starters.h"
+#include "core/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+template <std::size_t arms>
+Endpoint means(const Intent& intent) {
+    Endpoint endpoint =
+        withEffectPriors(intent, EndpointType::Normal, arms == 1 ? Measure::Mean : Measure::Difference,
+                         Size::filled(arms, intent.size), {.name = "Reference", .note = "Lets the data speak"});
+    if (arms == 2)
+        partOf<NormalPlan>(endpoint).variances = Variances::Separate;
+    return finished(std::move(endpoint), intent);
+}
+
+std::string describeMeanPrior(const Endpoint& endpoint, const Prior& prior) {
+    return prior.effect.empty() ? "Flat, variance unknown" : describeEffectPrior(endpoint, prior);
+}
+
+std::string describeMeans(const Model& model, const Data& data) {
+    if (model.isEmpty(data))
+        return Wording(model).counted(model.evaluated(data));
+    const auto& means = partOf<Means>(data);
+    return armByArm(model, data, [&](std::size_t arm) {
+        return "mean " + shortText(means.mean[arm], 4) + " (SD " + shortText(means.sd[arm]) + ") in " +
+               groupedText(data.n[arm]);
+    });
+}
+
+std::string normalMethod(const Model& /*model*/) {
+    return "Outcomes are normal, with a variance that is estimated from the data under its reference prior.";
+}
+
+std::string normalPredictionNote(const Study& /*study*/) {
+    return "The chances allow for the standard deviation changing too, so the edges shown are typical ones.";
+}
+
+std::string normalDesignNote(const Study& study) {
+    const PerArm<double> sd = dynamic_cast<const NormalModel&>(study.model()).planningSd();
+    return "The design assumes a standard deviation of " + shortText(sd[0]) +
+           (sd.size() == 2 && sd[1] != sd[0] ? " against " + shortText(sd[1]) : "") +
+           (partOf<NormalPlan>(study.endpoint()).planningSd.empty() ? ", from the first look, as the plan gives none."
+                                                                    : ".");
+}
+
+/// Welford's running mean and sum of squares.
+class MeanTally final : public Tally {
+public:
+    explicit MeanTally(std::size_t arms)
+        : n_(PerArm<int>::filled(arms)), mean_(PerArm<double>::filled(arms)), squares_(mean_) {}
+
+    void add(std::size_t arm, double value) override {
+        const double step = value - mean_[arm];
+        mean_[arm] += step / ++n_[arm];
+        squares_[arm] += step * (value - mean_[arm]);
+    }
+
+    Data data() const override {
+        Means means{mean_};
+        for (std::size_t arm = 0; arm < n_.size(); ++arm)
+            means.sd.push_back(sd(arm));
+        return {.n = n_, .parts = means};
+    }
+
+    bool agreesWith(const Data& data) const override {
+        constexpr double roundingShare = 1e-8;
+        const auto& given = partOf<Means>(data);
+        for (std::size_t arm = 0; arm < n_.size(); ++arm)
+            if (std::max(std::abs(given.mean[arm] - mean_[arm]), std::abs(given.sd[arm] - sd(arm))) >
+                roundingShare * (std::abs(given.mean[arm]) + given.sd[arm]))
+                return false;
+        return data.n == n_;
+    }
+
+private:
+    double sd(std::size_t arm) const { return n_[arm] > 1 ? std::sqrt(squares_[arm] / (n_[arm] - 1)) : 0; }
+
+    PerArm<int> n_;
+    PerArm<double> mean_;
+    PerArm<double> squares_; ///< about the mean
+};
+
+} // namespace
+
+OutcomeType normalType() {
+    constexpr const char* title = "A measurement";
+    constexpr const char* example = "such as blood pressure or a score";
+    return {.name = EndpointType::Normal,
+            .parts = {partForm<NormalPlan>(), partForm<Means>()},
+            .families = {{1,
+                          {Measure::Mean},
+                          modelOf<NormalModel>,
+                          {title, example, "Mean to beat", "Mean hoped for", "Patients", false, 0, 5, 40},
+                          means<1>},
+                         {2,
+                          {Measure::Difference},
+                          modelOf<NormalModel>,
+                          {title, example, "Difference to beat", "Difference hoped for", "Patients in each arm", false,
+                           0, 5, 80},
+                          means<2>}},
+            .words = {describeMeanPrior, describeMeans, normalMethod},
+            .sections = [] { return scoreSections({normalPredictionNote, normalDesignNote}); },
+            .rows = RowReading{RowOutcome::Measurement, tallyOf<MeanTally>}};
+}
+
+} // namespace midcourse

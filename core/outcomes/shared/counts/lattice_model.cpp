@@ -1,0 +1,130 @@
+#include "core/outcomes/shared/counts/lattice_model.h"
+
+#include "core/numerics/job.h"
+#include "core/numerics/search.h"
+#include <deque>
+
+namespace midcourse {
+
+bool LatticeModel::meets(const Criterion& criterion, const Data& data) const {
+    try {
+        const double rough = nearby(criterion, data);
+        return criterion.metBy(std::abs(rough - criterion.threshold) > 1e-9 ? rough : quantity(criterion, data).value);
+    } catch (const NoResult&) {
+        return false;
+    }
+}
+
+void LatticeModel::searchRow(Data& cell, const Size& size, int row, Range columns, const Criterion& criterion,
+                             int& edge, Boundary& found) const {
+    checkpoint();
+    const auto met = [&](int column) {
+        place(cell, size, row, column);
+        return meets(criterion, cell);
+    };
+    const int first = static_cast<int>(columns.low);
+    const int last = static_cast<int>(columns.high);
+    if (monotone(criterion)) {
+        const bool upward = criterion.upward();
+        const auto past = [&](int column) { return met(column) == upward; };
+        edge = edge < 0 ? firstTrue(first, last, past) : firstTrueNear(first, last, edge, past);
+        if (upward ? edge <= last : edge > first)
+            found.push_back(upward ? Span{row, static_cast<double>(edge), columns.high}
+                                   : Span{row, columns.low, edge - 1.0});
+        return;
+    }
+    for (int column = first; column <= last; ++column) {
+        if (!met(column))
+            continue;
+        if (column > first && !found.empty() && found.back().row == row && found.back().high == column - 1)
+            found.back().high = column;
+        else
+            found.push_back({row, static_cast<double>(column), static_cast<double>(column)});
+    }
+}
+
+Boundary LatticeModel::boundary(const Size& size, const Criterion& criterion, const Boundary& near) const {
+    Data cell = noData();
+    const int count = rows(size);
+    int edge = count > 1 ? 0 : -1;
+    if (count == 1 && !near.empty())
+        edge = static_cast<int>(criterion.upward() ? near.front().low : near.front().high + 1);
+    Boundary found;
+    found.reserve(count);
+    for (int row = 0; row < count; ++row)
+        searchRow(cell, size, row, extent(size, row), criterion, edge, found);
+    return found;
+}
+
+Boundary LatticeModel::boundaryWithin(const Size& size, const Criterion& criterion, Range rows, Range columns) const {
+    Data cell = noData();
+    Boundary found;
+    int edge = -1;
+    for (int row = static_cast<int>(rows.low); row <= rows.high; ++row) {
+        const Range whole = extent(size, row);
+        if (const Range part{std::max(columns.low, whole.low), std::min(columns.high, whole.high)}; part.width() >= 0)
+            searchRow(cell, size, row, part, criterion, edge, found);
+    }
+    return found;
+}
+
+Range LatticeModel::attainable(const Size& size, const Criterion& criterion, const Boundary& region) const {
+    Data cell = noData();
+    Range beside{-infinity, infinity};
+    for (const bool inside : {true, false}) {
+        const bool high = inside == (criterion.comparison == Comparison::AtLeast);
+        for (const Span& span : inside ? region : complement(size, region)) {
+            const int nearest = static_cast<int>(inside == criterion.upward() ? span.low : span.high);
+            const Range columns =
+                monotone(criterion) ? Range{1.0 * nearest, 1.0 * nearest} : Range{span.low, span.high};
+            for (int column = static_cast<int>(columns.low); column <= columns.high; ++column) {
+                place(cell, size, span.row, column);
+                try {
+                    double value = nearby(criterion, cell);
+                    if (std::abs(value - criterion.threshold) < 1e-8)
+                        value = quantity(criterion, cell).value;
+                    beside = high ? Range{beside.low, std::min(beside.high, value)}
+                                  : Range{std::max(beside.low, value), beside.high};
+                } catch (const NoResult&) { // NOLINT(bugprone-empty-catch): such a cell attains nothing
+                }
+            }
+        }
+    }
+    return beside;
+}
+
+LatticeModel::Concluding::Concluding(const LatticeModel& model, const Claim& claim, const Size& size, const Data& like)
+    : model_(&model), criterion_(criterionOf(claim)), size_(size), rows_(model.rows(size)) {
+    cell_.exposure = like.exposure;
+}
+
+bool LatticeModel::Concluding::serves(const Claim& claim, const Size& size, const Data& like) const {
+    return size_ == size && criterion_.claim == claim && cell_.exposure == like.exposure;
+}
+
+std::span<const Span> LatticeModel::Concluding::row(int row, Range columns) {
+    Found& found = rows_[row];
+    if (!found.columns.contains(columns.low) || !found.columns.contains(columns.high)) {
+        const bool firstScan = found.columns.width() < 0 && !model_->monotone(criterion_);
+        found.columns = firstScan ? columns : model_->extent(size_, row);
+        found.begin = spans_.size();
+        model_->searchRow(cell_, size_, row, found.columns, criterion_, edge_, spans_);
+        found.end = spans_.size();
+    }
+    return {spans_.data() + found.begin, found.end - found.begin};
+}
+
+LatticeModel::Concluding& LatticeModel::concluding(const Claim& claim, const Size& size, const Data& like) const {
+    const Claim kept = lasting(claim);
+    auto& all = cache<std::deque<Concluding>>();
+    const auto known =
+        std::find_if(all.rbegin(), all.rend(), [&](const Concluding& each) { return each.serves(kept, size, like); });
+    if (known != all.rend())
+        return *known;
+    // A search over sizes or guarantees never comes back to the old ones.
+    if (all.size() > 16)
+        all.pop_front();
+    return all.emplace_back(*this, kept, size, like);
+}
+
+} // namespace midcourse

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace midcourse {
+
+/// A model whose possible results at a size are the cells of a table. It finds edges; its subclasses say what a cell
+/// stands for.
+class LatticeModel : public Model {
+public:
+    using Model::Model;
+
+    Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near = {}) const override;
+
+    Boundary boundaryWithin(const Size& size, const Criterion& criterion, Range rows, Range columns) const override;
+    Range attainable(const Size& size, const Criterion& criterion, const Boundary& region) const override;
+    void place(Data& data, const Size& size, int row, int column) const override = 0;
+
+protected:
+    /// The criterion's quantity to within 1e-10, quickly if the last call was for a cell nearby.
+    virtual double nearby(const Criterion& criterion, const Data& data) const {
+        return quantity(criterion, data).value;
+    }
+    /// Whether the quantity is monotone along each row, so that an edge can be searched for and need not be scanned.
+    virtual bool monotone(const Criterion& /*criterion*/) const { return true; }
+
+    /// The cells that conclude a claim at one size, found a row at a time when first asked for.
+    class Concluding {
+    public:
+        Concluding(const LatticeModel& model, const Claim& claim, const Size& size, const Data& like);
+        bool serves(const Claim& claim, const Size& size, const Data& like) const;
+        /// Right at least within `columns`, and valid until the next call.
+        std::span<const Span> row(int row, Range columns);
+
+    private:
+        struct Found {
+            Range columns{0, -1};
+            std::size_t begin = 0;
+            std::size_t end = 0;
+        };
+        const LatticeModel* model_;
+        Criterion criterion_;
+        Size size_;
+        Data cell_;
+        int edge_ = -1;
+        std::vector<Found> rows_;
+        Boundary spans_;
+    };
+    Concluding& concluding(const Claim& claim, const Size& size, const Data& like) const;
+
+private:
+    bool meets(const Criterion& criterion, const Data& data) const;
+    /// Appends the cells of `columns` that meet the criterion. `edge` carries the search's start from row to row.
+    void searchRow(Data& cell, const Size& size, int row, Range columns, const Criterion& criterion, int& edge,
+                   Boundary& found) const;
+};
+
+} // namespace midcourse

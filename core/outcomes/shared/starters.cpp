@@ -1,0 +1,57 @@
+#include "core/outcomes/shared/starters.h"
+
+namespace midcourse {
+namespace {
+
+Conclusion concluding(std::string name, bool above, double cut, double guarantee) {
+    Conclusion conclusion{.name = std::move(name), .guarantee = guarantee};
+    (above ? conclusion.above : conclusion.below) = cut;
+    return conclusion;
+}
+
+} // namespace
+
+Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize) {
+    Size half;
+    for (const int size : finalSize)
+        half.push_back(size / 2);
+    const double guarantee = finalSize.size() == 1 && cut == intent.reference && cut != 1 ? 0.95 : 0.975;
+    return {.name = intent.name,
+            .plan = {half, finalSize},
+            .conclusions = {concluding("Effective", intent.higherIsBetter, cut, guarantee),
+                            concluding("Ineffective", !intent.higherIsBetter, cut, guarantee)},
+            .rules = {{.stop = Stop::Futility, .when = Quantity::Predictive, .of = "Effective", .below = {{0.05}}}}};
+}
+
+Regions regionsBetween(double cut, double hoped) {
+    if (hoped > cut)
+        return {{cut, hoped}, {"No benefit", "Some benefit", "As hoped or better"}};
+    return {{hoped, cut}, {"As hoped or better", "Some benefit", "No benefit"}};
+}
+
+Endpoint finished(Endpoint endpoint, const Intent& intent) {
+    if (!intent.safety)
+        return endpoint;
+    const double cut = endpoint.conclusions.front().cut();
+    endpoint.priors.resize(1);
+    endpoint.plan.clear();
+    endpoint.scenarios.clear();
+    endpoint.regions = {{cut},
+                        {intent.higherIsBetter ? "Harm" : "No harm", intent.higherIsBetter ? "No harm" : "Harm"}};
+    endpoint.conclusions = {concluding("Harmful", !intent.higherIsBetter, cut, 0.95)};
+    endpoint.rules = {{.stop = Stop::Harm, .when = Quantity::Posterior, .of = "Harmful", .atLeast = {{0.95}}}};
+    return endpoint;
+}
+
+Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, const Size& size, Prior prior) {
+    Endpoint endpoint = plannedEndpoint(intent, intent.reference, size);
+    endpoint.type = type;
+    endpoint.measure = measure;
+    prior.name = "Jeffreys";
+    prior.note = "Lets the data speak";
+    endpoint.priors = {std::move(prior)};
+    endpoint.regions = regionsBetween(intent.reference, intent.hoped);
+    return finished(std::move(endpoint), intent);
+}
+
+} // namespace midcourse

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/family.h"
+
+namespace midcourse {
+
+inline constexpr const char* scepticalNote =
+    "Centred on no benefit, with a 5% chance of an effect as large as the one planned for";
+inline constexpr const char* enthusiasticNote = "Centred on the effect planned for, with a 5% chance of no benefit";
+
+/// An endpoint with one interim look halfway, an aim beyond `cut`, its opposite, and a futility rule.
+Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize);
+Regions regionsBetween(double cut, double hoped);
+/// Turns an endpoint that is meant for safety into one that watches for harm under its first, vague prior.
+Endpoint finished(Endpoint endpoint, const Intent& intent);
+
+/// A finished endpoint with Jeffreys's prior alone, whose keys `prior` gives, and no scenarios.
+Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, const Size& size, Prior prior);
+
+} // namespace midcourse

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/outcomes/shared/scores/score_keys.h"
+
+namespace midcourse {
+
+struct SurvivalPlan {
+    using Owner = Endpoint;
+    std::optional<double> landmark;
+    std::optional<double> followUp; ///< the longest that a patient is followed; the landmark if absent
+    std::optional<int> imputations;
+    std::optional<double> controlMedian;
+    PerArm<double> planningShape; ///< the true Weibull shape: one number, or one for each arm
+
+    static void keys(auto& self, auto& key) {
+        key("landmark", self.landmark);
+        key("follow_up", self.followUp);
+        key("imputations", self.imputations);
+        key("control_median", self.controlMedian);
+        key("planning_shape", self.planningShape);
+    }
+    bool operator==(const SurvivalPlan&) const = default;
+};
+
+/// One arm's prior. The defaults make survival at the landmark uniform.
+struct WeibullPrior {
+    double survival = 0.5; ///< the mean of survival at the landmark
+    double events = 1;     ///< what that is worth
+    NormalMixture shape;   ///< one normal on the log of the shape, or empty for `usualShape`
+
+    static constexpr Normal usualShape{0, 0.5};
+    Normal logShape() const { return shape.empty() ? usualShape : shape.front().shape; }
+
+    static void keys(auto& self, auto& key) {
+        key("survival", self.survival, required);
+        key("events", self.events, required);
+        key("shape", self.shape);
+    }
+    bool operator==(const WeibullPrior&) const = default;
+};
+
+struct WeibullPriors {
+    using Owner = Prior;
+    std::vector<WeibullPrior> weibull; ///< one for each arm, or none for the defaults
+
+    WeibullPrior weibullOf(std::size_t arm) const { return arm < weibull.size() ? weibull[arm] : WeibullPrior{}; }
+
+    static void keys(auto& self, auto& key) { key("weibull", self.weibull); }
+    bool operator==(const WeibullPriors&) const = default;
+};
+
+} // namespace midcourse

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/report/study.h"
+
+namespace midcourse {
+
+std::optional<Section> survivalSection(const Study& study);
+std::optional<Section> hazardsSection(const Study& study);
+std::optional<Section> landmarkConditionalSection(const Study& study);
+/// The curves with their numbers at risk, and nothing that needs a plan or a prior.
+Section kaplanMeierSection(const Patients& patients, const std::vector<std::string>& arms);
+
+} // namespace midcourse

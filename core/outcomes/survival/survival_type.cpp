@@ -1,0 +1,130 @@
+#include "core/files/json_keys.h"
+#include "core/outcomes/shared/scores/score_sections.h"
+#include "core/outcomes/shared/scores/score_starters.h"
+#include "core/outcomes/survival/hazard_ratio_model.h"
+#include "core/outcomes/survival/landmark_model.h"
+#include "core/outcomes/survival/survival_sections.h"
+#include "core/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+Endpoint hazardRatioStarter(const Intent& intent) {
+    return finished(withEffectPriors(intent, EndpointType::Survival, Measure::HazardRatio, {intent.size},
+                                     {.name = "Vague",
+                                      .effect = {{1, HazardRatioModel::vague}},
+                                      .note = "Centred on no effect, worth one event"}),
+                    intent);
+}
+
+template <std::size_t arms>
+Endpoint landmarkStarter(const Intent& intent) {
+    const Range hopes = arms == 1 ? Range{intent.reference, intent.hoped}
+                                  : Range{0, std::round((intent.hoped - intent.reference) * 1e9) / 1e9};
+    if (!Range{0.001, 0.999}.contains(intent.reference) || !Range{0.001, 0.999}.contains(intent.hoped))
+        throw NoResult("Survival must be from 0.1% to 99.9%.");
+    Endpoint endpoint =
+        scoreEndpoint(intent, EndpointType::Survival, arms == 1 ? Measure::Survival : Measure::SurvivalDifference,
+                      hopes, Size::filled(arms, intent.size));
+    partOf<SurvivalPlan>(endpoint).landmark = 365;
+    endpoint.priors = {{.name = "Vague", .note = "Every survival rate is equally likely"},
+                       {.name = "Sceptical",
+                        .parts = WeibullPriors{std::vector<WeibullPrior>(arms, {intent.reference, 5})},
+                        .note = "Centred on no benefit, worth 5 events in an arm"}};
+    return finished(std::move(endpoint), intent);
+}
+
+std::string describeWeibull(const WeibullPrior& prior) {
+    return "survival " + shortText(100 * prior.survival) + "% worth " + shortText(prior.events) +
+           (prior.events == 1 ? " event" : " events");
+}
+
+std::string describeSurvivalPrior(const Endpoint& endpoint, const Prior& prior) {
+    if (endpoint.measure == Measure::HazardRatio)
+        return describeEffectPrior(endpoint, prior);
+    const auto& arms = partOf<WeibullPriors>(prior).weibull;
+    if (arms.empty())
+        return "Weibull, uniform survival";
+    return "Weibull, " + describeWeibull(arms.front()) +
+           (arms.front() == arms.back() ? "" : " against " + describeWeibull(arms.back()));
+}
+
+std::string describePatients(const Model& model, const Data& data) {
+    const Data totals = model.summary(data);
+    return armByArm(model, data, [&](std::size_t arm) {
+        return countText(totals.events[arm], "event") + " in " + groupedText(totals.n[arm]);
+    });
+}
+
+std::string survivalMethod(const Model& model) {
+    return model.endpoint().measure == Measure::HazardRatio
+               ? "The posterior of the hazard ratio is the prior times Cox’s partial likelihood, with Efron’s "
+                 "handling of ties. Predictions use a normal approximation for the events still to come."
+               : "Times follow a Weibull distribution in each arm. Predictions impute the patients who are still "
+                 "under observation or yet to enter, by seeded simulation whose standard error is shown.";
+}
+
+std::string atLandmark(const Endpoint& endpoint) {
+    const auto landmark = partOf<SurvivalPlan>(endpoint).landmark;
+    return landmark ? " at time " + shortText(*landmark, 6) : "";
+}
+
+std::string survivalPredictionNote(const Study& study) {
+    if (const auto* landmark = dynamic_cast<const LandmarkModel*>(&study.model()))
+        return landmark->isEmpty(study.data())
+                   ? "Before any patient has entered, the final estimate is taken as normal."
+                   : "From " + groupedText(landmark->imputations()) +
+                         " simulated completions, with follow-up to time " + shortText(landmark->followUp(), 5) +
+                         ". Patients who are lost stay censored; ± is the simulation’s standard error.";
+    return "The events to come count as one normal estimate of the log hazard ratio, each as informative as those so "
+           "far.";
+}
+
+std::string survivalDesignNote(const Study& study) {
+    return "The design is an approximation: a normal estimate with " + designErrorText(study) +
+           (study.endpoint().measure == Measure::HazardRatio
+                ? ". The advice uses Cox’s likelihood."
+                : ", and everyone at a look followed to the landmark. The advice uses the Weibull model.");
+}
+
+std::vector<Composer> survivalSections() {
+    std::vector<Composer> all = scoreSections({survivalPredictionNote, survivalDesignNote});
+    all.insert(all.end(), {{"survival", Topic::Estimates, survivalSection},
+                           {"conditional", Topic::Prediction, landmarkConditionalSection},
+                           {"hazards", Topic::Evidence, hazardsSection}});
+    return all;
+}
+
+} // namespace
+
+OutcomeType survivalType() {
+    return {.name = EndpointType::Survival,
+            .parts = {partForm<ScorePlan>(), partForm<SurvivalPlan>(), partForm<WeibullPriors>()},
+            .families = {{2,
+                          {Measure::HazardRatio},
+                          modelOf<HazardRatioModel>,
+                          {"Time to an event", "such as death or relapse, by the hazard ratio", "Hazard ratio to beat",
+                           "Hazard ratio hoped for", "Events in all", false, 1, 0.7, 330},
+                          hazardRatioStarter},
+                         {1,
+                          {Measure::Survival},
+                          modelOf<LandmarkModel>,
+                          {"Survival at a fixed time", "such as being alive at one year", "Survival to beat",
+                           "Survival hoped for", "Patients", true, 0.5, 0.7, 50},
+                          landmarkStarter<1>},
+                         {2,
+                          {Measure::SurvivalDifference},
+                          modelOf<LandmarkModel>,
+                          {"Survival at a fixed time", "such as being alive at one year, where curves may cross",
+                           "Survival expected on control", "Survival hoped for on treatment", "Patients in each arm",
+                           true, 0.5, 0.65, 170},
+                          landmarkStarter<2>}},
+            .words = {.prior = describeSurvivalPrior,
+                      .data = describePatients,
+                      .method = survivalMethod,
+                      .measureDetail = atLandmark},
+            .sections = survivalSections,
+            .rows = RowReading{RowOutcome::FollowUp}};
+}
+
+} // namespace midcourse

@@ -1,0 +1,57 @@
+#include "core/files/json_keys.h"
+#include "core/outcomes/shared/starters.h"
+#include "core/outcomes/shared/three_rates/three_rate_sections.h"
+#include "core/outcomes/table/cell_sections.h"
+#include "core/outcomes/table/table_words.h"
+#include "core/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+template <std::size_t arms>
+Endpoint tableStarter(const Intent& intent) {
+    Endpoint endpoint =
+        withOnePrior(intent, EndpointType::Table, arms == 1 ? Measure::Implication : Measure::Difference,
+                     Size::filled(arms, intent.size), {.parts = TablePrior{Dirichlet{{0.5, 0.5, 0.5, 0.5}}}});
+    endpoint.parts =
+        TablePlan{{"Sign", "Outcome"}, arms == 1 ? std::nullopt : std::optional(TableIndex::Implication), 2};
+    return endpoint;
+}
+
+std::string tableMethod(const Model& /*model*/) {
+    return "The cells of the table are multinomial, with a Dirichlet prior.";
+}
+
+std::vector<Composer> tableSections() {
+    std::vector<Composer> all = threeRateSections("each row’s share");
+    all.insert(all.end(), {{"groups", Topic::Overview, groupsSection},
+                           {"cells", Topic::Overview, cellsSection},
+                           {"indexes", Topic::Estimates, indexesSection},
+                           {"ignorance", Topic::Evidence, ignoranceSection}});
+    return all;
+}
+
+} // namespace
+
+OutcomeType tableType() {
+    constexpr const char* title = "Two yes/no facts about each patient";
+    constexpr const char* example = "such as whether an infarction foretells death";
+    return {.name = EndpointType::Table,
+            .parts = {partForm<TablePlan>(), partForm<TablePrior>(), partForm<TableData>()},
+            .families = {{1,
+                          {Measure::Implication, Measure::Equivalence, Measure::PairedDifference},
+                          modelOf<TableModel>,
+                          {title, example, "Index to beat (0: no link; 1: perfect)", "Index hoped for", "Patients",
+                           false, 0, 0.3, 120},
+                          tableStarter<1>},
+                         {2,
+                          {Measure::Difference},
+                          modelOf<TableModel>,
+                          {title, example, "Difference in the index to beat", "Difference hoped for",
+                           "Patients in each arm", false, 0, 0.3, 200},
+                          tableStarter<2>}},
+            .words = {describeTablePrior, describeTableData, tableMethod},
+            .sections = tableSections};
+}
+
+} // namespace midcourse

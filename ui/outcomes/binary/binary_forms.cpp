@@ -1,0 +1,97 @@
+#include "core/outcomes/binary/play_the_winner_model.h"
+#include "core/outcomes/shared/hierarchy/centres.h"
+#include "ui/outcomes/binary/binary_priors.h"
+#include "ui/outcomes/binary/centres_dialog.h"
+#include "ui/outcomes/types.h"
+#include <QFormLayout>
+
+namespace midcourse {
+namespace {
+
+std::vector<bool> readOutcomes(const QString& text) {
+    std::vector<bool> outcomes;
+    for (const QChar letter : text.toUpper()) {
+        if (QStringView(u"S1+F0-").contains(letter))
+            outcomes.push_back(QStringView(u"S1+").contains(letter));
+        else if (!letter.isSpace() && letter != ',' && letter != ';')
+            throw Unreadable("Write S for a success and F for a failure, one letter a patient.");
+    }
+    return outcomes;
+}
+
+void sequenceRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    const auto& arms = form.trial().arms;
+    QComboBox* first = choiceBox("First patient’s arm", {"starting on " + qt(arms[0]), "starting on " + qt(arms[1])});
+    auto* letters = new Entry("Sequence of outcomes");
+    letters->setPlaceholderText("or every outcome in order: S S F S …");
+    auto* message = new Text({}, Text::Small, Tone::Harm);
+    message->hide();
+    const auto apply = [=, &form] {
+        try {
+            const Data counted = dataFromSequence(first->currentIndex() + 1, readOutcomes(letters->text()));
+            message->say({});
+            if (counted.n.total() > 0)
+                form.document().edit(
+                    "Enter outcomes",
+                    [&](Trial& trial) {
+                        Data& data = place.in(trial);
+                        data.n = counted.n;
+                        data.events = counted.events;
+                        data.next = counted.next;
+                    },
+                    letters);
+        } catch (const Unreadable& reason) {
+            message->say(reason.what());
+        }
+    };
+    QObject::connect(letters, &QLineEdit::textEdited, &form, apply);
+    QObject::connect(first, &QComboBox::currentIndexChanged, &form, apply);
+    layout.addLayout(row({letters, first}));
+    layout.addWidget(message);
+}
+
+void addNextArm(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    if (form.trial().allocation != Allocation::PlayTheWinner || place.endpoint > 0 || form.trial().arms.size() != 2)
+        return;
+    QComboBox* next = form.choice(
+        "Next patient’s arm", place.path(form.trial()) / "next",
+        [=](const Trial& trial) {
+            const auto implied = nextArm(place.in(trial));
+            return QStringList{implied ? qt(trial.arms[*implied - 1]) + ", by the rule" : "not known",
+                               qt(trial.arms[0]), qt(trial.arms[1])};
+        },
+        {[=](const Trial& trial) { return place.in(trial).next.value_or(0); },
+         [=](Trial& trial, int arm) { place.in(trial).next = arm > 0 ? std::optional(arm) : std::nullopt; }});
+    layout.addLayout(row({word("Next on"), nullptr, next}));
+    if (place.roomy)
+        sequenceRows(form, layout, place);
+}
+
+void addCentres(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    QPushButton* edit = button("By centre…", [=, &form] { editCentres(form.document(), form.window(), place); });
+    QWidget* remove =
+        form.remover("Remove the centres", [=](Trial& trial) { partOf<ByCentre>(place.in(trial)).centres.reset(); });
+    Text* count = word({}, Text::Small);
+    for (QWidget* widget : std::initializer_list<QWidget*>{edit, count, remove})
+        widget->setParent(&form);
+    layout.addLayout(row({edit, count, remove, nullptr}));
+    form.onRefresh([=, &form] {
+        const auto& centres = partOf<ByCentre>(place.in(form.trial())).centres;
+        edit->setVisible(centres || place.roomy);
+        remove->setVisible(centres.has_value());
+        count->say(centres ? qt(countText(std::ssize(centres->name), "centre")) : QString());
+    });
+}
+
+void binaryDataRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
+    addNextArm(form, layout, place);
+    addCentres(form, layout, place);
+}
+
+} // namespace
+
+TypeForms binaryForms() {
+    return {nullptr, binaryDataRows, binaryPriorEntries};
+}
+
+} // namespace midcourse

@@ -1,0 +1,48 @@
+#include "core/outcomes/normal/normal_keys.h"
+#include "ui/outcomes/shared/plan_rows.h"
+#include "ui/outcomes/shared/score_priors.h"
+#include "ui/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+void meansRows(Form& form, QFormLayout& rows, std::size_t index) {
+    const bool twoArms = form.trial().arms.size() == 2;
+    if (twoArms)
+        addHinted(rows, "Variances",
+                  form.choice("Variances", endpointPath(index) / "variances",
+                              {"separate in each arm (the safer choice)", "common to both arms"},
+                              {[=](const Trial& trial) {
+                                   return partOf<NormalPlan>(trial.endpoints[index]).variances == Variances::Common;
+                               },
+                               [=](Trial& trial, int common) {
+                                   NormalPlan& plan = partOf<NormalPlan>(trial.endpoints[index]);
+                                   plan.variances = common == 1 ? Variances::Common : Variances::Separate;
+                                   if (common == 1 && plan.planningSd.size() == 2)
+                                       plan.planningSd = {plan.planningSd[0]};
+                               }}));
+    const Binding<QString> deviations{[=](const Trial& trial) {
+                                          const auto& sd = partOf<NormalPlan>(trial.endpoints[index]).planningSd;
+                                          return listText(std::vector(sd.begin(), sd.end()));
+                                      },
+                                      [=](Trial& trial, const QString& text) {
+                                          const std::vector<double> values = readList(text, Units::positive());
+                                          if (values.size() > 2)
+                                              throw Unreadable("must be one number, or one for each arm");
+                                          auto& sd = partOf<NormalPlan>(trial.endpoints[index]).planningSd;
+                                          sd = {};
+                                          for (const double value : values)
+                                              sd.push_back(value);
+                                      }};
+    addHinted(rows, "Expected SD",
+              form.entry("Expected standard deviation", endpointPath(index) / "planning_sd", deviations, 9),
+              "to judge the design; the analysis uses the data’s");
+}
+
+} // namespace
+
+TypeForms normalForms() {
+    return {meansRows, nullptr, flatOrEffectEntries};
+}
+
+} // namespace midcourse

@@ -1,0 +1,76 @@
+#include "core/outcomes/survival/hazard_ratio_model.h"
+#include "core/outcomes/survival/landmark_model.h"
+#include "ui/outcomes/shared/plan_rows.h"
+#include "ui/outcomes/shared/score_priors.h"
+#include "ui/outcomes/survival/patient_rows.h"
+#include "ui/outcomes/types.h"
+
+namespace midcourse {
+namespace {
+
+void hazardRatioRows(Form& form, QFormLayout& rows, std::size_t index) {
+    addHinted(rows, "Allocation",
+              form.number("Allocation ratio", endpointPath(index) / "allocation_ratio",
+                          {[=](const Trial& trial) { return trial.endpoints[index].allocationRatio.value_or(1); },
+                           [=](Trial& trial, double ratio) { trial.endpoints[index].allocationRatio = ratio; }},
+                          Units::positive()),
+              "to 1");
+}
+
+void landmarkRows(Form& form, QFormLayout& rows, std::size_t index) {
+    addPlanNumber(form, rows, index, "Landmark time", "landmark", &SurvivalPlan::landmark,
+                  "in the unit of the patients’ times");
+    addPlanNumber(form, rows, index, "Longest follow-up", "follow_up", &SurvivalPlan::followUp,
+                  "the landmark, if left empty");
+    addHinted(rows, "Simulations",
+              form.count(
+                  "Simulations", endpointPath(index) / "imputations",
+                  {[=](const Trial& trial) {
+                       return partOf<SurvivalPlan>(trial.endpoints[index])
+                           .imputations.value_or(LandmarkModel::usualImputations);
+                   },
+                   [=](Trial& trial, int count) { partOf<SurvivalPlan>(trial.endpoints[index]).imputations = count; }}),
+              "for each prediction");
+}
+
+void survivalRows(Form& form, QFormLayout& rows, std::size_t index) {
+    (form.trial().endpoints[index].measure == Measure::HazardRatio ? hazardRatioRows : landmarkRows)(form, rows, index);
+}
+
+PriorEntry weibullEntry(const PriorContext& context) {
+    const auto& arms = context.trial->arms;
+    std::vector<PriorField> fields;
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+        const WeibullPrior now = partOf<WeibullPriors>(context.current).weibullOf(arm);
+        const QString prefix = qt(arms[arm]) + ": ";
+        fields.insert(fields.end(), {{prefix + "survival", now.survival, Units::percent()},
+                                     {prefix + "worth, in events", now.events, Units::positive()},
+                                     {prefix + "Weibull shape", std::exp(now.logShape().mean), Units::positive()},
+                                     {prefix + "SD of the log shape", now.logShape().sd, Units::positive()}});
+    }
+    return numbersEntry("Survival at the landmark", fields, [note = context.current.note](const auto& values) {
+        Prior prior{.note = note};
+        for (std::size_t i = 0; i < values.size(); i += 4) {
+            const Normal shape{std::log(values[i + 2]), values[i + 3]};
+            partOf<WeibullPriors>(prior).weibull.push_back(
+                {values[i], values[i + 1],
+                 shape == WeibullPrior::usualShape ? NormalMixture{} : NormalMixture{{1, shape}}});
+        }
+        return prior;
+    });
+}
+
+std::vector<PriorEntry> survivalPriorEntries(const PriorContext& context) {
+    if (context.endpoint().measure != Measure::HazardRatio)
+        return {weibullEntry(context)};
+    return scorePriorEntries(
+        context, "Vague", {.effect = {{1, HazardRatioModel::vague}}, .note = "Centred on no effect, worth one event"});
+}
+
+} // namespace
+
+TypeForms survivalForms() {
+    return {survivalRows, addPatientRows, survivalPriorEntries};
+}
+
+} // namespace midcourse

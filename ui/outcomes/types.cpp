@@ -1,0 +1,11 @@
+#include "ui/outcomes/types.h"
+
+namespace midcourse {
+
+const TypeForms& formsOf(const Endpoint& endpoint) {
+#define MIDCOURSE_LIST_FORMS(name) name##Forms(),
+    static const std::array all{MIDCOURSE_OUTCOME_TYPES(MIDCOURSE_LIST_FORMS)};
+    return all[&typeOf(endpoint) - outcomeTypes().data()];
+}
+
+} // namespace midcourse
