@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Midcourse VERSION 0.1.0 DESCRIPTION "Bayesian interim monitoring of clinical trials" LANGUAGES CXX)
+project(Midcourse VERSION 0.2.0 DESCRIPTION "Bayesian interim monitoring of clinical trials" LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 option(MIDCOURSE_WERROR "Treat warnings as errors, as CI does" OFF)

@@ -3,9 +3,9 @@
 #include "core/files/disk.h"
 #include "core/files/record.h"
 #include "core/files/trial_file.h"
+#include "core/report/plain_text.h"
 #include "core/trial/limits.h"
 
-#include <QDate>
 #include <QFileInfo>
 
 #include <charconv>
@@ -96,8 +96,36 @@ Trial Invocation::editTrial(const QString& output) {
 Trial Invocation::trialIn(QByteArray bytes) {
     trialBytes_ = std::move(bytes);
     Trial trial = parseTrial({trialBytes_.constData(), static_cast<std::size_t>(trialBytes_.size())});
+    report({recordFindings(trial)});
     start_ = std::chrono::steady_clock::now();
     return trial;
+}
+
+const Audit& Invocation::audit(const Trial& trial) {
+    report(auditRecord(trial));
+    return audit_;
+}
+
+void Invocation::report(Audit audit) {
+    for (const std::string& finding : audit.findings)
+        if (std::ranges::count(audit_.findings, finding) == 0)
+            std::cerr << "midcourse: " << printable(finding) << "\n";
+    for (const std::string& note : audit.notes)
+        std::cerr << "midcourse: note: " << printable(note) << "\n";
+    audit_ = std::move(audit);
+}
+
+std::string Invocation::reason() const {
+    return has("reason") ? text("reason").trimmed().toStdString() : "";
+}
+
+Stamp Invocation::stamp() const {
+    if (!parser_.optionNames().contains("by"))
+        return stampNow();
+    const std::string name = text("by").trimmed().toStdString();
+    if (name.empty())
+        throw Refusal("--by", "", "needs a name");
+    return stampNow(name);
 }
 
 std::string Invocation::trialDigest() const {
@@ -105,8 +133,7 @@ std::string Invocation::trialDigest() const {
 }
 
 void Invocation::saveTrial(Trial trial) {
-    recordChanges(trial, QDate::currentDate().toString(Qt::ISODate).toStdString(),
-                  has("reason") ? text("reason").trimmed().toStdString() : "");
+    recordChanges(trial, stamp(), reason());
     claim_.value().save(trial);
 }
 
@@ -135,6 +162,10 @@ void Invocation::print(const std::function<Json()>& json, const std::function<st
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     if (has("json")) {
         Json output = json();
+        if (!audit_.findings.empty())
+            output["record_findings"] = audit_.findings;
+        if (!audit_.notes.empty())
+            output["record_notes"] = audit_.notes;
         if (has("timing"))
             output["seconds"] = seconds;
         std::cout << jsonText(output);

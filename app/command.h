@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/decision/protocol.h"
+#include "core/files/audit.h"
 #include "core/files/claim.h"
 #include "core/files/json_value.h"
 
@@ -26,8 +27,10 @@ public:
     std::vector<Truth> truths(const char* option, const Model& model) const;
     QStringList all(const char* option) const { return parser_.values(option); }
 
-    /// Loads the trial file and starts the clock of --timing.
+    /// Loads the trial file, reports what was changed in its record by hand, and starts the clock of --timing.
     Trial loadTrial();
+    /// Recomputes the locked looks too. What is found goes to standard error, and into the JSON.
+    const Audit& audit(const Trial& trial);
     /// The SHA-256 of the file that was loaded.
     std::string trialDigest() const;
     /// Loads the trial file to change it. No window or other command can do so until this command ends.
@@ -37,6 +40,10 @@ public:
     Trial editTrial(const QString& output);
     /// Saves what editTrial() gave. A change to what is locked needs --reason, and is recorded with it.
     void saveTrial(Trial trial);
+    /// That of --reason, or empty.
+    std::string reason() const;
+    /// Now, by the person of --by or else the user.
+    Stamp stamp() const;
     /// That of --endpoint, or else the primary one.
     std::size_t endpoint(const Trial& trial) const;
     /// That of --look, from 0.
@@ -47,10 +54,12 @@ public:
 
 private:
     Trial trialIn(QByteArray bytes);
+    void report(Audit audit);
 
     const QCommandLineParser& parser_;
     std::optional<FileClaim> claim_;
     QByteArray trialBytes_;
+    Audit audit_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
@@ -70,6 +79,7 @@ QCommandLineOption actualOption();
 Timetable timetableOf(const Invocation& call, const Model& model);
 
 std::vector<Command> monitorCommands();
+std::vector<Command> recordCommands();
 std::vector<Command> designCommands();
 std::vector<Command> importCommands();
 std::vector<Command> outputCommands();

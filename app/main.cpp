@@ -17,7 +17,8 @@ constexpr int badInput = 2;
 
 std::vector<Command> allCommands() {
     std::vector<Command> all;
-    for (const auto& group : {monitorCommands(), designCommands(), importCommands(), outputCommands()})
+    for (const auto& group :
+         {monitorCommands(), recordCommands(), designCommands(), importCommands(), outputCommands()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -1,12 +1,11 @@
 #include "app/command.h"
-#include "core/files/record.h"
 #include "core/files/results_json.h"
 #include "core/model/family.h"
+#include "core/model/validation.h"
 #include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
 #include "core/report/rule_sections.h"
-
-#include <iostream>
+#include "core/trial/history.h"
 
 namespace midcourse {
 namespace {
@@ -49,8 +48,19 @@ std::string analysisText(const Results& results) {
     return text;
 }
 
+Trial lockedTrial(const Invocation& call, const Trial& trial) {
+    const std::size_t look = call.look(trial).value_or(trial.looks.size() - 1);
+    if (trial.looks.empty() || !trial.looks[look].locked)
+        throw Refusal("--as-locked", "", "needs a look that is locked");
+    Trial then = asLocked(trial, look);
+    requireValid(then);
+    return then;
+}
+
 int analyze(Invocation& call) {
-    const Trial trial = call.loadTrial();
+    const Trial today = call.loadTrial();
+    const std::optional<Trial> locked = call.has("as-locked") ? std::optional(lockedTrial(call, today)) : std::nullopt;
+    const Trial& trial = locked ? *locked : today;
     AnalysisOptions options = optionsOf(call, trial);
     options.highestDensity = call.has("hpd");
     ConditionalPowers powers{call.endpoint(trial), {}};
@@ -65,10 +75,8 @@ int analyze(Invocation& call) {
         for (const Truth& truth : truths)
             chances.push_back(chosen.chanceAtEnd(claim, {nullptr, truth}));
     }
-    const std::vector<std::string> findings = auditRecord(trial);
-    for (const std::string& finding : findings)
-        std::cerr << "midcourse: " << printable(finding) << "\n";
-    call.print([&] { return resultsJson(results, powers, findings); },
+    call.audit(today);
+    call.print([&] { return resultsJson(results, powers); },
                [&] {
                    return analysisText(results) +
                           (truths.empty() ? "" : "\n" + sectionText(conditionalTable(chosen, truths, powers)));
@@ -95,6 +103,7 @@ std::vector<Command> monitorCommands() {
              {"FILE"},
              {lookOption(),
               level,
+              {"as-locked", "As the look was locked, without later corrections and amendments."},
               {"hpd", "Add highest-density intervals to the JSON."},
               {"at", "Add conditional power at this true value; may be repeated.", "X"},
               endpointOption()},

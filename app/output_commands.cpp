@@ -1,5 +1,4 @@
 #include "app/command.h"
-#include "core/files/record.h"
 #include "core/files/self_check.h"
 #include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
@@ -62,6 +61,7 @@ int report(Invocation& call) {
     const QString path = call.text("o");
     if (call.has("open") && call.has("design"))
         throw Refusal("--design", "", "cannot be given with --open");
+    const Audit& audit = call.audit(trial);
     ReportOptions options{call.has("open")     ? ReportKind::Open
                           : call.has("design") ? ReportKind::Design
                                                : ReportKind::Closed,
@@ -70,7 +70,9 @@ int report(Invocation& call) {
                           QCoreApplication::applicationVersion().toStdString(),
                           QFileInfo(call.argument(0)).fileName().toStdString(),
                           call.trialDigest(),
-                          auditRecord(trial)};
+                          audit.findings,
+                          audit.notes,
+                          call.has("revised") ? LookView::Revised : LookView::AsLocked};
     std::vector<std::string> known;
     std::ranges::transform(partsOf(options.kind), std::back_inserter(known), &ReportPart::id);
     for (const QString& part : call.all("without")) {
@@ -120,6 +122,7 @@ std::vector<Command> outputCommands() {
              {{{"o", "output"}, "The file to write: .pdf, .html or .odt.", "OUT"},
               {"open", "The open report, for the sponsor and the investigators."},
               {"design", "The design report, which holds no data."},
+              {"revised", "A locked look with later corrections and amendments, in place of as it was locked."},
               {"without", "Leave out this part; may be repeated.", "PART"},
               {"letter", "On Letter paper, in place of A4."},
               {"grey", "In greyscale."},

@@ -219,6 +219,13 @@ struct JsonForm {
     }
 };
 
+/// An entry of the record is written as it was read or made. The functions are in entry_json.cpp.
+template <RecordEntry Entry>
+struct JsonForm<Entry> {
+    static void read(const Json& json, Entry& entry, const Checker& check);
+    static Json write(const Entry& entry);
+};
+
 // Compiled once, in json_keys.cpp.
 extern template struct JsonForm<Data>;
 extern template struct JsonForm<Endpoint>;

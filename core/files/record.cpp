@@ -1,46 +1,59 @@
 #include "core/files/record.h"
 
 #include "core/decision/standing.h"
-#include "core/files/json_keys.h"
-#include "core/model/validation.h"
-#include "core/numerics/job.h"
+#include "core/files/journal.h"
+#include "core/files/plan_changes.h"
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/meeting/plan_prose.h"
 #include "core/trial/history.h"
 
-#include <QCryptographicHash>
+#include <QDateTime>
+
+#ifdef Q_OS_UNIX
+#include <pwd.h>
+#include <unistd.h>
+#endif
 
 namespace midcourse {
 namespace {
 
-/// `before` is the digest of the entry that comes before, so that none can be taken out unnoticed.
-template <class Entry>
-std::string digestOf(Entry entry, const std::string& before) {
-    entry.digest = before;
-    return sha256Of(jsonText(toJson(entry)));
+/// The errors are kept only if some number was simulated.
+void keepChances(const std::vector<std::optional<Chance>>& chances, std::vector<std::optional<double>>& values,
+                 std::vector<double>& errors) {
+    for (const auto& chance : chances) {
+        values.push_back(chance ? std::optional(chance->value) : std::nullopt);
+        errors.push_back(chance ? chance->standardError : 0);
+    }
+    if (std::ranges::count(errors, 0.0) == std::ssize(errors))
+        errors.clear();
 }
 
-std::string lockBefore(const Trial& trial, std::size_t look) {
-    return look == 0 ? "" : trial.looks[look - 1].locked->digest;
+template <RecordEntry Entry>
+Entry entered(Trial& trial, EntryPlace place, Entry entry, std::vector<std::string> findings = {}) {
+    entry = sealed(std::move(entry));
+    addToJournal(trial.record, place, entry.seal.digest, std::move(findings));
+    return entry;
 }
 
-template <class Value>
-void append(std::vector<Revision<Value>>& revisions, Revision<Value> revision) {
-    revision.digest = digestOf(revision, revisions.empty() ? "" : revisions.back().digest);
-    revisions.push_back(std::move(revision));
+EntryPlace placeAt(EntryKind kind, std::size_t look) {
+    return {kind, static_cast<int>(look) + 1};
 }
 
-template <class Value>
-bool intact(const std::vector<Revision<Value>>& revisions) {
-    for (std::size_t i = 0; i < revisions.size(); ++i)
-        if (revisions[i].digest != digestOf(revisions[i], i == 0 ? "" : revisions[i - 1].digest))
-            return false;
-    return true;
+} // namespace
+
+std::string userName() {
+#ifdef Q_OS_UNIX
+    const passwd* user = getpwuid(geteuid());
+    return user ? user->pw_name : "user " + std::to_string(geteuid());
+#else
+    return qEnvironmentVariable("USERNAME").toStdString();
+#endif
 }
 
-std::optional<double> valueOf(const std::optional<Chance>& chance) {
-    return chance ? std::optional(chance->value) : std::nullopt;
+Stamp stampNow(const std::string& by) {
+    const QDateTime now = QDateTime::currentDateTime();
+    return {now.toOffsetFromUtc(now.offsetFromUtc()).toString(Qt::ISODate).toStdString(), by};
 }
 
 SeenResults seenIn(const EndpointResults& results) {
@@ -48,79 +61,34 @@ SeenResults seenIn(const EndpointResults& results) {
     const auto guidance = results.advice().guidance;
     SeenResults seen{results.endpoint().name, describeData(results.model(), results.data()),
                      guidance ? std::string(spell(*guidance)) : "", verdict.headline + ". " + verdict.reason};
-    for (const Reading& reading : results.advice().rules)
-        seen.rules.push_back(valueOf(reading.value));
+    std::vector<std::optional<Chance>> chances;
+    std::ranges::transform(results.advice().rules, std::back_inserter(chances), &Reading::value);
+    keepChances(chances, seen.rules, seen.rulesError);
     for (std::size_t i = 0; i < results.endpoint().priors.size(); ++i) {
         const PriorResult& result = results.prior(i);
         SeenPrior& prior = seen.priors.emplace_back(SeenPrior{result.prior->name, {}, result.regions});
         if (result.interval)
             prior.estimate = {*result.median, result.interval->low, result.interval->high};
         std::erase_if(prior.estimate, [](double value) { return !std::isfinite(value); });
+        chances.clear();
         for (const ConclusionResult& conclusion : result.conclusions) {
             prior.posterior.push_back(conclusion.posterior);
-            prior.predictive.push_back(valueOf(conclusion.predictive));
+            chances.push_back(conclusion.predictive);
         }
+        keepChances(chances, prior.predictive, prior.predictiveError);
     }
     return seen;
 }
 
-/// Another machine or version may differ in the last digits, which no committee saw.
-template <class Number>
-bool agree(const std::vector<Number>& one, const std::vector<Number>& other) {
-    return std::ranges::equal(one, other, [](std::optional<double> a, std::optional<double> b) {
-        return a && b ? std::abs(*a - *b) <= 1e-6 * (1 + std::abs(*a)) : a == b;
-    });
-}
-
-bool agree(const SeenResults& one, const SeenResults& other) {
-    return one.guidance == other.guidance && agree(one.rules, other.rules) &&
-           std::ranges::equal(one.priors, other.priors, [](const SeenPrior& a, const SeenPrior& b) {
-               return agree(a.estimate, b.estimate) && agree(a.regions, b.regions) && agree(a.posterior, b.posterior) &&
-                      agree(a.predictive, b.predictive);
-           });
-}
-
-void auditLock(const Trial& trial, std::size_t index, std::vector<std::string>& findings) {
-    const Look& look = trial.looks[index];
-    const Lock& lock = *look.locked;
-    const std::string name = inQuotes(lookTitle(trial, index, false));
-    if (lock.digest != digestOf(lock, lockBefore(trial, index)) || look.label != lock.label ||
-        look.date != lock.lookDate)
-        findings.push_back("The locked look " + name + " was changed outside Midcourse.");
-    if (!intact(look.corrections))
-        findings.push_back("A correction of " + name + " was changed or removed outside Midcourse.");
-    if (look.data != dataOnRecord(look))
-        findings.push_back("The data of the locked look " + name +
-                           " differ from those on record, and no correction says why.");
-    const bool amendedSince = std::ranges::count(trial.amendments, static_cast<int>(index), &Amendment::locks) > 0;
-    if (index > 0 && !amendedSince && lock.plan != trial.looks[index - 1].locked->plan)
-        findings.push_back("The plan changed before " + name + ", and the amendment that says why is missing.");
-
-    const Trial then = asLocked(trial, index);
-    if (!validate(then).empty()) {
-        findings.push_back("The results of " + name + " cannot be recomputed: its locked plan or data are not valid.");
-        return;
-    }
-    const Results results(then);
-    for (std::size_t i = 0; i < results.endpoints.size(); ++i)
-        if (i >= lock.results.size() || !agree(lock.results[i], seenIn(results.endpoints[i])))
-            findings.push_back("Recomputed now, the results for " + inQuotes(then.endpoints[i].name) + " at " + name +
-                               " differ from those that version " + lock.version + " locked.");
-}
-
-} // namespace
-
-std::string sha256Of(std::string_view bytes) {
-    return QCryptographicHash::hash(QByteArrayView(bytes), QCryptographicHash::Sha256).toHex().toStdString();
-}
-
-void lockLooks(Trial& trial, std::size_t last, const std::string& date, const std::string& version) {
+void lockLooks(Trial& trial, std::size_t last, const Stamp& stamp, const std::string& version) {
     requireRecorded(trial);
-    for (std::size_t index = lockedLooks(trial); index <= last; ++index) {
-        Look& look = trial.looks[index];
+    for (std::size_t index = 0; index <= last; ++index) {
+        const Look& look = trial.looks[index];
+        if (look.locked)
+            continue;
         const Results results(trial, {index});
-        Lock lock{.date = date,
-                  .version = version,
+        Lock lock{.version = version,
+                  .methods = currentMethods,
                   .label = look.label,
                   .lookDate = look.date,
                   .advice = headlineOf(trial.endpoints[results.decisive], results.guidance),
@@ -128,42 +96,53 @@ void lockLooks(Trial& trial, std::size_t last, const std::string& date, const st
                   .data = look.data,
                   .plan = planOf(trial)};
         std::ranges::transform(results.endpoints, std::back_inserter(lock.results), seenIn);
-        lock.digest = digestOf(lock, lockBefore(trial, index));
-        look.locked = std::move(lock);
+        enterLock(trial, index, std::move(lock), stamp);
     }
 }
 
-void recordChanges(Trial& trial, const std::string& date, const std::string& reason) {
+void enterLock(Trial& trial, std::size_t look, Lock lock, const Stamp& stamp) {
+    lock.date = stamp.date();
+    lock.stamp = stamp;
+    trial.looks[look].locked = entered(trial, placeAt(EntryKind::Lock, look), std::move(lock));
+}
+
+void recordChanges(Trial& trial, const Stamp& stamp, const std::string& reason) {
     const Unrecorded found = unrecorded(trial);
     if (found.any() && reason.empty())
         throw Refusal("reason", "", "is needed: a look is locked, so this change is an amendment or a correction");
     const int locks = static_cast<int>(lockedLooks(trial));
     if (found.plan)
-        append(trial.amendments, {date, reason, planChanges(planOnRecord(trial), planOf(trial)), locks, planOf(trial)});
+        trial.amendments.push_back(
+            entered(trial, {EntryKind::Amendment},
+                    Amendment{stamp.date(), reason, planChanges(planOnRecord(trial), planOf(trial)), locks,
+                              planOf(trial), stamp}));
     for (const std::size_t look : found.looks)
-        append(trial.looks[look].corrections, {date, reason, dataChanges(trial, look), locks, trial.looks[look].data});
+        trial.looks[look].corrections.push_back(
+            entered(trial, placeAt(EntryKind::Correction, look),
+                    Correction{stamp.date(), reason, dataChanges(trial, look), locks, trial.looks[look].data, stamp}));
 }
 
-void recordDecision(Look& look, Decision decision) {
-    decision.digest = digestOf(decision, "");
-    look.decision = std::move(decision);
-}
-
-std::vector<std::string> auditRecord(const Trial& trial) {
+bool recordDecision(Trial& trial, std::size_t index, Decision decision, const Stamp& stamp) {
+    Look& look = trial.looks[index];
+    const EntryPlace place = placeAt(EntryKind::Decision, index);
+    const bool sameResolution = look.decision && look.decision->resolution == decision.resolution;
+    if (decision.date.empty())
+        decision.date = sameResolution ? look.decision->date : stamp.date();
+    if (sameResolution && decision.date == look.decision->date && decision.minutes == look.decision->minutes)
+        return false;
+    if (look.decision && decision.reason.empty())
+        throw Refusal("reason", "",
+                      "is needed: this look has a decision already, which stays on record beside the new one");
+    decision.stamp = stamp;
+    decision.locks = static_cast<int>(lockedLooks(trial));
+    // The new entry would make a decision that was set aside by hand look like one that it had replaced.
     std::vector<std::string> findings;
-    for (std::size_t look = 0; look < lockedLooks(trial); ++look) {
-        checkpoint();
-        auditLock(trial, look, findings);
-        if (const auto& decision = trial.looks[look].decision; decision && decision->digest != digestOf(*decision, ""))
-            findings.push_back("The decision or minutes of " + inQuotes(lookTitle(trial, look, false)) +
-                               " were changed outside Midcourse.");
-    }
-    if (!intact(trial.amendments) ||
-        (!trial.amendments.empty() && trial.amendments.back().locks > static_cast<int>(lockedLooks(trial))))
-        findings.emplace_back("An amendment, or the lock before it, was changed or removed outside Midcourse.");
-    if (unrecorded(trial).plan)
-        findings.emplace_back("The plan differs from the one on record, and no amendment says why.");
-    return findings;
+    if (isDecisionSetAside(look))
+        findings.push_back(findingAt(trial, place, "set aside"));
+    if (look.decision)
+        look.earlierDecisions.push_back(std::move(*look.decision));
+    look.decision = entered(trial, place, std::move(decision), std::move(findings));
+    return true;
 }
 
 } // namespace midcourse

@@ -90,13 +90,10 @@ Json boundaryJson(const Model& model, const Size& size, const Boundary& boundary
 
 } // namespace
 
-Json resultsJson(const Results& results, const ConditionalPowers& conditional,
-                 const std::vector<std::string>& recordFindings) {
+Json resultsJson(const Results& results, const ConditionalPowers& conditional) {
     Json json{{"guidance", toJson(results.guidance)}, {"look", results.look ? Json(*results.look + 1) : Json()}};
     if (const auto stop = stoppedBefore(*results.trial, results.look.value_or(0)))
         json["stopped_at_look"] = *stop + 1;
-    if (!recordFindings.empty())
-        json["record_findings"] = recordFindings;
     for (const EndpointResults& endpoint : results.endpoints)
         json["endpoints"].push_back(endpointJson(endpoint));
     for (std::size_t i = 0; i < conditional.byConclusion.size(); ++i) {

@@ -15,8 +15,7 @@ struct ConditionalPowers {
     std::vector<std::vector<std::optional<Chance>>> byConclusion;
 };
 
-Json resultsJson(const Results& results, const ConditionalPowers& conditional = {},
-                 const std::vector<std::string>& recordFindings = {});
+Json resultsJson(const Results& results, const ConditionalPowers& conditional = {});
 Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries);
 Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
                    const std::vector<Performance>& performances);

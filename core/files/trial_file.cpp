@@ -2,10 +2,13 @@
 
 #include "core/files/disk.h"
 #include "core/files/json_keys.h"
+#include "core/files/migration.h"
 #include "core/model/family.h"
 #include "core/model/validation.h"
 #include "core/trial/history.h"
 #include "core/trial/limits.h"
+
+#include <utility>
 
 namespace midcourse {
 namespace {
@@ -44,9 +47,11 @@ Trial parseDraft(std::string_view text) {
     readJson(json, trial, Checker(problems));
     if (!problems.empty())
         throw Refusal(std::move(problems));
-    trial.format = currentFormat;
     for (Endpoint& endpoint : trial.endpoints)
         wrapSingleLook(trial, endpoint);
+    if (std::exchange(trial.format, currentFormat) == 1 && trial.record == Record{})
+        migrateRecord(trial);
+    completeOldEntries(trial);
     return trial;
 }
 

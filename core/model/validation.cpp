@@ -230,6 +230,8 @@ void checkDates(const Look& look, const Checker& check) {
     }
     if (look.decision)
         checkDate(look.decision->date, check / "decision");
+    for (std::size_t i = 0; i < look.earlierDecisions.size(); ++i)
+        checkDate(look.earlierDecisions[i].date, (check / "earlier_decisions")[i]);
     for (std::size_t i = 0; i < look.corrections.size(); ++i)
         checkDate(look.corrections[i].date, (check / "corrections")[i]);
 }
@@ -287,9 +289,6 @@ std::vector<Problem> validate(const Trial& trial) {
         const Look& look = trial.looks[i];
         const Checker at = (check / "looks")[i];
         checkDates(look, at);
-        (at / "locked")
-            .that(!look.locked || i == 0 || trial.looks[i - 1].locked, "needs the looks before it to be locked too");
-        (at / "corrections").that(look.locked || look.corrections.empty(), "belong only to a locked look");
         for (const auto& entry : look.data)
             (at / "data" / entry.first)
                 .that(std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) > 0,

@@ -2,33 +2,66 @@
 
 #include "core/trial/problem.h"
 
+#include <any>
+#include <span>
+
 namespace midcourse {
+namespace {
+
+/// From a Trial to a Plan or back, member by member as Plan lists them.
+void copyPlan(const auto& from, auto& to) {
+    std::vector<std::any> members;
+    const auto take = [&](const char* /*name*/, const auto& member, Presence /*presence*/ = {}) {
+        members.emplace_back(&member);
+    };
+    Plan::keys(from, take);
+    auto next = members.begin();
+    const auto give = [&]<class Member>(const char* /*name*/, Member& member, Presence /*presence*/ = {}) {
+        member = *std::any_cast<const Member*>(*next++);
+    };
+    Plan::keys(to, give);
+}
+
+/// These may differ from one export to the next without changing what is read.
+void keepSpelling(const Source& from, Source& to) {
+    to.encoding = from.encoding;
+    to.dateOrder = from.dateOrder;
+    to.decimal = from.decimal;
+}
+
+/// The one in force while at most so many looks were locked, or null.
+const Decision* decisionWhile(const Look& look, int locks) {
+    const Decision* found = nullptr;
+    for (const Decision* decision : decisionsOf(look))
+        found = decision->locks <= locks ? decision : found;
+    return found;
+}
+
+} // namespace
 
 Plan planOf(const Trial& trial) {
-    Plan plan{trial.arms,      trial.allocation, trial.seed,     trial.openPooledEvents,
-              trial.endpoints, trial.timing,     trial.scenarios};
+    Plan plan;
+    copyPlan(trial, plan);
     for (Endpoint& endpoint : plan.endpoints)
-        endpoint.source.reset();
+        if (endpoint.source)
+            keepSpelling({}, *endpoint.source);
     return plan;
 }
 
 void adoptPlan(Trial& trial, const Plan& plan) {
-    std::vector<Endpoint> endpoints = plan.endpoints;
-    for (Endpoint& endpoint : endpoints)
-        if (const auto same = std::ranges::find(trial.endpoints, endpoint.name, &Endpoint::name);
-            same != trial.endpoints.end())
-            endpoint.source = same->source;
-    trial.arms = plan.arms;
-    trial.allocation = plan.allocation;
-    trial.seed = plan.seed;
-    trial.timing = plan.timing;
-    trial.scenarios = plan.scenarios;
-    trial.openPooledEvents = plan.openPooledEvents;
-    trial.endpoints = std::move(endpoints);
+    const std::vector<Endpoint> before = trial.endpoints;
+    copyPlan(plan, trial);
+    for (Endpoint& endpoint : trial.endpoints)
+        if (const auto same = std::ranges::find(before, endpoint.name, &Endpoint::name);
+            same != before.end() && same->source && endpoint.source)
+            keepSpelling(*same->source, *endpoint.source);
 }
 
 std::size_t lockedLooks(const Trial& trial) {
-    return std::ranges::find_if(trial.looks, [](const Look& look) { return !look.locked; }) - trial.looks.begin();
+    std::size_t count = trial.looks.size();
+    while (count > 0 && !trial.looks[count - 1].locked)
+        --count;
+    return count;
 }
 
 bool hasLockedData(const Trial& trial, std::size_t endpoint) {
@@ -52,11 +85,36 @@ const LookData& dataOnRecord(const Look& look, int locks) {
 Trial asLocked(const Trial& trial, std::size_t look) {
     Trial then{.title = trial.title, .note = trial.note};
     adoptPlan(then, trial.looks[look].locked->plan);
-    for (std::size_t i = 0; i <= look; ++i) {
-        const Look& own = trial.looks[i];
-        then.looks.push_back({own.locked->label, own.locked->lookDate, dataOnRecord(own, static_cast<int>(look))});
+    const int locks = static_cast<int>(look);
+    const auto madeByThen = [locks](const auto& entry) { return entry.locks <= locks; };
+    std::ranges::copy_if(trial.amendments, std::back_inserter(then.amendments), madeByThen);
+    for (const Look& own : std::span(trial.looks).first(look + 1)) {
+        Look& copy = then.looks.emplace_back(
+            own.locked ? Look{own.locked->label, own.locked->lookDate, dataOnRecord(own, locks), own.locked}
+                       : Look{own.label, own.date, own.data});
+        copy.comments = own.comments;
+        std::ranges::copy_if(own.corrections, std::back_inserter(copy.corrections), madeByThen);
+        if (const Decision* decision = decisionWhile(own, locks))
+            copy.decision = *decision;
     }
     return then;
+}
+
+ChangesSinceLock changesSinceLock(const Trial& trial, std::size_t look) {
+    ChangesSinceLock changes;
+    if (!trial.looks[look].locked)
+        return changes;
+    changes.plan = planOf(trial) != trial.looks[look].locked->plan;
+    const int locks = static_cast<int>(look);
+    bool stopped = false;
+    for (std::size_t i = 0; i <= look; ++i) {
+        const Look& own = trial.looks[i];
+        changes.data = changes.data || (own.locked && own.data != dataOnRecord(own, locks));
+        const Decision* decision = decisionWhile(own, locks);
+        stopped = stopped || (i < look && decision && decision->resolution == Resolution::Stop);
+    }
+    changes.stop = stopped != stoppedBefore(trial, look).has_value();
+    return changes;
 }
 
 Unrecorded unrecorded(const Trial& trial) {
@@ -64,7 +122,7 @@ Unrecorded unrecorded(const Trial& trial) {
     const std::size_t locks = lockedLooks(trial);
     found.plan = locks > 0 && planOf(trial) != planOnRecord(trial);
     for (std::size_t look = 0; look < locks; ++look)
-        if (trial.looks[look].data != dataOnRecord(trial.looks[look]))
+        if (trial.looks[look].locked && trial.looks[look].data != dataOnRecord(trial.looks[look]))
             found.looks.push_back(look);
     return found;
 }
@@ -85,12 +143,26 @@ void revertToRecord(Trial& trial) {
         adoptPlan(trial, Plan(planOnRecord(trial)));
     for (std::size_t look = 0; look < trial.looks.size(); ++look) {
         LookData& data = trial.looks[look].data;
-        if (look < locks)
+        if (trial.looks[look].locked)
             data = dataOnRecord(trial.looks[look]);
         std::erase_if(data, [&](const auto& entry) {
             return std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) == 0;
         });
     }
+}
+
+std::vector<const Decision*> decisionsOf(const Look& look) {
+    std::vector<const Decision*> all;
+    all.reserve(look.earlierDecisions.size() + 1);
+    for (const Decision& decision : look.earlierDecisions)
+        all.push_back(&decision);
+    if (look.decision)
+        all.push_back(&*look.decision);
+    return all;
+}
+
+bool isDecisionSetAside(const Look& look) {
+    return !look.decision && !look.earlierDecisions.empty();
 }
 
 std::optional<std::size_t> stoppedBefore(const Trial& trial, std::size_t look) {

@@ -6,10 +6,10 @@
 namespace midcourse {
 
 Plan planOf(const Trial& trial);
-/// Endpoints keep their sources, which are no part of a plan.
+/// Sources keep how their files are spelled, which is no part of a plan.
 void adoptPlan(Trial& trial, const Plan& plan);
 
-/// Looks are locked in order, so these are the first ones.
+/// How many looks there are up to the last locked one. Any of them that has no lock has had it removed by hand.
 std::size_t lockedLooks(const Trial& trial);
 /// Such an endpoint keeps its name, under which the locks hold its data.
 bool hasLockedData(const Trial& trial, std::size_t endpoint);
@@ -17,8 +17,18 @@ bool hasLockedData(const Trial& trial, std::size_t endpoint);
 const Plan& planOnRecord(const Trial& trial);
 /// The look must be locked. With `locks`, only corrections made while at most so many looks were locked count.
 const LookData& dataOnRecord(const Look& look, int locks = std::numeric_limits<int>::max());
-/// The trial that the committee saw at a locked look.
+/// The trial that the committee saw at a locked look, with the entries made until then and no journal.
 Trial asLocked(const Trial& trial, std::size_t look);
+
+/// How today's trial differs, up to a look, from the one that was locked there. Nothing does if it is not locked.
+struct ChangesSinceLock {
+    bool data = false;
+    bool plan = false;
+    bool stop = false; ///< whether the committee has stopped the trial at an earlier look
+
+    bool any() const { return data || plan || stop; }
+};
+ChangesSinceLock changesSinceLock(const Trial& trial, std::size_t look);
 
 /// What differs from the record, and so needs an amendment or a correction.
 struct Unrecorded {
@@ -32,6 +42,10 @@ Unrecorded unrecorded(const Trial& trial);
 void requireRecorded(const Trial& trial);
 void revertToRecord(Trial& trial);
 
+/// Oldest first, so that the last is the one in force.
+std::vector<const Decision*> decisionsOf(const Look& look);
+/// Only an edit by hand leaves earlier decisions with none in force.
+bool isDecisionSetAside(const Look& look);
 /// The look before `look` at which the committee decided to stop, if it did.
 std::optional<std::size_t> stoppedBefore(const Trial& trial, std::size_t look);
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/trial/data.h"
+#include "core/trial/journal.h"
 #include "core/trial/scenario.h"
 #include "core/trial/timing.h"
 
-// What a trial keeps of its committee's meetings. Each entry has a digest, which shows whether it has been changed.
+// What a trial keeps of its committee's meetings. Each entry is sealed, and has a line in the journal.
 namespace midcourse {
 
 enum class Allocation { Fixed, PlayTheWinner };
@@ -12,13 +13,13 @@ constexpr auto spellings(Allocation) {
     return std::array{"fixed", "play_the_winner"};
 }
 
-/// Everything that only an amendment may change once a look is locked.
+/// Everything that only an amendment may change once a look is locked. Trial has each member under the same name.
 struct Plan {
     std::vector<std::string> arms;
     Allocation allocation = Allocation::Fixed;
     std::optional<int> seed;
     bool openPooledEvents = false;
-    std::vector<Endpoint> endpoints; ///< without their sources
+    std::vector<Endpoint> endpoints; ///< without how their files are spelled
     std::optional<Timing> timing;
     std::vector<TrialScenario> scenarios;
 
@@ -48,12 +49,16 @@ struct Standing {
     bool operator==(const Standing&) const = default;
 };
 
+/// For each endpoint that has data at a look.
+using Standings = std::map<std::string, Standing>;
+
 struct SeenPrior {
     std::string name;
     std::vector<double> estimate; ///< the median and the ends of the 95% interval, as far as they are finite
     std::vector<double> regions;
     std::vector<std::optional<double>> posterior; ///< by conclusion
     std::vector<std::optional<double>> predictive;
+    std::vector<double> predictiveError; ///< empty unless simulated
 
     static void keys(auto& self, auto& key) {
         key("name", self.name, required);
@@ -61,6 +66,7 @@ struct SeenPrior {
         key("regions", self.regions);
         key("posterior", self.posterior);
         key("predictive", self.predictive);
+        key("predictive_se", self.predictiveError);
     }
     bool operator==(const SeenPrior&) const = default;
 };
@@ -72,6 +78,7 @@ struct SeenResults {
     std::string guidance;
     std::string advice;
     std::vector<std::optional<double>> rules;
+    std::vector<double> rulesError; ///< empty unless simulated
     std::vector<SeenPrior> priors;
 
     static void keys(auto& self, auto& key) {
@@ -80,6 +87,7 @@ struct SeenResults {
         key("guidance", self.guidance);
         key("advice", self.advice);
         key("rules", self.rules);
+        key("rules_se", self.rulesError);
         key("priors", self.priors);
     }
     bool operator==(const SeenResults&) const = default;
@@ -87,19 +95,24 @@ struct SeenResults {
 
 struct Lock {
     std::string date;
+    Stamp stamp;
     std::string version;
+    int methods = 0; ///< which revision of the methods gave its numbers; 0 for release 0.1.0
     std::string label;
     std::string lookDate;
     std::string advice; ///< the trial's, in a few words
     std::vector<SeenResults> results;
-    std::map<std::string, Standing> standing; ///< for each endpoint that has data at this look
+    Standings standing;
     LookData data;
     Plan plan;
-    std::string digest;
+    std::string oldDigest; ///< only release 0.1.0 gave an entry one of its own
+    Seal seal;
 
     static void keys(auto& self, auto& key) {
         key("date", self.date, required);
+        Stamp::keys(self.stamp, key);
         key("version", self.version);
+        key("methods", self.methods);
         key("label", self.label);
         key("look_date", self.lookDate);
         key("advice", self.advice);
@@ -107,7 +120,7 @@ struct Lock {
         key("standing", self.standing);
         key("data", self.data, required);
         key("plan", self.plan, required);
-        key("digest", self.digest, required);
+        key("digest", self.oldDigest);
     }
     bool operator==(const Lock&) const = default;
 };
@@ -120,15 +133,18 @@ struct Revision {
     std::vector<std::string> changes;
     int locks = 0; ///< how many looks were locked by then
     Value after;
-    std::string digest;
+    Stamp stamp;
+    std::string oldDigest;
+    Seal seal;
 
     static void keys(auto& self, auto& key) {
         key("date", self.date, required);
+        Stamp::keys(self.stamp, key);
         key("reason", self.reason, required);
         key("changes", self.changes);
         key("locks", self.locks, required);
         key(std::is_same_v<Value, Plan> ? "plan" : "data", self.after, required);
-        key("digest", self.digest, required);
+        key("digest", self.oldDigest);
     }
     bool operator==(const Revision&) const = default;
 };
@@ -145,15 +161,54 @@ struct Decision {
     Resolution resolution = Resolution::Continue;
     std::string date;
     std::string minutes;
-    std::string digest;
+    std::string reason; ///< why it replaces an earlier one
+    Stamp stamp;
+    int locks = 0; ///< how many looks were locked by then
+    std::string oldDigest;
+    Seal seal;
 
     static void keys(auto& self, auto& key) {
         key("to", self.resolution, required);
         key("date", self.date);
         key("minutes", self.minutes);
-        key("digest", self.digest);
+        key("reason", self.reason);
+        Stamp::keys(self.stamp, key);
+        key("locks", self.locks);
+        key("digest", self.oldDigest);
     }
     bool operator==(const Decision&) const = default;
+};
+
+/// What release 0.1.0 left outside its entries, as it stood when a later release first opened the file.
+struct Migration {
+    int format = 1;
+    std::vector<Standings> standing;       ///< by locked look
+    std::map<std::string, Source> sources; ///< by endpoint
+    Seal seal;
+
+    static void keys(auto& self, auto& key) {
+        key("from_format", self.format, required);
+        key("standing", self.standing);
+        key("sources", self.sources);
+    }
+    bool operator==(const Migration&) const = default;
+};
+
+template <class Value>
+concept RecordEntry = std::same_as<Value, Lock> || std::same_as<Value, Amendment> || std::same_as<Value, Correction> ||
+                      std::same_as<Value, Decision> || std::same_as<Value, Migration>;
+
+struct Record {
+    std::optional<Migration> migration;
+    std::vector<JournalLine> journal;
+    std::string digest; ///< covers every entry, and their order
+
+    static void keys(auto& self, auto& key) {
+        key("migration", self.migration);
+        key("journal", self.journal);
+        key("digest", self.digest);
+    }
+    bool operator==(const Record&) const = default;
 };
 
 } // namespace midcourse

@@ -12,6 +12,7 @@ struct Look {
     std::vector<Correction> corrections;
     std::optional<Decision> decision;
     std::map<std::string, std::string> comments; ///< the statistician's, by the part of a report
+    std::vector<Decision> earlierDecisions;      ///< oldest first
 
     const Data* find(const std::string& endpoint) const;
 
@@ -21,6 +22,7 @@ struct Look {
         key("data", self.data, required);
         key("comments", self.comments);
         key("decision", self.decision);
+        key("earlier_decisions", self.earlierDecisions);
         key("corrections", self.corrections);
         key("locked", self.locked);
     }
@@ -42,6 +44,7 @@ struct Trial {
     std::vector<TrialScenario> scenarios;
     std::vector<Look> looks;
     std::vector<Amendment> amendments;
+    Record record;
 
     int simulationSeed() const { return seed.value_or(1); }
 
@@ -58,6 +61,7 @@ struct Trial {
         key("scenarios", self.scenarios);
         key("looks", self.looks);
         key("amendments", self.amendments);
+        key("record", self.record);
     }
     bool operator==(const Trial&) const = default;
 };

@@ -144,7 +144,7 @@ TEST_F(Commands, TheOpenReportIsTheSameWhateverTheOutcomesAndTheirDates) {
 
 TEST_F(Commands, ALockedPlanChangesOnlyWithAReasonAndTamperingIsReported) {
     Trial locked = example("heparin");
-    lockLooks(locked, 0, "2026-03-03", "1");
+    lockLooks(locked, 0, {"2026-03-03"}, "1");
     saveTrial(locked, trial);
     const QStringList calibrate{"calibrate", trial, "--null", "0.7", "--alpha", "0.05", "-o", trial};
     EXPECT_TRUE(mentions(run(calibrate).error, "reason is needed"));

@@ -26,10 +26,13 @@ std::function<void(QDialog&)> giving(const QString& field, const QString& text, 
 
 TEST_F(Window, ACommitteeCycleFromTheFirstLockToBothReports) {
     openExample("heparin");
-    withDialogs([&] { click(window, "Lock this look…"); }, {giving("Date", "2026-03-03", "Lock it")});
+    withDialogs([&] { click(window, "Lock this look…"); }, {giving("Your name", "A. Statistician", "Lock it")});
     EXPECT_FALSE(named(window, "Patients evaluated")->isEnabled());
     EXPECT_FALSE(document().undoStack().canUndo());
-    withDialogs([&] { click(window, "Decision…"); }, {giving("Minutes", "No concerns were raised.", "Record it")});
+    withDialogs([&] { click(window, "Decision…"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Decision", "Continue");
+                    giving("Minutes", "No concerns were raised.", "Record it")(dialog);
+                }});
 
     goTo("Plan");
     type(window, "Patients at each look", "20, 40, 70");
@@ -41,7 +44,9 @@ TEST_F(Window, ACommitteeCycleFromTheFirstLockToBothReports) {
     click(window, "Correct these locked data");
     type(window, "Free of thrombosis", "17");
     withDialogs([&] { click(window, "Record the change…"); }, {giving("Reason", "One scan was misread", "Record it")});
-    EXPECT_TRUE(says(window, "As reported on 3 March 2026, the data were 18 of 20"));
+    EXPECT_TRUE(says(window, "Shown as it was locked on"));
+    choose(window, "Show this look", "With later changes");
+    EXPECT_TRUE(says(window, "the data were 18 of 20"));
 
     click(window, "Add a look");
     type(window, "Patients evaluated", "40");

@@ -1,14 +1,13 @@
 #include "ui/dialogs/record_dialogs.h"
 
 #include "core/files/record.h"
-#include "core/report/meeting/trial_sections.h"
+#include "core/report/meeting/record_sections.h"
 #include "core/trial/days.h"
 #include "core/trial/history.h"
 #include "ui/dialogs/live_dialog.h"
 #include "ui/forms/controls.h"
 
 #include <QApplication>
-#include <QDate>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 
@@ -18,19 +17,19 @@ namespace {
 /// Shows the record as it will stand, and enters it if the user agrees.
 class RecordDialog : public LiveDialog {
 public:
-    using Change = std::function<void(Trial&)>;
+    using Change = std::function<void(Trial&, const Stamp&)>;
 
     RecordDialog(QWidget* parent, Document& document, const QString& title, const QString& acceptText,
                  const QString& explanation)
         : LiveDialog(parent, title, acceptText), document_(document) {
-        date_->setText(QDate::currentDate().toString(Qt::ISODate));
         rows->addRow(new Text(explanation));
         rows->addRow(new Text(document.path().isEmpty()
                                   ? "The trial has no file yet. Save it afterwards, or this entry is lost."
-                                  : "The trial is saved with this entry.",
+                                  : "The trial is saved with this entry, which keeps your name and the time.",
                               Text::Small));
-        rows->addRow("Date", date_);
-        resize(1120, 440);
+        name_->setText(qt(userName()));
+        rows->addRow("Your name", name_);
+        resize(1120, 540);
     }
 
     void addRow(const QString& label, QWidget* field) { rows->addRow(label, field); }
@@ -40,18 +39,19 @@ public:
         writing->setTabChangesFocus(true);
         connect(writing, &QPlainTextEdit::textChanged, this, [this] { recompute(); });
         rows->addRow(name, writing);
-        writing->setFocus();
         return writing;
     }
+    const Trial& preview() const { return *preview_; }
 
-    /// `read` turns the fields and the date into a change, which is then made off the window's thread.
-    bool run(const std::function<Change(const std::string&)>& read) {
+    /// `read` turns the fields into a change, which is previewed off the window's thread. Once the user agrees it is
+    /// made again, at the true time, or `enter` is in its place.
+    bool run(const std::function<Change()>& read, const Change& enter = {}) {
         read_ = read;
         onAnyChange(this, [this] { recompute(); });
         recompute();
         if (exec() != Accepted)
             return false;
-        document_.enter([&](Trial& trial) { trial = *after_; });
+        document_.enter([&](Trial& trial) { (enter ? enter : read())(trial, stamp()); });
         // An entry that cannot be undone must not be lost by closing the window either.
         try {
             if (!document_.path().isEmpty() && !unrecorded(document_.trial()).any())
@@ -72,30 +72,27 @@ public:
     }
 
 private:
+    Stamp stamp() const { return stampNow(name_->text().trimmed().toStdString()); }
+
     void start() override {
-        const std::string date = date_->text().trimmed().toStdString();
-        if (!dayOf(date))
-            throw Unreadable("The date must be written as year-month-day, such as 2026-03-02.");
+        if (stamp().by.empty())
+            throw Unreadable("Give your name.");
         runner.run(
-            [trial = document_.snapshot(), change = read_(date)] {
+            [trial = document_.snapshot(), change = read_(), now = stamp()] {
                 auto after = std::make_shared<Trial>(*trial);
-                change(*after);
+                change(*after, now);
                 return TrialPtr(after);
             },
             [this](const TrialPtr& after) {
-                after_ = after;
-                std::vector<Section> record;
-                for (const auto& section : {revisionsSection(*after), meetingsSection(*after)})
-                    if (section)
-                        record.push_back(*section);
-                present(record);
+                preview_ = after;
+                present(recordSections(*after));
             });
     }
 
     Document& document_;
-    Entry* date_ = new Entry("Date", 12);
-    std::function<Change(const std::string&)> read_;
-    TrialPtr after_;
+    Entry* name_ = new Entry("Your name");
+    std::function<Change()> read_;
+    TrialPtr preview_;
 };
 
 } // namespace
@@ -104,18 +101,21 @@ bool askToRecordChanges(Document& document, QWidget* parent) {
     const Unrecorded found = unrecorded(document.trial());
     if (!found.any())
         return true;
-    const QString what = !found.plan           ? "a correction"
-                         : found.looks.empty() ? "an amendment"
-                                               : "an amendment and a correction";
-    RecordDialog dialog(parent, document, "Record " + what, "Record it",
+    QStringList entries;
+    if (found.plan)
+        entries.append("an amendment");
+    if (!found.looks.empty())
+        entries.append("a correction");
+    RecordDialog dialog(parent, document, "Record " + entries.join(" and "), "Record it",
                         "A look is locked, so this change stands in the record with its date and its reason, beside "
                         "what was reported.");
-    const QPlainTextEdit* writing = dialog.addWriting("Reason", "");
-    return dialog.run([&](const std::string& date) -> RecordDialog::Change {
+    QPlainTextEdit* writing = dialog.addWriting("Reason", "");
+    writing->setFocus();
+    return dialog.run([&]() -> RecordDialog::Change {
         const std::string reason = writing->toPlainText().trimmed().toStdString();
         if (reason.empty())
             throw Unreadable("Say why the change was made.");
-        return [=](Trial& trial) { recordChanges(trial, date, reason); };
+        return [=](Trial& trial, const Stamp& stamp) { recordChanges(trial, stamp, reason); };
     });
 }
 
@@ -129,29 +129,60 @@ void askToLock(Document& document, QWidget* parent) {
             "Locking keeps the data, the plan, the program’s version and the results as the committee sees them. From "
             "then on a change of plan is an amendment, and a change of these data a correction. It cannot be undone.") +
             (look > lockedLooks(document.trial()) ? " The looks before this one are locked with it." : ""));
-    dialog.run([&](const std::string& date) -> RecordDialog::Change {
-        return [=, version = QApplication::applicationVersion().toStdString()](Trial& trial) {
-            lockLooks(trial, look, date, version);
-        };
-    });
+    dialog.run(
+        [&]() -> RecordDialog::Change {
+            return [=, version = QApplication::applicationVersion().toStdString()](Trial& trial, const Stamp& stamp) {
+                lockLooks(trial, look, stamp, version);
+            };
+        },
+        [&](Trial& trial, const Stamp& stamp) {
+            for (std::size_t each = 0; each <= look; ++each)
+                if (!trial.looks[each].locked)
+                    enterLock(trial, each, *dialog.preview().looks[each].locked, stamp);
+        });
 }
 
 void askForDecision(Document& document, QWidget* parent) {
     const std::size_t look = *document.look();
-    const Decision before = document.trial().looks[look].decision.value_or(Decision{});
-    RecordDialog dialog(
-        parent, document, "The committee’s decision", "Record it",
-        "The decision is the committee’s own. It is kept apart from the program’s advice, and need not follow it.");
+    const std::optional<Decision> before = document.trial().looks[look].decision;
+    RecordDialog dialog(parent, document, "The committee’s decision", "Record it",
+                        before ? "This look has a decision already. It stays in the record beside any change."
+                               : "The decision is the committee’s own. It is kept apart from the program’s advice, and "
+                                 "need not follow it.");
     QComboBox* resolution = choiceBox("Decision", {});
+    resolution->setPlaceholderText("Choose…");
     for (const Resolution each : {Resolution::Continue, Resolution::Modify, Resolution::Stop})
         resolution->addItem(qt(decisionText({each})));
-    resolution->setCurrentIndex(static_cast<int>(before.resolution));
+    const int recorded = before ? static_cast<int>(before->resolution) : -1;
+    resolution->setCurrentIndex(recorded);
     dialog.addRow("Decision", resolution);
-    const QPlainTextEdit* minutes = dialog.addWriting("Minutes", before.minutes);
-    dialog.run([&](const std::string& date) -> RecordDialog::Change {
-        return [look, decision = Decision{static_cast<Resolution>(resolution->currentIndex()), date,
-                                          minutes->toPlainText().trimmed().toStdString()}](Trial& trial) {
-            recordDecision(trial.looks[look], decision);
+    auto* date = new Entry("Decided on", 12);
+    const auto proposeDate = [&, date] {
+        const bool unchanged = before && resolution->currentIndex() == recorded;
+        if (!date->isModified())
+            date->setText(qt(unchanged ? before->date : stampNow().date()));
+    };
+    proposeDate();
+    QObject::connect(resolution, &QComboBox::currentIndexChanged, date, proposeDate);
+    dialog.addRow("Decided on", date);
+    const QPlainTextEdit* minutes = dialog.addWriting("Minutes", before ? before->minutes : "");
+    auto* reason = before ? new Entry("Reason for the change") : nullptr;
+    if (reason)
+        dialog.addRow("Reason", reason);
+    resolution->setFocus();
+    dialog.run([&]() -> RecordDialog::Change {
+        if (resolution->currentIndex() < 0)
+            throw Unreadable("Choose what the committee decided.");
+        const Decision decision{static_cast<Resolution>(resolution->currentIndex()),
+                                date->text().trimmed().toStdString(), minutes->toPlainText().trimmed().toStdString(),
+                                reason ? reason->text().trimmed().toStdString() : ""};
+        if (!decision.date.empty() && !dayOf(decision.date))
+            throw Unreadable("The date must be written as year-month-day, such as 2026-03-02.");
+        if (before && decision.reason.empty())
+            throw Unreadable("To change the decision or its minutes, say why.");
+        return [=](Trial& trial, const Stamp& stamp) {
+            if (!recordDecision(trial, look, decision, stamp))
+                throw Refusal("this decision", "", "is on record already");
         };
     });
 }

@@ -3,6 +3,7 @@
 #include "core/files/disk.h"
 #include "core/files/trial_file.h"
 #include "core/model/validation.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 
@@ -108,8 +109,18 @@ void Document::selectEndpoint(std::size_t endpoint) {
 void Document::selectLook(std::size_t look) {
     if (look < trial_->looks.size() && look != this->look()) {
         look_ = look;
+        lookView_ = LookView::AsLocked;
         emit changed();
     }
+}
+
+LookView Document::lookView() const {
+    return unrecorded(*trial_).any() ? LookView::Revised : lookView_;
+}
+
+void Document::selectLookView(LookView view) {
+    if (std::exchange(lookView_, view) != view)
+        emit changed();
 }
 
 void Document::takeOver() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/claim.h"
+#include "core/report/meeting/shown_look.h"
 #include "core/trial/problem.h"
 #include "ui/document/recovery.h"
 
@@ -49,6 +50,9 @@ public:
     std::optional<std::size_t> look() const;
     void selectEndpoint(std::size_t endpoint);
     void selectLook(std::size_t look);
+    /// As the user has chosen, but revised while there are changes to record.
+    LookView lookView() const;
+    void selectLookView(LookView view);
 
     /// Empty until the trial has a file.
     QString path() const { return file_ ? file_->path() : QString(); }
@@ -77,6 +81,7 @@ private:
     QUndoStack undo_;
     std::size_t endpoint_ = 0;
     std::optional<std::size_t> look_; ///< the last if absent
+    LookView lookView_ = LookView::AsLocked;
     std::unique_ptr<FileClaim> file_;
     Recovery recovery_;
     QTimer recoveryTimer_;

@@ -1,5 +1,6 @@
 #include "core/report/catalogue.h"
 #include "core/trial/days.h"
+#include "core/trial/history.h"
 #include "ui/forms/data_form.h"
 #include "ui/import/import_dialog.h"
 #include "ui/pages/page.h"
@@ -102,7 +103,8 @@ private:
             (i < list_->count() ? list_->item(i) : new QListWidgetItem(list_))
                 ->setText(qt(lookTitle(trial, i) + (trial.looks[i].locked ? " · locked" : "")));
         list_->setCurrentRow(document.look() ? static_cast<int>(*document.look()) : -1);
-        remove_->setEnabled(document.look() && !trial.looks[*document.look()].locked);
+        remove_->setEnabled(document.look() && *document.look() >= lockedLooks(trial) &&
+                            !trial.looks[*document.look()].decision);
         import_->setEnabled(document.valid());
         tabs_->setVisible(trial.endpoints.size() > 1);
 

@@ -1,5 +1,7 @@
 #include "core/model/family.h"
 #include "core/report/catalogue.h"
+#include "core/report/meeting/record_sections.h"
+#include "core/report/meeting/shown_look.h"
 #include "ui/figures/figure_view.h"
 #include "ui/pages/monitor_sidebar.h"
 #include "ui/pages/page.h"
@@ -49,19 +51,36 @@ private:
         banner_->markStale(!document.valid());
         if (!document.valid())
             return;
-        runner.run([this, grid, ids, trial = document.snapshot(), look = document.look(), index = document.endpoint(),
-                    view = view_](const Runner::Post& post) {
-            const Results results(*trial, {look});
-            const Study study(results.endpoints[index], view);
-            std::vector<std::string> priors;
+        runner.run([this, grid, ids, trial = document.snapshot(), look = document.look(), name = endpointName(),
+                    lookView = lookView(), view = view_](const Runner::Post& post) {
+            const ShownLook shown(*trial, look, lookView);
+            const auto& endpoints = shown.results().endpoints;
+            const Study study(
+                *std::ranges::find_if(endpoints, [&](const auto& each) { return each.endpoint().name == name; }), view);
+            std::map<std::string, std::string> priors;
             for (const Prior& prior : study.endpoint().priors)
-                priors.push_back(study.words().prior(prior));
-            post([this, priors, verdict = verdictOf(results)] {
+                priors[prior.name] = study.words().prior(prior);
+            post([this, priors, verdict = shown.verdict()] {
                 banner_->setVerdict(verdict);
                 sidebar_->describePriors(priors);
             });
-            SectionGrid::fill(grid, study, ids, post);
+            // The record is today's, also where the look is shown as it was locked.
+            std::vector<std::string> others = ids;
+            for (const Section& section : recordSections(*trial))
+                if (std::erase(others, section.id) > 0)
+                    post([grid, section] { grid->setSection(section.id, section); });
+            SectionGrid::fill(grid, study, others, post);
         });
+    }
+
+    const std::string& endpointName() const { return document.trial().endpoints[document.endpoint()].name; }
+
+    /// An endpoint that was added after the lock has nothing to show as it was locked.
+    LookView lookView() const {
+        const Look* look = document.look() ? &document.trial().looks[*document.look()] : nullptr;
+        const bool inLock = look && look->locked &&
+                            std::ranges::count(look->locked->plan.endpoints, endpointName(), &Endpoint::name) > 0;
+        return inLock ? document.lookView() : LookView::Revised;
     }
 
     void moveCut(std::size_t cut, double shown) {

@@ -4,6 +4,7 @@
 #include "ui/dialogs/what_if_dialog.h"
 #include "ui/figures/plot_frame.h"
 #include "ui/forms/data_form.h"
+#include "ui/pages/look_view_choice.h"
 
 #include <QPainter>
 #include <QScrollArea>
@@ -95,6 +96,7 @@ void MonitorSidebar::build(Form& form) {
                                   form, "Look", titles, [&document] { return *document.look(); },
                                   [&document](std::size_t look) { document.selectLook(look); }),
                               add}));
+        layout.addWidget(lookViewChoice(document));
     } else {
         layout.addWidget(new Text("There are no data yet, so these are the results of the prior.", Text::Small));
         layout.addWidget(primary(form.action("Add the first look", addLook)));
@@ -142,8 +144,9 @@ void MonitorSidebar::addPriors(Form& form) {
         auto* line = row({shown, new StrokeSample(i)});
         line->setStretch(0, 1);
         entry->addLayout(line);
-        entry->addWidget(descriptions_.emplace_back(new Text(" ", Text::Small)));
-        descriptions_.back()->setIndent(21);
+        Text* description = descriptions_[name] = new Text(" ", Text::Small);
+        description->setIndent(21);
+        entry->addWidget(description);
         form.body()->addLayout(entry);
     }
 }
@@ -158,9 +161,9 @@ QCheckBox* MonitorSidebar::viewToggle(const QString& text, bool on, const std::f
     return box;
 }
 
-void MonitorSidebar::describePriors(const std::vector<std::string>& descriptions) {
-    for (std::size_t i = 0; i < std::min(descriptions.size(), descriptions_.size()); ++i)
-        descriptions_[i]->setText(qt(descriptions[i]));
+void MonitorSidebar::describePriors(const std::map<std::string, std::string>& descriptions) {
+    for (const auto& [name, label] : descriptions_)
+        label->setText(descriptions.contains(name) ? qt(descriptions.at(name)) : "Added after this look was locked");
 }
 
 } // namespace midcourse

@@ -11,8 +11,8 @@ public:
     /// Changes `view` as the user chooses, and then calls `viewChanged`.
     MonitorSidebar(Document& document, ViewOptions& view, std::function<void()> viewChanged);
 
-    /// What each prior is, once a job has worked it out.
-    void describePriors(const std::vector<std::string>& descriptions);
+    /// What each prior is, by name, once a job has worked it out.
+    void describePriors(const std::map<std::string, std::string>& descriptions);
 
 private:
     void build(Form& form);
@@ -21,7 +21,7 @@ private:
 
     ViewOptions& view_;
     std::function<void()> viewChanged_;
-    std::vector<Text*> descriptions_;
+    std::map<std::string, Text*> descriptions_;
 };
 
 } // namespace midcourse

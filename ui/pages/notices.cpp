@@ -1,6 +1,6 @@
 #include "ui/pages/notices.h"
 
-#include "core/files/record.h"
+#include "core/files/audit.h"
 #include "core/report/wording.h"
 #include "core/trial/history.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -44,10 +44,11 @@ public:
             refresh();
         });
         refresh();
-        if (document.valid() && lockedLooks(document.trial()) > 0)
+        if (document.valid())
             runner_.run([trial = document.snapshot()] { return auditRecord(*trial); },
-                        [this](const std::vector<std::string>& findings) {
-                            std::ranges::transform(findings, std::back_inserter(findings_), qt);
+                        [this](const Audit& audit) {
+                            std::ranges::transform(audit.findings, std::back_inserter(findings_), qt);
+                            std::ranges::transform(audit.notes, std::back_inserter(notes_), qt);
                             refresh();
                         });
     }
@@ -64,6 +65,7 @@ private:
                 qt("This file is open " + *where + ". Changes made here can be saved only under another name."));
         takeOver_->setVisible(document_.openElsewhere().has_value());
         const Tone tone = notices.isEmpty() ? Tone::Caution : Tone::Harm;
+        notices.append(notes_);
         const Unrecorded changes = unrecorded(document_.trial());
         if (changes.any())
             notices.append(changes.plan
@@ -72,7 +74,7 @@ private:
         record_->setVisible(changes.any());
         record_->setEnabled(document_.valid());
         revert_->setVisible(changes.any());
-        dismiss_->setVisible(!findings_.isEmpty());
+        dismiss_->setVisible(!findings_.isEmpty() || !notes_.isEmpty());
         setTone(tone);
         text_->setTone(tone);
         text_->setText(notices.join('\n'));
@@ -83,6 +85,7 @@ private:
     Document& document_;
     Runner runner_;
     QStringList findings_;
+    QStringList notes_;
     Text* text_ = new Text;
     QPushButton* record_ = primary(button("Record the change…", [this] { askToRecordChanges(document_, this); }));
     QPushButton* revert_ =
@@ -90,6 +93,7 @@ private:
     QPushButton* takeOver_ = button("Take over…", [this] { askToTakeOver(document_, this); });
     QPushButton* dismiss_ = button("Noted", [this] {
         findings_.clear();
+        notes_.clear();
         refresh();
     });
 };

@@ -1,6 +1,7 @@
 #include "ui/pages/presentation.h"
 
 #include "core/report/wording.h"
+#include "core/trial/history.h"
 #include "ui/figures/figure_painter.h"
 #include "ui/figures/table_layout.h"
 
@@ -56,7 +57,10 @@ Presentation::Presentation(const Document& document, QWidget* parent) : QDialog(
     resize(screen()->size()); // for a display that has no window manager to do it
     caption_ =
         qt(document.trial().title + (document.look() ? " · " + lookTitle(document.trial(), *document.look()) : ""));
-    runner_.run([trial = document.snapshot(), look = document.look()] { return slidesOf(Results(*trial, {look})); },
+    if (document.look() && changesSinceLock(document.trial(), *document.look()).any())
+        caption_ += document.lookView() == LookView::AsLocked ? " · as it was locked" : " · with later changes";
+    runner_.run([trial = document.snapshot(), look = document.look(),
+                 view = document.lookView()] { return slidesOf(ShownLook(*trial, look, view)); },
                 [this](const std::vector<Slide>& slides) {
                     slides_ = slides;
                     turn(0);

@@ -1,6 +1,6 @@
-#include "core/files/record.h"
-
+#include "core/files/audit.h"
 #include "ui/forms/form.h"
+#include "ui/pages/look_view_choice.h"
 #include "ui/pages/page.h"
 #include "ui/reports/report_files.h"
 
@@ -70,6 +70,10 @@ public:
         column.addWidget(new Text("Report", Text::Caption));
         column.addWidget(kind_);
         column.addWidget(audience_);
+        auto* view = new QVBoxLayout(closedOnly_);
+        view->setContentsMargins({});
+        view->addWidget(lookViewChoice(document));
+        column.addWidget(closedOnly_);
         column.addWidget(parts_, 3);
         column.addWidget(pooled_);
         column.addWidget(commentCaption_);
@@ -159,6 +163,7 @@ private:
                                       "For the protocol or the charter; it holds no data."}[kind_->currentIndex()]);
         pooled_->setVisible(kind() == ReportKind::Open &&
                             (hasConcurrentControl(document.trial()) || document.trial().openPooledEvents));
+        closedOnly_->setVisible(kind() == ReportKind::Closed);
         pooled_->setChecked(document.trial().openPooledEvents);
         showComment();
         save_->setEnabled(false);
@@ -167,6 +172,7 @@ private:
         if (!document.valid())
             return;
         ReportOptions options{kind(), document.look(), {}, QApplication::applicationVersion().toStdString()};
+        options.view = document.lookView();
         if (!document.path().isEmpty() && !document.modified()) {
             options.fileName = QFileInfo(document.path()).fileName().toStdString();
             options.fileDigest = document.fileDigest();
@@ -177,7 +183,9 @@ private:
         runner.run(
             [trial = document.snapshot(), options] {
                 ReportOptions audited = options;
-                audited.findings = auditRecord(*trial);
+                const Audit audit = auditRecord(*trial);
+                audited.findings = audit.findings;
+                audited.notes = audit.notes;
                 return reportOf(*trial, audited);
             },
             [this](const Report& report) {
@@ -217,6 +225,7 @@ private:
     // In the order of ReportKind.
     QComboBox* kind_ = choiceBox("Kind of report", {"Closed report", "Open report", "Design report"});
     Text* audience_ = new Text({}, Text::Small);
+    QWidget* closedOnly_ = new QWidget;
     QListWidget* parts_ = new QListWidget;
     QCheckBox* pooled_ = new QCheckBox("The plan allows pooled events");
     Text* commentCaption_ = new Text({}, Text::Small);

@@ -23,27 +23,6 @@ std::string looksSentence(const Model& model) {
     return "It has " + interims + unit + ", and its final analysis at " + Wording::size(plan.back()) + ".";
 }
 
-/// Nothing for a plan that is not valid, which only a file that was edited by hand can hold.
-std::vector<std::string> everySentence(const Plan& plan) {
-    Trial trial;
-    adoptPlan(trial, plan);
-    if (!validate(trial).empty())
-        return {};
-    std::vector<std::string> all{designSentence(trial), std::string("The open report ") +
-                                                            (plan.openPooledEvents ? "shows" : "does not show") +
-                                                            " pooled events."};
-    for (const Endpoint& endpoint : trial.endpoints) {
-        const auto model = makeModel(trial, endpoint);
-        std::vector<std::string> own = planSentences(*model);
-        for (const Prior& prior : endpoint.priors)
-            own.push_back("The " + std::string(&prior == &endpoint.priors.front() ? "analysis " : "") + "prior " +
-                          inQuotes(prior.name) + " is " + describePrior(endpoint, prior) + ".");
-        for (const std::string& sentence : own)
-            all.push_back(trial.endpoints.size() > 1 ? endpoint.name + ": " + sentence : sentence);
-    }
-    return all;
-}
-
 } // namespace
 
 std::string designSentence(const Trial& trial) {
@@ -99,19 +78,24 @@ Table priorsTable(const Model& model) {
     return table;
 }
 
-std::vector<std::string> planChanges(const Plan& before, const Plan& after) {
-    const auto was = everySentence(before);
-    const auto now = everySentence(after);
-    std::vector<std::string> changes;
-    for (const std::string& sentence : was)
-        if (std::ranges::count(now, sentence) == 0)
-            changes.push_back("Was: " + sentence);
-    for (const std::string& sentence : now)
-        if (std::ranges::count(was, sentence) == 0)
-            changes.push_back("Now: " + sentence);
-    return changes.empty()
-               ? std::vector<std::string>{"Details that these sentences do not show; the file holds both plans."}
-               : changes;
+std::vector<std::string> protocolSentences(const Plan& plan) {
+    Trial trial;
+    adoptPlan(trial, plan);
+    if (!validate(trial).empty())
+        return {};
+    std::vector<std::string> all{designSentence(trial), std::string("The open report ") +
+                                                            (plan.openPooledEvents ? "shows" : "does not show") +
+                                                            " pooled events."};
+    for (const Endpoint& endpoint : trial.endpoints) {
+        const auto model = makeModel(trial, endpoint);
+        std::vector<std::string> own = planSentences(*model);
+        for (const Prior& prior : endpoint.priors)
+            own.push_back("The " + std::string(&prior == &endpoint.priors.front() ? "analysis " : "") + "prior " +
+                          inQuotes(prior.name) + " is " + describePrior(endpoint, prior) + ".");
+        for (const std::string& sentence : own)
+            all.push_back(trial.endpoints.size() > 1 ? endpoint.name + ": " + sentence : sentence);
+    }
+    return all;
 }
 
 std::vector<std::string> dataChanges(const Trial& trial, std::size_t look) {

@@ -12,8 +12,8 @@ std::vector<std::string> planSentences(const Model& model);
 std::vector<std::string> methodSentences(const Model& model);
 Table priorsTable(const Model& model);
 
-/// What an amendment does, as sentences that go and sentences that come.
-std::vector<std::string> planChanges(const Plan& before, const Plan& after);
+/// The whole plan. Nothing for one that is not valid, which only a file that was edited by hand can hold.
+std::vector<std::string> protocolSentences(const Plan& plan);
 /// How a locked look's data differ from those on record.
 std::vector<std::string> dataChanges(const Trial& trial, std::size_t look);
 

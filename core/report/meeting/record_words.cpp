@@ -5,19 +5,25 @@
 
 namespace midcourse {
 
+std::string changesText(const ChangesSinceLock& changes) {
+    std::vector<std::string> parts;
+    if (changes.data)
+        parts.emplace_back("the corrected data");
+    if (changes.plan)
+        parts.emplace_back("the amended plan");
+    if (changes.stop)
+        parts.emplace_back("the committee’s decision about an earlier look");
+    return listText(parts);
+}
+
 void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
     const auto reported = [](const Lock& lock) {
         return (lock.results.empty() ? "" : "the data were " + lock.results.front().data + ", and ") +
                "the advice was: " + lock.advice + ".";
     };
     const Look& look = trial.looks[index];
-    std::vector<std::string> since;
-    if (look.locked && look.data != look.locked->data)
-        since.emplace_back("corrected data");
-    if (look.locked && planOf(trial) != look.locked->plan)
-        since.emplace_back("an amended plan");
-    if (!since.empty())
-        verdict.cautions.push_back("These results use " + listText(since) +
+    if (const ChangesSinceLock changes = changesSinceLock(trial, index); changes.any())
+        verdict.cautions.push_back("These results use " + changesText(changes) +
                                    (unrecorded(trial).any() ? ", not yet on record" : "") + ". As reported on " +
                                    dateText(look.locked->date) + ", " + reported(*look.locked));
     const auto stop = stoppedBefore(trial, index);

@@ -4,8 +4,10 @@
 #include "core/report/catalogue.h"
 #include "core/report/meeting/open_report.h"
 #include "core/report/meeting/plan_prose.h"
+#include "core/report/meeting/record_sections.h"
 #include "core/report/meeting/trial_sections.h"
 #include "core/report/posterior_sections.h"
+#include "core/trial/history.h"
 
 #include <deque>
 
@@ -35,12 +37,12 @@ void thin(Section& section) {
 class ReportComposer {
 public:
     ReportComposer(const Trial& trial, const ReportOptions& options)
-        : trial_(trial), options_(options), results_(trial, {options.look}) {
+        : trial_(trial), options_(options), shown_(trial, options.look, options.view) {
         for (const EndpointResults& endpoint : results_.endpoints)
             studies_.emplace_back(endpoint);
     }
 
-    const Results& results() const { return results_; }
+    const ShownLook& shown() const { return shown_; }
 
     std::vector<Section> part(std::string_view id) {
         sections_.clear();
@@ -84,9 +86,7 @@ public:
         } else if (id == "methods") {
             methods();
         } else if (id == "record") {
-            add(meetingsSection(trial_));
-            add(revisionsSection(trial_).value_or(
-                Section{.sentences = {"The plan has not been amended, and no locked data have been corrected."}}));
+            record();
         } else {
             provenance();
         }
@@ -99,6 +99,9 @@ private:
             return;
         if (of && studies_.size() > 1)
             section->title = of->endpoint().name + ": " + section->title;
+        if (of && of->results().carried() && !section->id.empty())
+            section->subtitle = "earlier data, from " + carriedFrom(of->results()) +
+                                (section->subtitle.empty() ? "" : " · " + section->subtitle);
         if (section->table && section->id == "boundary-table")
             thin(*section);
         sections_.push_back(std::move(*section));
@@ -128,7 +131,8 @@ private:
     }
 
     void methods() {
-        add(Section{.sentences = {designSentence(trial_), options_.kind == ReportKind::Closed ? trial_.note : ""}});
+        add(Section{
+            .sentences = {designSentence(*results_.trial), options_.kind == ReportKind::Closed ? trial_.note : ""}});
         for (const Study& study : studies_) {
             add(Section{.title = "The plan", .sentences = planSentences(study.model())}, &study);
             add(Section{.title = "The priors", .table = priorsTable(study.model())}, &study);
@@ -143,10 +147,19 @@ private:
         }
     }
 
+    /// Today's, also where the look is shown as it was locked.
+    void record() {
+        sections_ = recordSections(trial_);
+        if (std::ranges::count(sections_, "revisions", &Section::id) == 0)
+            add(Section{.sentences = {"The plan has not been amended, and no locked data have been corrected."}});
+        if (!options_.notes.empty())
+            add(Section{.title = "Locked results, recomputed", .sentences = options_.notes});
+    }
+
     void provenance() {
         Table table{{"Item", "Value"},
                     {{"Program", "Midcourse " + options_.version},
-                     {"Seed of any simulation", std::to_string(trial_.simulationSeed())}},
+                     {"Seed of any simulation", std::to_string(results_.trial->simulationSeed())}},
                     {0, 1}};
         const auto addDigest = [&](const std::string& what, const std::string& digest) {
             table.rows.push_back({what, "SHA-256 " + digest});
@@ -156,10 +169,11 @@ private:
                 table.rows.push_back({"Trial file", "Not saved as it stands"});
             else
                 addDigest("Trial file " + options_.fileName, options_.fileDigest);
+            if (!trial_.record.digest.empty())
+                addDigest("The record, of " + countText(std::ssize(trial_.record.journal), "entry", "entries"),
+                          trial_.record.digest);
             for (std::size_t look = 0; results_.look && look <= *results_.look; ++look) {
-                if (const auto& lock = trial_.looks[look].locked)
-                    addDigest("Lock of " + inQuotes(lookTitle(trial_, look, false)), lock->digest);
-                for (const auto& [name, data] : trial_.looks[look].data)
+                for (const auto& [name, data] : results_.trial->looks[look].data)
                     if (data.imported)
                         addDigest(data.imported->file + " (" + name + ", " + lookTitle(trial_, look, false) + ")",
                                   data.imported->sha256);
@@ -170,14 +184,15 @@ private:
 
     const Trial& trial_;
     const ReportOptions& options_;
-    Results results_;
+    ShownLook shown_;
+    const Results& results_ = shown_.results();
     std::deque<Study> studies_;
     std::vector<Section> sections_;
 };
 
 Report composed(const Trial& trial, const ReportOptions& options) {
     ReportComposer composer(trial, options);
-    const auto look = composer.results().look;
+    const auto look = composer.shown().results().look;
     const bool closed = options.kind == ReportKind::Closed;
     Report report{trial.title, closed ? "Closed report to the data monitoring committee" : "Design report", "",
                   closed ? "CONFIDENTIAL: unblinded results, for the committee alone"
@@ -189,7 +204,9 @@ Report composed(const Trial& trial, const ReportOptions& options) {
                   : lookTitle(trial, *look) + (trial.looks[*look].locked
                                                    ? " · locked on " + dateText(trial.looks[*look].locked->date)
                                                    : " · draft: this look is not locked");
-        report.verdict = verdictOf(composer.results());
+        if (look && options.view == LookView::Revised && changesSinceLock(trial, *look).any())
+            report.subtitle += " · revised since";
+        report.verdict = composer.shown().verdict();
         report.verdict->conflicts.insert(report.verdict->conflicts.end(), options.findings.begin(),
                                          options.findings.end());
         report.summaryPage = !options.leftOut.contains("summary");

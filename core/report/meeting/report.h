@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/advice_words.h"
+#include "core/report/meeting/shown_look.h"
 
 #include <set>
 
@@ -41,6 +41,8 @@ struct ReportOptions {
     std::string fileName; ///< empty if the trial is not saved as it stands
     std::string fileDigest;
     std::vector<std::string> findings; ///< of the record's audit
+    std::vector<std::string> notes;    ///< of the same
+    LookView view = LookView::AsLocked;
 };
 
 Report reportOf(const Trial& trial, const ReportOptions& options);
@@ -53,6 +55,6 @@ struct Slide {
     std::string headline;
     Section section;
 };
-std::vector<Slide> slidesOf(const Results& results);
+std::vector<Slide> slidesOf(const ShownLook& shown);
 
 } // namespace midcourse

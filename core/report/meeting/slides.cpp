@@ -14,13 +14,20 @@ void addSection(std::vector<Slide>& slides, const std::string& question, const s
         slides.push_back({question, answerOf(*section), Tone::Plain, "", *section});
 }
 
+/// The page carries the look's date, which is not that of earlier data.
+void markEarlierData(Slide& slide, const EndpointResults& results) {
+    if (results.carried())
+        slide.answer = carriedSentence(results) + " " + slide.answer;
+}
+
 bool watchesHarm(const Endpoint& endpoint) {
     return std::ranges::count(endpoint.rules, Stop::Harm, &Rule::stop) > 0;
 }
 
 } // namespace
 
-std::vector<Slide> slidesOf(const Results& results) {
+std::vector<Slide> slidesOf(const ShownLook& shown) {
+    const Results& results = shown.results();
     const Study primary(results.endpoints.front());
     std::vector<Slide> slides;
     Section standing = patientsSection(results);
@@ -34,6 +41,8 @@ std::vector<Slide> slidesOf(const Results& results) {
     addSection(slides, "What do the data say?", compose(primary, "posterior"));
     addSection(slides, "Does the prior matter?", compose(primary, "priors"));
     addSection(slides, "How may the trial end?", compose(primary, "predictive"));
+    for (Slide& slide : std::span(slides).subspan(1))
+        markEarlierData(slide, primary.results());
 
     for (const EndpointResults& endpoint : results.endpoints) {
         const bool safety = watchesHarm(endpoint.endpoint());
@@ -44,12 +53,13 @@ std::vector<Slide> slidesOf(const Results& results) {
         const Section section = compose(Study(endpoint), first ? "rules" : "posterior").value_or(Section{});
         slides.push_back({(safety ? "Is it safe? " : "And the other endpoints? ") + endpoint.endpoint().name,
                           verdict.reason, verdict.tone, verdict.headline, section});
+        markEarlierData(slides.back(), endpoint);
     }
     if (std::ranges::none_of(results.trial->endpoints, watchesHarm))
         slides.push_back({"Is it safe?", "The plan has no harm rule, so the program gives no advice on safety. Review "
                                          "the adverse events from their own reports."});
 
-    const TrialVerdict verdict = verdictOf(results);
+    const TrialVerdict verdict = shown.verdict();
     std::vector<std::string> lines{verdict.overall.reason};
     for (const std::string& conflict : verdict.conflicts)
         lines.push_back("Conflict: " + conflict);

@@ -34,12 +34,21 @@ std::string plannedText(const Model& model, std::optional<std::size_t> arm) {
                           : Wording(model).counted(plan.back()) + (model.arms() > 1 ? " in all" : "");
 }
 
-template <class Value>
-std::vector<Cell> revisionRow(const std::string& kind, const Revision<Value>& revision) {
-    return {dateText(revision.date), kind, revision.reason, listText(revision.changes, " ", " ")};
+} // namespace
+
+std::string carriedFrom(const EndpointResults& results) {
+    if (!results.carried())
+        return "";
+    const Trial& trial = results.model().trial();
+    const std::string& date = trial.looks[results.stage().look].date;
+    return inQuotes(lookTitle(trial, results.stage().look, false)) + (date.empty() ? "" : " (" + dateText(date) + ")");
 }
 
-} // namespace
+std::string carriedSentence(const EndpointResults& results) {
+    return results.carried() ? inQuotes(results.endpoint().name) + " has no new data at this look: these are from " +
+                                   carriedFrom(results) + "."
+                             : "";
+}
 
 std::vector<Cell> keyFigures(const EndpointResults& results) {
     const Study study(results);
@@ -47,7 +56,7 @@ std::vector<Cell> keyFigures(const EndpointResults& results) {
     const PriorResult& main = results.prior(0);
     const auto guidance = results.advice().guidance;
     std::vector<Cell> row{
-        describeData(results.model(), results.data()),
+        describeData(results.model(), results.data()) + (results.carried() ? ", from " + carriedFrom(results) : ""),
         main.interval ? capitalised(words.measure()) + " " + words.value(*main.median, main.interval->width()) + " (" +
                             words.interval(*main.interval) + ")"
                       : noValue,
@@ -80,14 +89,14 @@ Section patientsSection(const Results& results) {
     Table table{{"Endpoint", "Arm", "Evaluated", "Pending", "Lost", "Events", "Planned"}, {}, {0, 1}};
     for (const EndpointResults& endpoint : results.endpoints) {
         const Data data = endpoint.model().summary(endpoint.data());
-
+        const std::string name = endpoint.endpoint().name + (endpoint.carried() ? " (earlier data)" : "");
         const bool byArm = std::max(data.n.size(), data.events.size()) == arms.size();
         for (std::size_t arm = 0; arm < (byArm ? arms.size() : 1); ++arm) {
             const auto count = [&](const PerArm<int>& counts) {
                 return counts.empty() ? noValue : groupedText(byArm ? counts[arm] : counts.total());
             };
             table.rows.push_back(
-                {{arm == 0 ? endpoint.endpoint().name : "", Tone::Plain, true},
+                {{arm == 0 ? name : "", Tone::Plain, true},
                  byArm ? arms[arm] : "All",
                  count(data.n.empty() && !byArm ? endpoint.model().evaluated(endpoint.data()) : data.n),
                  count(data.pending),
@@ -97,10 +106,14 @@ Section patientsSection(const Results& results) {
         }
     }
     const EndpointResults& primary = results.endpoints.front();
-    return {.id = "patients",
-            .title = "The patients accounted for",
-            .table = table,
-            .sentences = {"The trial stands at " + progressText(primary.model(), primary.stage(), ", ") + "."}};
+    Section section{.id = "patients",
+                    .title = "The patients accounted for",
+                    .table = table,
+                    .sentences = {"The trial stands at " + progressText(primary.model(), primary.stage(), ", ") + "."}};
+    for (const EndpointResults& endpoint : results.endpoints)
+        if (endpoint.carried())
+            section.sentences.push_back(carriedSentence(endpoint));
+    return section;
 }
 
 std::optional<Section> changeSection(const Results& results) {
@@ -134,57 +147,6 @@ std::optional<Section> changeSection(const Results& results) {
                           : "The advice was: " + headline(before) + ". It is now: " + headline(results) + "."},
         .notes = {asReported ? "The earlier look stands as it was locked, before any later correction or amendment."
                              : "The earlier look is not locked, and is computed with today’s plan."}};
-}
-
-std::string decisionText(const Decision& decision) {
-    return std::array{"Continue", "Continue with changes", "Stop"}[static_cast<std::size_t>(decision.resolution)];
-}
-
-std::optional<Section> meetingsSection(const Trial& trial) {
-    Section section{
-        .id = "meetings",
-        .title = "What the committee saw and decided",
-        .table = Table{{"Look", "Locked", "Data as reported", "The program’s advice", "The committee’s decision"},
-                       {},
-                       {0, 1, 2, 3, 4}}};
-    for (std::size_t i = 0; i < trial.looks.size(); ++i) {
-        const Look& look = trial.looks[i];
-        if (!look.locked && !look.decision)
-            continue;
-        std::vector<std::string> data;
-        for (const SeenResults& seen : look.locked ? look.locked->results : std::vector<SeenResults>{})
-            data.push_back((look.locked->results.size() > 1 ? seen.name + ": " : "") + seen.data);
-        section.table->rows.push_back(
-            {lookTitle(trial, i, false),
-             look.locked ? dateText(look.locked->date) + ", version " + look.locked->version : "Not yet",
-             listText(data, "; ", "; ") + (look.corrections.empty() ? "" : " (since corrected)"),
-             look.locked ? look.locked->advice : noValue,
-             {look.decision ? decisionText(*look.decision) +
-                                  (look.decision->date.empty() ? "" : ", " + dateText(look.decision->date))
-                            : "Not recorded",
-              Tone::Plain, look.decision.has_value()}});
-        if (look.decision && !look.decision->minutes.empty())
-            section.sentences.push_back("Minutes of " + inQuotes(lookTitle(trial, i, false)) + ": " +
-                                        look.decision->minutes + "\n");
-    }
-    return section.table->rows.empty() ? std::nullopt : std::optional(section);
-}
-
-std::optional<Section> revisionsSection(const Trial& trial) {
-    std::multimap<std::string, std::vector<Cell>> byDate;
-    for (std::size_t i = 0; i < trial.amendments.size(); ++i)
-        byDate.emplace(trial.amendments[i].date,
-                       revisionRow("Amendment " + std::to_string(i + 1), trial.amendments[i]));
-    for (std::size_t look = 0; look < trial.looks.size(); ++look)
-        for (const Correction& correction : trial.looks[look].corrections)
-            byDate.emplace(correction.date,
-                           revisionRow("Correction of " + inQuotes(lookTitle(trial, look, false)), correction));
-    Table table{{"Date", "Entry", "Reason", "What changed"}, {}, {0, 1, 2, 3}};
-    for (auto& entry : byDate)
-        table.rows.push_back(std::move(entry.second));
-    return table.rows.empty()
-               ? std::nullopt
-               : std::optional(Section{.id = "revisions", .title = "Amendments and corrections", .table = table});
 }
 
 } // namespace midcourse

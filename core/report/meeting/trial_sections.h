@@ -11,13 +11,12 @@ Section summarySection(const Results& results);
 Section patientsSection(const Results& results);
 /// Nothing at the first look.
 std::optional<Section> changeSection(const Results& results);
-/// What the committee saw and decided at each look; nothing until a look is locked or decided.
-std::optional<Section> meetingsSection(const Trial& trial);
-/// Amendments and corrections; nothing if there are none.
-std::optional<Section> revisionsSection(const Trial& trial);
+/// "“Interim 1” (2 March 2026)" where the endpoint has no data at this look, so that those stand. Otherwise empty.
+std::string carriedFrom(const EndpointResults& results);
+/// A sentence that says so, or nothing.
+std::string carriedSentence(const EndpointResults& results);
 
 /// The data, the estimate, and the aim's probability now and at the end, as the cells of a row.
 std::vector<Cell> keyFigures(const EndpointResults& results);
-std::string decisionText(const Decision& decision);
 
 } // namespace midcourse

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/report/advice_words.h"
+
+namespace midcourse {
+
+enum class LookView {
+    AsLocked, ///< as the committee saw it, if it is locked
+    Revised   ///< with later corrections and amendments
+};
+
+/// A look as a meeting or a report shows it. It refers to the trial, which must be valid and outlive it.
+class ShownLook {
+public:
+    ShownLook(const Trial& trial, std::optional<std::size_t> look, LookView view);
+    ShownLook(const ShownLook&) = delete;
+    ShownLook& operator=(const ShownLook&) = delete;
+
+    const Results& results() const { return results_; }
+    /// It also says what has changed since the lock, and whether that would change the advice.
+    TrialVerdict verdict() const;
+
+private:
+    const Trial& today_;
+    std::optional<Trial> locked_; ///< absent where today's trial is shown
+    Results results_;
+};
+
+} // namespace midcourse
