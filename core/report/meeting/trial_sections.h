@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/decision/results.h"
-#include "core/report/section.h"
+#include "core/report/meeting/record_sections.h"
 
 // Sections about the whole trial, and not one endpoint.
 namespace midcourse {
