@@ -71,6 +71,14 @@ Tails Model::statement(const Prior& prior, const Data& data, double cut) const {
     return posterior(prior, data)->tails(cut);
 }
 
+// Savage and Dickey's ratio.
+std::optional<double> Model::pointBayesFactor(const Prior& /*prior*/, const Data& /*data*/, double value,
+                                              const Distribution& before, const Distribution& after) const {
+    const double earlier = before.density(value);
+    const double factor = after.density(value) / earlier;
+    return std::isfinite(earlier) && std::isfinite(factor) ? std::optional(factor) : std::nullopt;
+}
+
 Chance Model::chanceOf(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
     if (horizon.total() <= evaluated(data).total() && !awaitsOutcomes(data))
         return {concludes(claim, data) ? 1.0 : 0.0};

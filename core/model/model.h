@@ -126,6 +126,10 @@ public:
 
     /// The posterior's tails at one point, for a model that can find them without the whole posterior.
     virtual Tails statement(const Prior& prior, const Data& data, double cut) const;
+    /// The likelihood at one value of the measure over the marginal likelihood, given the prior's distributions of the
+    /// measure before and after the data. Absent where it has no finite value.
+    virtual std::optional<double> pointBayesFactor(const Prior& prior, const Data& data, double value,
+                                                   const Distribution& before, const Distribution& after) const;
     /// As `predict`, but the horizon may have been reached.
     Chance chanceOf(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const;
     Chance quantity(const Criterion& criterion, const Data& data) const;

@@ -33,4 +33,9 @@ std::vector<const PartForm*> partForms(std::type_index owner, const Endpoint* en
     return forms;
 }
 
+std::optional<Caveat> caveatOn(const Model& model, const Data& data) {
+    const auto caveat = typeOf(model.endpoint()).words.caveat;
+    return caveat ? caveat(model, data) : std::nullopt;
+}
+
 } // namespace midcourse

@@ -8,6 +8,12 @@ namespace midcourse {
 
 struct Composer;
 
+/// What must be known before an estimate is trusted.
+struct Caveat {
+    std::string word; ///< such as "extrapolated"
+    std::string sentence;
+};
+
 /// How a type speaks of itself.
 struct TypeWords {
     /// Such as "Beta(7, 3)".
@@ -19,6 +25,7 @@ struct TypeWords {
     const char* ratio = "ratio";
     /// What follows the measure's name in a protocol, such as " at time 365".
     std::string (*measureDetail)(const Endpoint&) = nullptr;
+    std::optional<Caveat> (*caveat)(const Model&, const Data&) = nullptr;
 };
 
 /// Everything that the rest of the program knows of a type of outcome. core/outcomes/types.h lists them.
@@ -41,5 +48,6 @@ struct OutcomeType {
 
 const std::vector<OutcomeType>& outcomeTypes();
 const OutcomeType& typeOf(const Endpoint& endpoint);
+std::optional<Caveat> caveatOn(const Model& model, const Data& data);
 
 } // namespace midcourse

@@ -70,6 +70,28 @@ std::optional<Section> firstThatSuits(const Study& study, std::string_view id, c
     return std::nullopt;
 }
 
+/// Marks a section that shows the estimate, or that of earlier looks, with what their type has against trusting them.
+void addCaveats(const Study& study, Section& section) {
+    const auto among = [&](std::initializer_list<std::string_view> ids) {
+        return std::ranges::count(ids, section.id) > 0;
+    };
+    if (among({"posterior", "priors", "estimates", "cumulative", "regions", "conclusions", "survival"})) {
+        if (const auto caveat = caveatOn(study.model(), study.data())) {
+            section.subtitle += (section.subtitle.empty() ? "" : " · ") + caveat->word;
+            section.sentences.push_back(caveat->sentence);
+        }
+    } else if (among({"path", "history", "forest", "looks"})) {
+        std::map<std::string, std::vector<std::string>> looksByWord;
+        std::set<std::size_t> seen;
+        for (const Stage& stage : study.results().stages())
+            if (const auto caveat =
+                    stage.data && seen.insert(stage.look).second ? caveatOn(study.model(), *stage.data) : std::nullopt)
+                looksByWord[caveat->word].push_back(lookTitle(study.model().trial(), stage.look, false));
+        for (const auto& [word, looks] : looksByWord)
+            section.sentences.push_back("The estimate is " + word + " at " + listText(looks) + ".");
+    }
+}
+
 } // namespace
 
 std::vector<std::string> sectionIds(Topic topic) {
@@ -91,8 +113,10 @@ std::optional<Section> compose(const Study& study, std::string_view id) {
     } catch (const Refusal& reason) {
         section = {.title = noResultTitle, .sentences = {"The plan’s " + reason.problems().front().message() + "."}};
     }
-    if (section)
+    if (section) {
         section->id = id;
+        addCaveats(study, *section);
+    }
     return section;
 }
 

@@ -32,14 +32,18 @@ std::string strengthOf(double bayesFactor) {
 }
 
 std::string pointsComparison(const Study& study, double one, double other) {
-    // Posterior over prior is proportional to the likelihood, so any proper prior gives the ratio.
+    // Both factors share the marginal likelihood, so the first proper prior gives their ratio.
     for (std::size_t i = 0; i < study.endpoint().priors.size(); ++i) {
         const PriorResult& result = study.results().prior(i);
         if (!result.before || !result.posterior)
             continue;
-        const auto likelihood = [&](double x) { return result.posterior->density(x) / result.before->density(x); };
-        if (const double factor = likelihood(one) / likelihood(other); std::isfinite(factor) && factor > 0)
-            return factorText(factor) + " (" + strengthOf(factor) + ")";
+        const auto factorAt = [&](double value) {
+            return study.model().pointBayesFactor(*result.prior, study.data(), value, *result.before,
+                                                  *result.posterior);
+        };
+        if (const auto top = factorAt(one), bottom = factorAt(other);
+            top > 0 && bottom > 0 && std::isfinite(*top / *bottom))
+            return factorText(*top / *bottom) + " (" + strengthOf(*top / *bottom) + ")";
     }
     return noValue;
 }

@@ -306,8 +306,9 @@ std::optional<Section> priorCheckSection(const Study& study) {
             section.sentences.push_back("The parts of " + inQuotes(result.prior->name) + " now weigh " +
                                         listText(weights) + ".");
     }
-    section.notes = {"The shares divide the posterior mean. Agreement is the prior’s probability of data at most as "
-                     "likely as these; below 0.05 they conflict."};
+    section.notes = {
+        "The shares divide the posterior mean. Agreement is the prior’s probability of data at most as "
+        "likely as these; below 0.05 they conflict. A reference prior favours no value, and cannot conflict."};
     return any ? std::optional(section) : std::nullopt;
 }
 

@@ -28,4 +28,11 @@ struct Patients {
     bool operator==(const Patients&) const = default;
 };
 
+/// Times closer than this share of their size differ only by rounding. It is the root of a double's precision, as in R.
+inline constexpr double timeRounding = 1.5e-8;
+/// Whether `time` falls short of `mark` by more than rounding.
+constexpr bool isBefore(double time, double mark) {
+    return time < mark * (1 - timeRounding);
+}
+
 } // namespace midcourse

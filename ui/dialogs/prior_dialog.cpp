@@ -17,11 +17,14 @@ public:
             way_->addItem(entry.title);
         way_->setCurrentIndex(adding && entries_.size() > 1 ? 1 : 0);
         name_->setText(qt(context_.current.name));
-        note_->setText(qt(context_.current.note));
+
         note_->setPlaceholderText("why this prior is reasonable");
         rows->addRow("Name", name_);
         rows->addRow("Entered as", way_);
         rows->addRow("Justification", note_);
+        rows->addRow(outdated_);
+        rows->addRow(row({keepNote_, nullptr}));
+        showNote(context_.current.note, false);
         questions->addSpacing(8);
         connect(way_, &QComboBox::currentIndexChanged, this, &PriorDialog::showWay);
         connect(name_, &QLineEdit::textEdited, this, [this] { recompute(); });
@@ -41,10 +44,31 @@ private:
         fields_ = new QWidget;
         auto* own = new QFormLayout(fields_);
         own->setContentsMargins({});
-        read_ = entries_[way_->currentIndex()].build(*own, [this] { recompute(); });
-        onAnyChange(fields_, [this] { recompute(); });
+        const auto changed = [this] {
+            edited_ = true;
+            recompute();
+        };
+        edited_ = way_->currentIndex() > 0;
+        read_ = entries_[way_->currentIndex()].build(*own, changed);
+        onAnyChange(fields_, changed);
         questions->addWidget(fields_);
         recompute();
+    }
+
+    /// A justification speaks for the numbers that it was written for, so it leaves with them unless the user keeps it.
+    void suggestNote() {
+        const Prior& old = context_.current;
+        const bool changed =
+            edited_ && !old.note.empty() && (drafted_.effect != old.effect || drafted_.parts != old.parts);
+        showNote(changed && drafted_.note == old.note ? "" : drafted_.note, changed);
+    }
+
+    void showNote(const std::string& note, bool offerOld) {
+        note_->setText(qt(note));
+        note_->setCursorPosition(0);
+        outdated_->say(offerOld ? qt("For the earlier numbers it was " + inQuotes(context_.current.note) + ".")
+                                : QString());
+        keepNote_->setVisible(offerOld);
     }
 
     void start() override {
@@ -65,10 +89,8 @@ private:
             },
             [this](const DraftPrior& draft) {
                 drafted_ = draft.prior;
-                if (!ownNote_) {
-                    note_->setText(qt(draft.prior.note));
-                    note_->setCursorPosition(0);
-                }
+                if (!ownNote_)
+                    suggestNote();
                 present(draft.more);
             });
     }
@@ -77,10 +99,16 @@ private:
     std::vector<PriorEntry> entries_;
     Entry* name_ = new Entry("Name of the prior");
     Entry* note_ = new Entry("Justification");
+    Text* outdated_ = new Text({}, Text::Small, Tone::Muted);
+    QPushButton* keepNote_ = button("Keep that justification", [this] {
+        ownNote_ = true;
+        showNote(context_.current.note, false);
+    });
     QComboBox* way_ = choiceBox("Entered as", {});
     QWidget* fields_ = nullptr;
     PriorReader read_;
     Prior drafted_;
+    bool edited_ = false;  ///< the fields round the numbers, so a difference alone does not show an edit
     bool ownNote_ = false; ///< once the user has written one, suggestions no longer replace it
 };
 

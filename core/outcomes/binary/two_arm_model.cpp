@@ -28,6 +28,24 @@ BetaMixture updatedArm(const Prior& prior, const Data& data, int arm) {
     return updated(partOf<RatePriors>(prior).arms[arm], data.events[arm], data.n[arm]);
 }
 
+bool anyArmPrior(const Criterion& criterion, bool (*test)(const BetaMixture&)) {
+    return std::ranges::any_of(priorsOf(criterion), [&](const Prior* prior) {
+        return prior && std::ranges::any_of(partOf<RatePriors>(*prior).arms, test);
+    });
+}
+
+/// Whether two rates crowd so closely at an end that the contrast's density is infinite where they are equal.
+bool hasPoleAtNoEffect(Contrast contrast, const std::vector<BetaMixture>& arms) {
+    for (const auto& [firstWeight, first] : arms[0])
+        for (const auto& [secondWeight, second] : arms[1]) {
+            const bool atZero = contrast == Contrast::Difference && first.a + second.a <= 1;
+            const bool atOne = contrast != Contrast::OddsRatio && first.b + second.b <= 1;
+            if (firstWeight * secondWeight > 0 && (atZero || atOne))
+                return true;
+        }
+    return false;
+}
+
 Forecast linkedForecast(const LinkedRates& rates, std::array<int, 2> more) {
     const auto nodes = rates.nodes({.moreData = more});
     double total = 0;
@@ -114,6 +132,19 @@ Tails TwoArmModel::statement(const Prior& prior, const Data& data, double cut) c
         return Model::statement(prior, data, cut);
     const ContrastCurve curve(contrast_, cut);
     return tailsOf(linkedRates(prior, data).nodes({&curve}));
+}
+
+// Equal rates are one hypothesis whatever the measure, and a prior on the odds ratio leaves the control's prior as it
+// is only when it is conditioned on that scale.
+std::optional<double> TwoArmModel::pointBayesFactor(const Prior& prior, const Data& data, double value,
+                                                    const Distribution& before, const Distribution& after) const {
+    if (value == noEffect() && isLinked(prior) && contrast_ != Contrast::OddsRatio)
+        return Model::pointBayesFactor(prior, data, 1,
+                                       LinkedContrast(Contrast::OddsRatio, linkedRates(prior, noData())),
+                                       LinkedContrast(Contrast::OddsRatio, linkedRates(prior, data)));
+    if (value == noEffect() && !isLinked(prior) && hasPoleAtNoEffect(contrast_, partOf<RatePriors>(prior).arms))
+        return std::nullopt;
+    return Model::pointBayesFactor(prior, data, value, before, after);
 }
 
 double TwoArmModel::pValue(const Claim& claim, const Data& data) const {
@@ -229,8 +260,14 @@ double TwoArmModel::nearby(const Criterion& criterion, const Data& data) const {
 bool TwoArmModel::monotone(const Criterion& criterion) const {
     const Claim& claim = criterion.claim;
     const bool usesPrior = criterion.quantity == Quantity::Posterior || (criterion.predicts() && !claim.byTest);
-    const bool margin = contrast_ != Contrast::OddsRatio && claim.cut != (contrast_ == Contrast::Ratio ? 1 : 0);
-    return !(usesPrior && margin && isLinked(*claim.prior));
+    const bool margin = contrast_ != Contrast::OddsRatio && claim.cut != noEffect();
+    return !(usesPrior && margin && isLinked(*claim.prior)) && !anyArmPrior(criterion, isImproperMixture);
+}
+
+bool TwoArmModel::mayLackValue(const Criterion& criterion, const Data& cell) const {
+    const bool atEstimate = criterion.predicts() && !criterion.belief.prior && criterion.belief.truth.size() < 2;
+    return (atEstimate && std::min(cell.n[0], cell.n[1]) == 0) ||
+           anyArmPrior(criterion, [](const BetaMixture& rate) { return !isProper(rate); });
 }
 
 std::unique_ptr<Cohort> TwoArmModel::cohort(std::vector<Belief> beliefs) const {
@@ -276,8 +313,7 @@ Classical TwoArmModel::classical(const Claim& claim, const Data& data, double le
     if (data.n[0] == 0 || data.n[1] == 0)
         return {};
     const auto [inclusive, exclusive] = fisherTest(data.events, data.n, claim.side);
-    const bool noEffect = claim.cut == (contrast_ == Contrast::Difference ? 0 : 1);
-    const std::string scope = noEffect ? "" : "Against equal rates, not against the margin. ";
+    const std::string scope = claim.cut == noEffect() ? "" : "Against equal rates, not against the margin. ";
     const bool above = claim.side == Side::Above;
     const auto equals = [&](bool contrary) {
         return scope + "The probability of the opposite under " +
@@ -322,7 +358,7 @@ PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
     if (check.worth && data.n.total() > 0)
         check.weight = *check.worth / (*check.worth + data.n.total());
     for (int arm = 0; arm < 2; ++arm)
-        if (data.n[arm] > 0 && isProper(partOf<RatePriors>(prior).arms[arm]))
+        if (data.n[arm] > 0 && canConflict(partOf<RatePriors>(prior).arms[arm]))
             check.surprise = std::min(check.surprise.value_or(1),
                                       surpriseOf(partOf<RatePriors>(prior).arms[arm], data.events[arm], data.n[arm]));
     return check;

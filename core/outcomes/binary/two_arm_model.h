@@ -22,6 +22,8 @@ public:
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Tails statement(const Prior& prior, const Data& data, double cut) const override;
+    std::optional<double> pointBayesFactor(const Prior& prior, const Data& data, double value,
+                                           const Distribution& before, const Distribution& after) const override;
     double pValue(const Claim& claim, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
 
@@ -52,6 +54,7 @@ public:
 protected:
     double nearby(const Criterion& criterion, const Data& data) const override;
     bool monotone(const Criterion& criterion) const override;
+    bool mayLackValue(const Criterion& criterion, const Data& cell) const override;
     /// The two rates that a belief without a prior stands for.
     Truth fixedRates(const Belief& belief, const Data& data) const;
 
@@ -63,6 +66,7 @@ private:
         std::optional<LinkedWalk> linked;
     };
     Walk& walkFor(const Claim& claim) const;
+    double noEffect() const { return contrast_ == Contrast::Difference ? 0 : 1; }
 
     Contrast contrast_;
 };

@@ -81,7 +81,7 @@ std::vector<WeibullArm> weibullArms(const Patients& patients, std::size_t count,
         ++arm.patients;
         if (time > 0)
             arm.all.add(logTime, event);
-        if (patients.observed(i) && time < followUp)
+        if (patients.observed(i) && isBefore(time, followUp))
             arm.waiting.push_back(logTime);
         else if (time > 0)
             arm.settled.add(logTime, event);

@@ -48,7 +48,7 @@ void LandmarkModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Check
 bool LandmarkModel::awaitsOutcomes(const Data& data) const {
     const Patients& patients = patientsOf(data);
     for (std::size_t i = 0; i < patients.time.size(); ++i)
-        if (patients.observed(i) && patients.time[i] < landmark())
+        if (patients.observed(i) && isBefore(patients.time[i], landmark()))
             return true;
     return false;
 }
@@ -64,6 +64,15 @@ DistributionPtr LandmarkModel::posterior(const Prior& prior, const Data& data) c
         if (evaluated(data)[arm] == 0)
             posteriors[arm] = posteriors[arm].condensed();
     return landmarkDistribution(std::move(posteriors));
+}
+
+std::vector<std::size_t> LandmarkModel::extrapolatedArms(const Data& data) const {
+    const Size entered = evaluated(data);
+    std::vector<std::size_t> found;
+    for (std::size_t arm = 0; arm < arms(); ++arm)
+        if (entered[arm] > 0 && isBefore(longestTime(patientsOf(data), arm), landmark()))
+            found.push_back(arm);
+    return found;
 }
 
 Normal LandmarkModel::estimateOf(const Data& data) const {

@@ -35,6 +35,8 @@ public:
     double followUp() const { return partOf<SurvivalPlan>(endpoint()).followUp.value_or(landmark()); }
     int imputations() const { return partOf<SurvivalPlan>(endpoint()).imputations.value_or(usualImputations); }
     std::vector<WeibullPosterior> armPosteriors(const Prior& prior, const Data& data) const;
+    /// The arms with patients of whom none has been followed to the landmark.
+    std::vector<std::size_t> extrapolatedArms(const Data& data) const;
     /// The survival at which the design takes its binomial variance.
     double planningSurvival() const;
 

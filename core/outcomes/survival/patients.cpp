@@ -74,10 +74,14 @@ std::vector<RiskSet> riskSets(const Patients& patients) {
         ++atRisk[rows.back().arm];
     }
     std::ranges::sort(rows, {}, &Row::time);
+    // A time near 0 carries the rounding of the larger numbers whose difference it is.
+    const double typical = rows.empty() ? 0 : rows[rows.size() / 2].time;
+    const auto tied = [&](double time, double next) { return next - time <= timeRounding * std::max(next, typical); };
     std::vector<RiskSet> sets;
     for (auto row = rows.begin(); row != rows.end();) {
         RiskSet set{row->time, atRisk};
-        for (; row != rows.end() && row->time == set.time; ++row) {
+        for (double last = set.time; row != rows.end() && tied(last, row->time); ++row) {
+            last = row->time;
             set.events[row->arm] += row->event;
             --atRisk[row->arm];
         }
@@ -126,6 +130,14 @@ std::optional<double> hazardTrend(const std::vector<RiskSet>& sets) {
     }
     const double variance = moments[2] - square(moments[1]) / moments[0];
     return variance > 1e-9 * moments[2] ? std::optional(slope / std::sqrt(variance)) : std::nullopt;
+}
+
+double longestTime(const Patients& patients, std::optional<std::size_t> arm) {
+    double longest = 0;
+    for (std::size_t i = 0; i < patients.time.size(); ++i)
+        if (arm.value_or(patients.armOf(i)) == patients.armOf(i))
+            longest = std::max(longest, patients.time[i]);
+    return longest;
 }
 
 } // namespace midcourse

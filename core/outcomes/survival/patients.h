@@ -21,7 +21,9 @@ public:
 
 /// The data's patients, or none.
 const Patients& patientsOf(const Data& data);
-/// In order of time.
+/// In one arm, or in all.
+double longestTime(const Patients& patients, std::optional<std::size_t> arm = {});
+/// In order of time. Times that differ only by rounding are tied.
 std::vector<RiskSet> riskSets(const Patients& patients);
 
 struct SurvivalStep {

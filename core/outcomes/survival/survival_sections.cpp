@@ -12,14 +12,6 @@ Tone armTone(std::size_t arm) {
     return arm == 0 ? Tone::FirstArm : Tone::SecondArm;
 }
 
-double longestTime(const Patients& patients, std::optional<std::size_t> arm = {}) {
-    double longest = 0;
-    for (std::size_t i = 0; i < patients.time.size(); ++i)
-        if (arm.value_or(patients.armOf(i)) == patients.armOf(i))
-            longest = std::max(longest, patients.time[i]);
-    return longest;
-}
-
 /// A round step that divides this time into at most six parts.
 double roundStep(double end) {
     const double power = std::pow(10, std::floor(std::log10(end / 6)));
@@ -64,7 +56,7 @@ Section curvesTo(const Patients& patients, const std::vector<std::string>& arms,
         for (const auto& tick : figure.x.ticks) {
             long long atRisk = 0;
             for (std::size_t i = 0; i < patients.time.size(); ++i)
-                atRisk += patients.armOf(i) == arm && patients.time[i] >= tick.first ? 1 : 0;
+                atRisk += patients.armOf(i) == arm && !isBefore(patients.time[i], tick.first) ? 1 : 0;
             figure.labels.push_back({{tick.first, row}, groupedText(atRisk), armTone(arm), Label::Place::Centre});
         }
     }

@@ -69,6 +69,18 @@ std::string atLandmark(const Endpoint& endpoint) {
     return landmark ? " at time " + shortText(*landmark, 6) : "";
 }
 
+std::optional<Caveat> extrapolation(const Model& model, const Data& data) {
+    const auto* landmark = dynamic_cast<const LandmarkModel*>(&model);
+    const auto arms = landmark ? landmark->extrapolatedArms(data) : std::vector<std::size_t>();
+    if (arms.empty())
+        return std::nullopt;
+    const auto only = arms.size() < model.arms() ? std::optional(arms.front()) : std::nullopt;
+    return Caveat{"extrapolated",
+                  "Survival" + atLandmark(model.endpoint()) + " is extrapolated by the Weibull model: no patient" +
+                      (only ? " on " + model.trial().arms[*only] : "") + " has been followed beyond time " +
+                      shortText(longestTime(patientsOf(data), only), 4) + "."};
+}
+
 std::string survivalPredictionNote(const Study& study) {
     if (const auto* landmark = dynamic_cast<const LandmarkModel*>(&study.model()))
         return landmark->isEmpty(study.data())
@@ -122,7 +134,8 @@ OutcomeType survivalType() {
             .words = {.prior = describeSurvivalPrior,
                       .data = describePatients,
                       .method = survivalMethod,
-                      .measureDetail = atLandmark},
+                      .measureDetail = atLandmark,
+                      .caveat = extrapolation},
             .sections = survivalSections,
             .rows = RowReading{RowOutcome::FollowUp}};
 }

@@ -14,7 +14,7 @@ PriorEntry worthEntry(const Wording& words, const Units& units, double centre, d
         [=, ratio = words.scale().logarithmic](const std::vector<double>& values) {
             return Prior{.effect = {{1, {ratio ? std::log(values[0]) : values[0], unitSd / std::sqrt(values[1])}}},
                          .note = "Centred on " + shortText(values[0], 4) + ", worth " + shortText(values[1]) + " " +
-                                 counted};
+                                 counted + " when it was chosen"};
         });
 }
 

@@ -6,31 +6,56 @@
 
 namespace midcourse {
 
-bool LatticeModel::meets(const Criterion& criterion, const Data& data) const {
+namespace {
+
+/// `nearby` is right to a tenth of this.
+constexpr double nearbyDoubt = 1e-9;
+
+} // namespace
+
+std::array<const Prior*, 2> priorsOf(const Criterion& criterion) {
+    const bool judges = criterion.quantity == Quantity::Posterior || (criterion.predicts() && !criterion.claim.byTest);
+    return {judges ? criterion.claim.prior : nullptr, criterion.predicts() ? criterion.belief.prior : nullptr};
+}
+
+std::optional<double> LatticeModel::cellValue(const Criterion& criterion, const Data& cell, double doubt) const {
     try {
-        const double rough = nearby(criterion, data);
-        return criterion.metBy(std::abs(rough - criterion.threshold) > 1e-9 ? rough : quantity(criterion, data).value);
+        const double rough = nearby(criterion, cell);
+        return std::abs(rough - criterion.threshold) > doubt ? rough : quantity(criterion, cell).value;
     } catch (const NoResult&) {
-        return false;
+        if (!mayLackValue(criterion, cell))
+            throw;
+        return std::nullopt;
     }
 }
 
 void LatticeModel::searchRow(Data& cell, const Size& size, int row, Range columns, const Criterion& criterion,
                              int& edge, Boundary& found) const {
     checkpoint();
-    const auto met = [&](int column) {
+    const auto valueAt = [&](int column) {
         place(cell, size, row, column);
-        return meets(criterion, cell);
+        return cellValue(criterion, cell, nearbyDoubt);
     };
-    const int first = static_cast<int>(columns.low);
-    const int last = static_cast<int>(columns.high);
+    const auto met = [&](int column) {
+        const auto value = valueAt(column);
+        return value && criterion.metBy(*value);
+    };
+    int first = static_cast<int>(columns.low);
+    int last = static_cast<int>(columns.high);
     if (monotone(criterion)) {
+        place(cell, size, row, first);
+        const bool trims = mayLackValue(criterion, cell);
+        while (trims && first <= last && !valueAt(first))
+            ++first;
+        while (trims && first < last && !valueAt(last))
+            --last;
+        if (first > last)
+            return;
         const bool upward = criterion.upward();
         const auto past = [&](int column) { return met(column) == upward; };
         edge = edge < 0 ? firstTrue(first, last, past) : firstTrueNear(first, last, edge, past);
         if (upward ? edge <= last : edge > first)
-            found.push_back(upward ? Span{row, static_cast<double>(edge), columns.high}
-                                   : Span{row, columns.low, edge - 1.0});
+            found.push_back(upward ? Span{row, 1.0 * edge, 1.0 * last} : Span{row, 1.0 * first, edge - 1.0});
         return;
     }
     for (int column = first; column <= last; ++column) {
@@ -79,14 +104,9 @@ Range LatticeModel::attainable(const Size& size, const Criterion& criterion, con
                 monotone(criterion) ? Range{1.0 * nearest, 1.0 * nearest} : Range{span.low, span.high};
             for (int column = static_cast<int>(columns.low); column <= columns.high; ++column) {
                 place(cell, size, span.row, column);
-                try {
-                    double value = nearby(criterion, cell);
-                    if (std::abs(value - criterion.threshold) < 1e-8)
-                        value = quantity(criterion, cell).value;
-                    beside = high ? Range{beside.low, std::min(beside.high, value)}
-                                  : Range{std::max(beside.low, value), beside.high};
-                } catch (const NoResult&) { // NOLINT(bugprone-empty-catch): such a cell attains nothing
-                }
+                if (const auto value = cellValue(criterion, cell, 10 * nearbyDoubt))
+                    beside = high ? Range{beside.low, std::min(beside.high, *value)}
+                                  : Range{std::max(beside.low, *value), beside.high};
             }
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/model.h"
+#include "core/numerics/beta.h"
 
 namespace midcourse {
 
@@ -23,6 +24,11 @@ protected:
     }
     /// Whether the quantity is monotone along each row, so that an edge can be searched for and need not be scanned.
     virtual bool monotone(const Criterion& /*criterion*/) const { return true; }
+
+    /// Whether the quantity may have no value in some cells of this one's size, which lie at the ends of a row if it is
+    /// monotone. No advice rests on such a cell, so it meets nothing. Any other NoResult is a failure, and leaves no
+    /// boundary.
+    virtual bool mayLackValue(const Criterion& criterion, const Data& cell) const = 0;
 
     /// The cells that conclude a claim at one size, found a row at a time when first asked for.
     class Concluding {
@@ -49,10 +55,18 @@ protected:
     Concluding& concluding(const Claim& claim, const Size& size, const Data& like) const;
 
 private:
-    bool meets(const Criterion& criterion, const Data& data) const;
+    /// Exact where it is within `doubt` of the threshold.
+    std::optional<double> cellValue(const Criterion& criterion, const Data& cell, double doubt) const;
     /// Appends the cells of `columns` that meet the criterion. `edge` carries the search's start from row to row.
     void searchRow(Data& cell, const Size& size, int row, Range columns, const Criterion& criterion, int& edge,
                    Boundary& found) const;
 };
+
+/// The priors on which the criterion's quantity depends: of its claim and of its belief, each null if there is none.
+std::array<const Prior*, 2> priorsOf(const Criterion& criterion);
+/// Such a prior has no posterior at extreme counts, which can make a prediction turn back near them.
+inline bool isImproperMixture(const BetaMixture& rate) {
+    return rate.size() > 1 && !isProper(rate);
+}
 
 } // namespace midcourse

@@ -28,6 +28,12 @@ void checkRatePrior(const BetaMixture& prior, bool forHarm, const Checker& check
                   "must be proper, with both shapes above 0, because a harm rule uses this prior");
 }
 
+bool canConflict(const BetaMixture& prior) {
+    return isProper(prior) && std::ranges::any_of(prior, [](const auto& part) {
+               return part.weight > 0 && std::max(part.shape.a, part.shape.b) > 1;
+           });
+}
+
 double surpriseOf(const BetaMixture& prior, int events, int n) {
     const CountMass expected = betaBinomialMass(n, normalised(prior), 1e-200);
     const double observed = expected.at(events) * (1 + 1e-9);
@@ -95,7 +101,7 @@ double RateModel::nearby(const Criterion& criterion, const Data& data) const {
         return data.events[0];
     const int n = evaluated(data)[0];
     const int more = criterion.horizon[0] - n;
-    if (!criterion.predicts() || more <= 0 || n == 0)
+    if (!criterion.predicts() || more <= 0 || n == 0 || !monotone(criterion))
         return quantity(criterion, data).value;
     const auto needed = concludingCounts(criterion.claim, data, criterion.horizon);
     if (!needed)
@@ -123,6 +129,18 @@ double RateModel::nearby(const Criterion& criterion, const Data& data) const {
         }
     }
     return above ? reaches : 1 - reaches;
+}
+
+bool RateModel::monotone(const Criterion& criterion) const {
+    return std::ranges::none_of(priorsOf(criterion),
+                                [&](const Prior* prior) { return prior && isImproperMixture(mixtureOf(*prior)); });
+}
+
+bool RateModel::mayLackValue(const Criterion& criterion, const Data& cell) const {
+    const bool atEstimate = criterion.predicts() && !criterion.belief.prior && criterion.belief.truth.empty();
+    return (atEstimate && isEmpty(cell)) || std::ranges::any_of(priorsOf(criterion), [&](const Prior* prior) {
+               return prior && !isProper(mixtureOf(*prior));
+           });
 }
 
 std::unique_ptr<Cohort> RateModel::cohort(std::vector<Belief> beliefs) const {
@@ -186,7 +204,7 @@ PriorCheck RateModel::priorCheck(const Prior& prior, const Data& data) const {
     check.weight = 0;
     for (const auto& [weight, beta] : updatedMixture(prior, data))
         *check.weight += weight * (1 - n / (beta.a + beta.b));
-    if (isProper(mixtureOf(prior)))
+    if (canConflict(mixtureOf(prior)))
         check.surprise = surpriseOf(mixtureOf(prior), data.events[0], n);
     return check;
 }

@@ -39,6 +39,8 @@ public:
 
 protected:
     double nearby(const Criterion& criterion, const Data& data) const override;
+    bool monotone(const Criterion& criterion) const override;
+    bool mayLackValue(const Criterion& criterion, const Data& cell) const override;
 
     /// The observed measure; for a ratio its log.
     virtual double plainEstimate(int events, int n) const = 0;
@@ -49,6 +51,9 @@ bool checkBinaryData(const Data& data, std::size_t arms, const Checker& check);
 /// Checks a distribution on a rate, which a harm rule needs to be proper.
 void checkRatePrior(const BetaMixture& prior, bool forHarm, const Checker& check);
 
+/// Whether a prior favours any rate enough for data to surprise it. A reference prior, with no shape above 1, makes the
+/// middle counts the least likely, but only because it is flat on another scale.
+bool canConflict(const BetaMixture& prior);
 /// The prior probability of a count at most as likely as the one observed (Box's check).
 double surpriseOf(const BetaMixture& prior, int events, int n);
 

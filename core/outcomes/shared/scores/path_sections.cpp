@@ -109,7 +109,11 @@ std::optional<Section> estimateEndingSection(const Study& study, ScoreNotes note
     std::array<double, 2> greatest{};
     Range open = range;
     for (std::size_t i = 0; i < conclusions.size(); ++i) {
-        const double chance = main.conclusions[i].predictive.value_or(Chance{}).value;
+        // Where there is no chance, asking again gives the reason.
+        const auto known = main.conclusions[i].predictive;
+        const double chance =
+            known ? known->value
+                  : model.chanceOf(claimOf(study.endpoint(), conclusions[i]), study.data(), {main.prior}, end).value;
         const bool above = conclusions[i].side() == Side::Above;
         const double tail = std::clamp(chance, 1e-9, 1 - 1e-9);
         edges.push_back(std::clamp(later.quantile(above ? 1 - tail : tail), range.low, range.high));
