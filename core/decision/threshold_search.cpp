@@ -82,7 +82,7 @@ std::optional<Level> mostLenient(const Model& model, const Size& size, Criterion
                         usableStrictness.high);
     }
     if (std::isfinite(bracket.width()) && !discrete)
-        findRoot(attempt, bracket, 1e-10);
+        rootIfBracketed(attempt, bracket, 1e-10); // each attempt narrows the bracket
     while (std::isfinite(bracket.width()) && bracket.width() > 1e-7)
         attempt((bracket.low + bracket.high) / 2);
     return best && !best->region.empty() ? best : std::nullopt;

@@ -1,12 +1,14 @@
 #include "core/numerics/beta.h"
 
 #include "core/numerics/outward_integral.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 namespace {
 
-/// The lower tail by the continued fraction of DiDonato and Morris, which is quick below the mean. Boost's ibeta cannot
-/// serve: it takes no logs, and a shape of 0.001 puts half of its mass below the smallest double.
+/// The lower tail by the continued fraction of DiDonato and Morris (Algorithm 708, ACM TOMS 1992), which is quick below
+/// the mean. Boost's ibeta cannot serve: it takes no logs, and a shape of 0.001 puts half of its mass below the
+/// smallest double.
 double lowerBetaTail(double a, double b, const UnitPoint& x, double logNormaliser) {
     const double front = std::exp(a * x.logP + b * x.logQ - logNormaliser);
     if (front == 0)
@@ -15,7 +17,9 @@ double lowerBetaTail(double a, double b, const UnitPoint& x, double logNormalise
     double fraction = a * lambda / (a + 1);
     double ratio = 0;
     double change = 0;
-    for (int step = 1; step < 100000; ++step) {
+    constexpr int mostTerms = 100'000; // it needs about the root of the larger shape
+    constexpr double lastDigit = 1e-15;
+    for (int step = 1; step < mostTerms; ++step) {
         const double m = step;
         const double odd = a + (2 * m - 1);
         const double inverse = 1 / (odd * (odd + 2));
@@ -27,10 +31,10 @@ double lowerBetaTail(double a, double b, const UnitPoint& x, double logNormalise
         change = step == 1 ? numerator * next : -numerator * ratio * next * change;
         ratio = next;
         fraction += change;
-        if (std::abs(change) <= 1e-15 * fraction)
-            break;
+        if (std::abs(change) <= lastDigit * fraction)
+            return std::min(1.0, front / fraction);
     }
-    return std::min(1.0, front / fraction);
+    throwNoConvergence();
 }
 
 /// The log probability of one sequence with these counts, where a zero shape puts all mass on one end.
@@ -141,7 +145,9 @@ std::optional<double> effectiveSize(const BetaMixture& prior) {
     if (!isProper(parts))
         return std::nullopt;
 
-    // A mixture loses the variance of its parts' scores, which is a sum over pairs.
+    // The expected local information ratio of Neuenschwander and others (Biometrics 2020). A mixture loses the variance
+    // of its parts' scores, which is a sum over pairs.
+    constexpr Range logits{-200, 200}; // where the product of two densities is still a double
     const auto width = [&](double s) { return logitPanel(4 * (strongest + 1) * expit(s) * expit(-s), s); };
     for (std::size_t i = 1; i < parts.size(); ++i) {
         const auto lost = [&](double s, double) {
@@ -153,7 +159,7 @@ std::optional<double> effectiveSize(const BetaMixture& prior) {
             const double whole = betaDensity(parts, x);
             return whole > 0 ? sum * (betaDensity({parts[i]}, x) / whole) : 0;
         };
-        size -= integrateOutwards(logit(parts[i].shape.mean()), width, lost, {-200, 200});
+        size -= integrateOutwards(logit(parts[i].shape.mean()), width, lost, logits);
     }
     return size > 0 ? std::optional(size) : std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include "core/numerics/beta.h"
 #include "core/numerics/count_mass.h"
 #include "core/numerics/rate_distribution.h"
+#include "core/numerics/roots.h"
 #include "core/numerics/special.h"
 
 namespace midcourse {
@@ -13,21 +14,27 @@ void require(bool holds, const char* reason) {
         throw NoResult(reason);
 }
 
+/// Means from 1e-11 to as near 1, and worths from under 0.01 to three million patients.
+constexpr Range searchedLogits{-25, 25};
+constexpr Range searchedLogWorths{-5, 15};
+
 /// The Beta of this worth for which `lowerMass`, which falls as the mean rises, is `target`.
 template <class Mass>
 Beta centred(double worth, const Mass& lowerMass, double target) {
     const auto at = [&](double centre) { return Beta{worth * expit(centre), worth * expit(-centre)}; };
-    return at(findRoot([&](double centre) { return lowerMass(at(centre)) - target; }, {-25, 25}));
+    const auto centre = rootIfBracketed([&](double logit) { return lowerMass(at(logit)) - target; }, searchedLogits);
+    require(centre.has_value(), "That value is too extreme for a prior to be centred on it.");
+    return at(*centre);
 }
 
 /// Matches the first probability by the mean, and the second by the worth.
 template <class Lower, class Upper>
 Beta matched(const Lower& lower, const Upper& upper, Range probabilities, const char* failure) {
     const auto at = [&](double logWorth) { return centred(std::exp(logWorth), lower, probabilities.low); };
-    const Beta beta = at(findRoot([&](double logWorth) { return upper(at(logWorth)) - probabilities.high; }, {-5, 15}));
-    require(std::abs(upper(beta) - probabilities.high) < 1e-6 && std::abs(lower(beta) - probabilities.low) < 1e-6,
-            failure);
-    return beta;
+    const auto logWorth =
+        rootIfBracketed([&](double tried) { return upper(at(tried)) - probabilities.high; }, searchedLogWorths);
+    require(logWorth.has_value(), failure);
+    return at(*logWorth);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "core/numerics/matched_rule.h"
 
+#include "core/numerics/roots.h"
+
 #include <utility>
 
 namespace midcourse {
@@ -14,6 +16,9 @@ struct Step {
 /// Boost has rules for no weight function but the flat one. All roots are real, so Newton's method, begun above the
 /// highest and dividing out those found, falls on each in turn.
 WeightedPoints ruleFrom(const std::vector<Step>& steps) {
+    // Both are shares of `reach`, a quarter of the span in which Gershgorin's theorem puts the roots.
+    constexpr double nodeTolerance = 1e-9;
+    constexpr double clearOfNode = 1e-4;
     double x = -infinity;
     double reach = 0;
     for (const Step& step : steps) {
@@ -25,7 +30,7 @@ WeightedPoints ruleFrom(const std::vector<Step>& steps) {
     rule.reserve(steps.size());
     while (rule.size() < steps.size()) {
         double sumOfSquares = 1;
-        for (int round = 0; round < 100; ++round) {
+        const auto stepAt = [&](double at) {
             double value = 1;
             double previous = 0;
             double slope = 0;
@@ -35,24 +40,23 @@ WeightedPoints ruleFrom(const std::vector<Step>& steps) {
             for (const auto& [centre, ratio] : steps) {
                 norm *= ratio > 0 ? ratio : 1;
                 sumOfSquares += value * value / norm;
-                previousSlope = std::exchange(slope, value + (x - centre) * slope - ratio * previousSlope);
-                previous = std::exchange(value, (x - centre) * value - ratio * previous);
+                previousSlope = std::exchange(slope, value + (at - centre) * slope - ratio * previousSlope);
+                previous = std::exchange(value, (at - centre) * value - ratio * previous);
             }
             for (const QuadratureNode& found : rule)
-                slope -= value / (x - found.position);
-            const double change = value / slope;
-            x -= change;
-            if (!(std::abs(change) > 1e-9 * reach))
-                break;
-        }
+                slope -= value / (at - found.position);
+            return NewtonStep{-value / slope, std::abs(value / slope) <= nodeTolerance * reach};
+        };
+        x = newtonRoot(stepAt, x, 4 * reach);
         rule.push_back({x, 1 / sumOfSquares});
-        x -= 1e-4 * reach;
+        x -= clearOfNode * reach;
     }
     return rule;
 }
 
 } // namespace
 
+// The recurrence of the Jacobi polynomials, moved to [0, 1].
 WeightedPoints matchedRule(Beta beta, int size) {
     if (!beta.proper())
         return {{beta.mean(), 1}};
@@ -67,11 +71,12 @@ WeightedPoints matchedRule(Beta beta, int size) {
     return ruleFrom(steps);
 }
 
-// Stieltjes's procedure.
+// Stieltjes's procedure (Gautschi, Orthogonal Polynomials, 2004).
 WeightedPoints matchedRule(const WeightedPoints& cloud, int size) {
     std::vector<double> values(cloud.size(), 1);
     std::vector<double> previous(cloud.size(), 0);
     std::vector<Step> steps;
+    constexpr double exhausted = 1e-20; // the cloud has no more distinct points
     double previousNorm = infinity;
     while (std::ssize(steps) < size) {
         double norm = 0;
@@ -81,7 +86,7 @@ WeightedPoints matchedRule(const WeightedPoints& cloud, int size) {
             moment += cloud[i].weight * square(values[i]) * cloud[i].position;
         }
         const Step step{moment / norm, norm / previousNorm};
-        if (!steps.empty() && !(step.ratio > 1e-20))
+        if (!steps.empty() && !(step.ratio > exhausted))
             break;
         steps.push_back(step);
         previousNorm = norm;

@@ -7,6 +7,12 @@
 namespace midcourse {
 namespace {
 
+/// A point or a part with less weight is left alone.
+constexpr double negligibleShare = 1e-9;
+/// The fit ends at this gain in mean log density. One that ends by the rounds is still a fit: greatestGap() judges it.
+constexpr double settledGain = 1e-8;
+constexpr int mostRefits = 600;
+
 // Both shapes are exponential families in two statistics, so one algorithm fits either.
 using Statistics = std::array<double, 2>;
 
@@ -54,7 +60,7 @@ double lowerTail(const NormalMixture& mixture, double z) {
     return mixtureTails(mixture, z).below;
 }
 
-/// One round of expectation and maximisation. Returns the mean log density before it.
+/// One round of expectation and maximisation (Dempster, Laird and Rubin, 1977). Returns the mean log density before it.
 template <class Shape>
 double refit(Mixture<Shape>& mixture, const Mixture<Statistics>& points) {
     std::vector<std::array<double, 3>> exponents;
@@ -64,7 +70,7 @@ double refit(Mixture<Shape>& mixture, const Mixture<Statistics>& points) {
     std::vector<double> heights(mixture.size());
     double fit = 0;
     for (const auto& [mass, at] : points) {
-        double total = 1e-300;
+        double total = std::numeric_limits<double>::min();
         for (std::size_t k = 0; k < mixture.size(); ++k) {
             heights[k] =
                 mixture[k].weight * std::exp(exponents[k][0] * at[0] + exponents[k][1] * at[1] + exponents[k][2]);
@@ -79,7 +85,7 @@ double refit(Mixture<Shape>& mixture, const Mixture<Statistics>& points) {
     for (std::size_t k = 0; k < mixture.size(); ++k) {
         const auto [weight, sum] = sums[k];
         mixture[k].weight = weight;
-        if (weight > 1e-9)
+        if (weight > negligibleShare)
             improve(mixture[k].shape, {sum[0] / weight, sum[1] / weight});
     }
     return fit;
@@ -96,7 +102,7 @@ Mixture<Shape> fittedMixture(const LineDensity& target, int parts) {
     const double origin = rates ? 0 : bulk.mean;
     Mixture<Statistics> points;
     for (const auto& [z, mass] : target.points())
-        if (mass > 1e-9)
+        if (mass > negligibleShare)
             points.push_back({mass, statisticsOf(Shape{}, z - origin)});
     // A predictive density has one peak and long tails, so the parts begin with one centre and growing widths.
     Mixture<Shape> mixture;
@@ -108,10 +114,10 @@ Mixture<Shape> fittedMixture(const LineDensity& target, int parts) {
             mixture.push_back({1.0 / parts, {0, sd}});
     }
     double previous = -infinity;
-    for (int round = 0; round < 600; ++round) {
+    for (int round = 0; round < mostRefits; ++round) {
         checkpoint();
         const double fit = refit(mixture, points);
-        if (std::abs(fit - previous) < 1e-8)
+        if (std::abs(fit - previous) < settledGain)
             break;
         previous = fit;
     }

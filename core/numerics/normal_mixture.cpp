@@ -1,6 +1,7 @@
 #include "core/numerics/normal_mixture.h"
 
 #include "core/numerics/special.h"
+#include "core/numerics/trapezoid.h"
 
 namespace midcourse {
 
@@ -70,13 +71,11 @@ double mixtureInformation(const NormalMixture& parts) {
         return slope / mixtureDensity(parts, x);
     };
     double information = 0;
-    for (const auto& [weight, own] : parts) {
-        if (weight == 0)
-            continue;
-        constexpr double step = 0.02;
-        for (int i = -400; i <= 400; ++i)
-            information += weight * step * normalDensity(i * step) * square(score(own.mean + i * step * own.sd));
-    }
+    static const auto nodes = normalTrapezoid(0.02, 8); // fine, since a narrower part can lie within this one
+    for (const auto& [weight, own] : parts)
+        if (weight > 0)
+            for (const QuadratureNode& node : nodes)
+                information += weight * node.weight * square(score(own.mean + node.position * own.sd));
     return information;
 }
 

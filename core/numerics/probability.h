@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/numerics/convergence.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -18,8 +20,11 @@ struct Tails {
     }
 };
 
-/// Keeps rounding from turning something merely very likely, or very unlikely, into a certainty.
+/// Keeps rounding from turning something merely very likely, or very unlikely, into a certainty. A NaN
+/// throws NoResult, since it would pass for a threshold that is not met.
 inline double shortOfCertain(double probability) {
+    if (std::isnan(probability))
+        throwNoConvergence();
     return std::clamp(probability, std::numeric_limits<double>::min(), 1 - std::numeric_limits<double>::epsilon() / 2);
 }
 

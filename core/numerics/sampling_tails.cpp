@@ -13,7 +13,8 @@ using Student = boost::math::students_t_distribution<double, Policy>;
 } // namespace
 
 Tails studentTails(double t, double df) {
-    const double smaller = std::abs(t) > 1e150 ? 0 : cdf(Student(df), -std::abs(t));
+    constexpr double squareOverflows = 1e150;
+    const double smaller = std::abs(t) > squareOverflows ? 0 : cdf(Student(df), -std::abs(t));
     return t < 0 ? Tails{smaller, 1 - smaller} : Tails{1 - smaller, smaller};
 }
 

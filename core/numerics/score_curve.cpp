@@ -1,5 +1,6 @@
 #include "core/numerics/score_curve.h"
 
+#include "core/numerics/roots.h"
 #include "core/numerics/special.h"
 
 namespace midcourse {
@@ -7,7 +8,18 @@ namespace {
 
 using Knot = ScoreCurve::Knot;
 
-/// Hermite's cubic, with the end slopes limited so that it never falls.
+/// Beyond this score a tail, and so the slope, is near underflow.
+constexpr double greatestScore = 30;
+constexpr double steepestSlope = 1e100;
+/// A curve is traced until its tails are below 3e-7, or its logit can no longer be told from an end.
+constexpr double tracedScore = 5;
+constexpr double tracedReach = 30;
+/// The error in probability at which a piece is split, unless it is narrower than this share of the spread.
+constexpr double pieceTolerance = 5e-5;
+constexpr double narrowestPiece = 1e-2;
+
+/// Hermite's cubic, with the end slopes limited to three times the chord so that it never falls (Fritsch and
+/// Carlson, 1980).
 Knot between(const Knot& low, const Knot& high, double z) {
     const double width = high.z - low.z;
     const double chord = (high.score - low.score) / width;
@@ -23,15 +35,15 @@ Knot between(const Knot& low, const Knot& high, double z) {
 } // namespace
 
 Knot Knot::of(double z, Tails tails, double density) {
-    tails = shortOfCertain(tails);
-    const double score = tails.below < tails.above ? normalQuantile(tails.below) : -normalQuantile(tails.above);
+    const double score = -normalScoreAbove(tails);
     return {z, score, density / normalDensity(score)};
 }
 
 ScoreCurve::ScoreCurve(const std::vector<Knot>& knots) {
     for (const Knot& knot : knots)
-        if (std::abs(knot.score) < 30 && knot.slope > 0 && (knots_.empty() || knot.score > knots_.back().score))
-            knots_.push_back({knot.z, knot.score, std::min(knot.slope, 1e100)});
+        if (std::abs(knot.score) < greatestScore && knot.slope > 0 &&
+            (knots_.empty() || knot.score > knots_.back().score))
+            knots_.push_back({knot.z, knot.score, std::min(knot.slope, steepestSlope)});
     if (knots_.empty())
         throw NoResult("This distribution is too close to a point mass to be tabulated.");
 }
@@ -40,8 +52,9 @@ ScoreCurve ScoreCurve::tracing(const std::function<Knot(double)>& knotAt, double
     std::vector knots{knotAt(centre)};
     for (const double direction : {-1.0, 1.0}) {
         Knot last = knots.front();
-        for (double step = 2.5 * spread; direction * last.score < 5 && direction * last.z < 30; step *= 1.3) {
-            last = knotAt(std::clamp(last.z + direction * step, -30.0, 30.0));
+        for (double step = 2.5 * spread; direction * last.score < tracedScore && direction * last.z < tracedReach;
+             step *= 1.3) {
+            last = knotAt(std::clamp(last.z + direction * step, -tracedReach, tracedReach));
             knots.push_back(last);
         }
     }
@@ -58,7 +71,7 @@ ScoreCurve ScoreCurve::tracing(const std::function<Knot(double)>& knotAt, double
             std::abs(guess.score - middle.score) + std::abs(guess.slope - middle.slope) * (high.z - low.z) / 7;
         const double height = normalDensity(std::clamp(0.0, low.score, std::max(low.score, high.score)));
         // Keeping the point that tested a piece cuts its error about sixteenfold.
-        if (miss * height > 5e-5 && high.z - low.z > 1e-2 * spread) {
+        if (miss * height > pieceTolerance && high.z - low.z > narrowestPiece * spread) {
             pending.push_back(middle);
             continue;
         }
@@ -87,9 +100,13 @@ double ScoreCurve::density(double z) const {
 
 double ScoreCurve::at(double score) const {
     const auto high = std::ranges::upper_bound(knots_, score, {}, &Knot::score);
-    if (high != knots_.begin() && high != knots_.end())
-        return findRoot([&](double z) { return between(*(high - 1), *high, z).score - score; },
-                        {(high - 1)->z, high->z});
+    if (high != knots_.begin() && high != knots_.end()) {
+        // Rounding could leave the cubic just short of its upper knot.
+        const auto excess = [&](double z) {
+            return (z < high->z ? between(*(high - 1), *high, z) : *high).score - score;
+        };
+        return findRoot(excess, {(high - 1)->z, high->z});
+    }
     const Knot& end = high == knots_.begin() ? knots_.front() : knots_.back();
     return end.z + (score - end.score) / end.slope;
 }

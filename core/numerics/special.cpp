@@ -1,13 +1,9 @@
 #include "core/numerics/special.h"
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/trigamma.hpp>
-#include <boost/math/tools/minima.hpp>
-#include <boost/math/tools/toms748_solve.hpp>
 
-#include <array>
 #include <numbers>
 
 namespace midcourse {
@@ -15,9 +11,11 @@ namespace {
 
 using FastPolicy = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
+/// From here on, the first term that the series below leaves out is under 1e-16.
 constexpr double stirlingFrom = 12;
 
-/// log Γ(x) less Stirling's leading terms, for x of at least `stirlingFrom`.
+/// log Γ(x) less Stirling's leading terms, for x of at least `stirlingFrom`: the sum of B(2k) / (2k (2k − 1) x^(2k −
+/// 1)), DLMF 5.11.1.
 double stirlingRemainder(double x) {
     const double r = 1 / (x * x);
     return (1. / 12 - r * (1. / 360 - r * (1. / 1260 - r * (1. / 1680 - r * (1. / 1188 - r * 691. / 360360))))) / x;
@@ -67,37 +65,9 @@ double normalQuantile(double p) {
     return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * p, FastPolicy());
 }
 
-double findRoot(const std::function<double(double)>& f, Range bracket, double tolerance) {
-    const double atLow = f(bracket.low);
-    const double atHigh = f(bracket.high);
-    // Rounding can move a root that lies on an end to just outside it.
-    if (!(bracket.low < bracket.high) || (atLow < 0) == (atHigh < 0))
-        return std::abs(atLow) <= std::abs(atHigh) ? bracket.low : bracket.high;
-    std::uintmax_t steps = 200;
-    const auto close = [=](double a, double b) { return std::abs(a - b) <= tolerance * std::max(1.0, std::abs(a)); };
-    const auto [low, high] =
-        boost::math::tools::toms748_solve(f, bracket.low, bracket.high, atLow, atHigh, close, steps);
-    return (low + high) / 2;
-}
-
-double findPeak(const std::function<double(double)>& f, Range bracket) {
-    std::uintmax_t steps = 100;
-    const auto depth = [&](double t) { return -f(bracket.low + t * bracket.width()); };
-    return bracket.low + bracket.width() * boost::math::tools::brent_find_minima(depth, 0.0, 1.0, 24, steps).first;
-}
-
-std::span<const QuadratureNode> gaussRule() {
-    constexpr std::size_t half = 10;
-    static const auto nodes = [] {
-        using Rule = boost::math::quadrature::gauss<double, 2 * half>;
-        std::array<QuadratureNode, 2 * half> all{};
-        for (std::size_t i = 0; i < half; ++i) {
-            all[half + i] = {(1 + Rule::abscissa()[i]) / 2, Rule::weights()[i] / 2};
-            all[half - 1 - i] = {(1 - Rule::abscissa()[i]) / 2, Rule::weights()[i] / 2};
-        }
-        return all;
-    }();
-    return nodes;
+double normalScoreAbove(Tails tails) {
+    tails = shortOfCertain(tails);
+    return tails.above < tails.below ? normalQuantile(tails.above) : -normalQuantile(tails.below);
 }
 
 } // namespace midcourse

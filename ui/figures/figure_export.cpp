@@ -93,6 +93,9 @@ QByteArray figureSvg(const Section& section, const ExportOptions& options) {
     generator.setDescription({});
     paintOn(generator, section, options);
     QByteArray svg = buffer.data();
+    // The font may be Qt's own "Sans Serif", or one that the reader lacks, and a browser would then draw serifs.
+    const QByteArray family = "font-family=\"" + paperStyle(options).font.family().toUtf8();
+    svg.replace(family + '"', family + ", sans-serif\"");
     // XML has no way to write these characters.
     std::ranges::replace_if(svg, [](unsigned char byte) { return byte < 0x20 && byte != '\n'; }, ' ');
     return svg;

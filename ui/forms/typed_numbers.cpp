@@ -1,5 +1,6 @@
 #include "ui/forms/typed_numbers.h"
 
+#include "core/numerics/parse_number.h"
 #include "core/trial/limits.h"
 
 #include <QLocale>
@@ -51,11 +52,10 @@ double readNumber(const QString& text, const Units& units) {
     static const QRegularExpression thousands(R"(^-?[1-9]\d{0,2}([.,])\d{3}$)");
     if (const auto match = thousands.match(digits); match.hasMatch() && match.captured(1) != QLocale().decimalPoint())
         throw Unreadable("could be read in two ways: leave out the thousands separator");
-    bool valid = false;
-    const double number = digits.replace(',', '.').toDouble(&valid);
-    if (!valid || !std::isfinite(number))
+    const auto number = parseNumber(digits.replace(',', '.').toStdString());
+    if (!number)
         throw Unreadable(digits.isEmpty() ? "needs a number" : "must be a number");
-    const double stored = units.scale ? units.scale->stored(number) : number;
+    const double stored = units.scale ? units.scale->stored(*number) : *number;
     checkRange(stored, units);
     return stored;
 }

@@ -4,9 +4,12 @@
 #include "core/report/numbers.h"
 #include "core/report/plain_text.h"
 #include "ui/figures/figure_export.h"
+#include "ui/figures/table_layout.h"
 
 #include <QBuffer>
 #include <QFileInfo>
+#include <QTextBlock>
+#include <QTextCursor>
 #include <QTextDocument>
 #include <QTextDocumentWriter>
 #include <QUrl>
@@ -20,7 +23,7 @@ h1 { margin: 0.1em 0; } h2 { color: #0072b2; border-bottom: 1px solid #8cc0dc; m
 table { border-collapse: collapse; width: 100%; margin: 0.4em 0; } td, th { border: 0; padding: 0.3em 0.5em; overflow-wrap: break-word; }
 td { border-top: 1px solid #d8dde3; } th { font-weight: normal; color: #566575; }
 svg { width: 100%; height: auto; } p { margin: 0.4em 0; } section { break-inside: avoid; }
-.advice td { border: 0; } .mark { position: sticky; top: 0; background: white; text-align: center; }
+.advice td { border: 0; padding: 0.3em 0.8em; } .mark { position: sticky; top: 0; background: white; text-align: center; }
 )";
 
 /// Plain markup, which both a browser and Qt's text engine read.
@@ -70,12 +73,11 @@ private:
 
     // A row for each paragraph, because of several in one cell an ODT file shows only the first.
     void verdict(const TrialVerdict& verdict) {
-        const auto row = [&](const QString& markup) {
-            html_ +=
-                "<tr><td bgcolor=\"" + theme_.wash(verdict.overall.tone, 0.09).name() + "\">" + markup + "</td></tr>\n";
-        };
-        html_ += R"(<table class="advice" width="100%" cellspacing="0" cellpadding="6">)";
-        row("<span style=\"font-size:x-large\">" + toned(verdict.overall.headline, verdict.overall.tone, true) +
+        const auto row = [&](const QString& markup) { html_ += "<tr><td>" + markup + "</td></tr>\n"; };
+        html_ += QString(R"(<table class="advice" width="100%" border="1" cellspacing="0" cellpadding="6" )"
+                         R"(style="border-collapse:collapse;border-style:solid;border-color:%1;background:%2">)")
+                     .arg(theme_.of(verdict.overall.tone).name(), theme_.wash(verdict.overall.tone, 0.09).name());
+        row("<span style=\"font-size:16pt\">" + toned(verdict.overall.headline, verdict.overall.tone, true) +
             "</span>");
         for (const std::string& conflict : verdict.conflicts)
             row(toned("▲ " + conflict, Tone::Harm, true));
@@ -92,8 +94,12 @@ private:
         html_ += "<table width=\"100%\" border=\"1\" cellspacing=\"0\" cellpadding=\"3\" "
                  "style=\"border-collapse:collapse;border-style:solid;border-color:" +
                  theme_.border.name() + "\">\n<tr>";
+        // A word processor would give every column the same width, and break the words in them.
+        const ExportOptions page{{160, 100}};
+        const TableLayout layout(table, paperStyle(page).font, layoutSize(page).width());
         for (std::size_t column = 0; column < table.header.size(); ++column)
-            html_ += "<th" + side(column) + escaped(table.header[column]) + "</th>";
+            html_ += QString("<th width=\"%1%\"").arg(100 * layout.columns[column] / layout.width(), 0, 'f', 1) +
+                     side(column) + escaped(table.header[column]) + "</th>";
         for (const auto& row : table.rows) {
             html_ += "</tr>\n<tr>";
             for (std::size_t column = 0; column < row.size(); ++column)
@@ -123,6 +129,19 @@ ExportOptions figureOptions(const Section& section, bool grey) {
     return {{160, std::clamp(18.0 + 5 * section.figure->y.ticks.size(), 68.0, 200.0)}, 200, grey, false};
 }
 
+/// Qt sizes a heading relative to the text, which its ODT writer leaves out.
+void sizeHeadings(QTextDocument& document) {
+    constexpr std::array points{18.0, 14.0, 10.5};
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next())
+        if (const int level = block.blockFormat().headingLevel(); level > 0) {
+            QTextCursor cursor(block);
+            cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+            QTextCharFormat sized;
+            sized.setFontPointSize(points.at(level - 1));
+            cursor.mergeCharFormat(sized);
+        }
+}
+
 // The ODT writer takes figures only as images.
 QByteArray reportOdt(const Report& report, bool grey) {
     QTextDocument document;
@@ -135,7 +154,9 @@ QByteArray reportOdt(const Report& report, bool grey) {
             .arg(size.width())
             .arg(size.height());
     });
+    document.setDefaultStyleSheet("p, td, th { font-size: 9pt; } p { margin: 3px 0; }");
     document.setHtml(markup.html());
+    sizeHeadings(document);
     for (std::size_t i = 0; i < images.size(); ++i)
         document.addResource(QTextDocument::ImageResource, QUrl(QString("figure%1").arg(i + 1)), images[i]);
     QBuffer buffer;

@@ -2,6 +2,7 @@
 
 #include "core/numerics/outward_integral.h"
 #include "core/numerics/rate_distribution.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 namespace {

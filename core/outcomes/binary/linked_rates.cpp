@@ -1,6 +1,7 @@
 #include "core/outcomes/binary/linked_rates.h"
 
 #include "core/numerics/outward_integral.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 namespace {
@@ -38,18 +39,15 @@ double LinkedRates::Part::logSecond(const UnitPoint& rate) const {
 double LinkedRates::Part::firstPeak(double v) const {
     const double centre = v + effect.mean;
     const double variance = square(effect.sd);
-    Range bracket{centre - first.b * variance, centre + first.a * variance};
-    double u = std::clamp(std::log((first.a + 0.5) / (first.b + 0.5)), bracket.low, bracket.high);
-    for (int round = 0; round < 100; ++round) {
+    constexpr double lastStep = 1e-5; // in standard deviations
+    constexpr double longestStep = 4;
+    const auto stepAt = [&](double u) {
         const double slope = score(first, u) - (u - centre) / variance;
         const double curvature = (first.a + first.b) * bellOf(u) + 1 / variance;
-        (slope > 0 ? bracket.low : bracket.high) = u;
-        const double next = u + slope / curvature;
-        if (square(slope) < 1e-10 * curvature)
-            return next;
-        u = bracket.contains(next) && round % 8 != 7 ? next : (bracket.low + bracket.high) / 2;
-    }
-    return u;
+        return NewtonStep{slope / curvature, square(slope) < square(lastStep) * curvature};
+    };
+    const double guess = std::log((first.a + 0.5) / (first.b + 0.5));
+    return newtonRoot(stepAt, std::clamp(guess, centre - first.b * variance, centre + first.a * variance), longestStep);
 }
 
 LinkedRates::LinkedRates(const NormalMixture& effect, const BetaMixture& control, std::array<int, 2> events,
@@ -183,7 +181,8 @@ double LinkedRates::density(const ContrastCurve& curve) const {
             sum += weight * std::exp(logHeight);
             return std::exp(std::min(logHeight + square(apart) / 2 - std::abs(apart) / 2, 600.0));
         };
-        integrateOutwards(curve.peak({part.first, part.second}), width, bound, {-infinity, infinity}, 1e-22);
+        if (!integralIfFinite(curve.peak({part.first, part.second}), width, bound, {-infinity, infinity}, 1e-22))
+            return infinity;
     }
     return sum;
 }

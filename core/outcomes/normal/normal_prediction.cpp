@@ -1,9 +1,9 @@
 #include "core/outcomes/normal/normal_prediction.h"
 
 #include "core/numerics/job.h"
-#include "core/numerics/line_search.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/sampling_tails.h"
+#include "core/numerics/special.h"
 #include "core/outcomes/normal/final_judge.h"
 
 #include <boost/random/gamma_distribution.hpp>
@@ -171,10 +171,10 @@ double NormalPrediction::exactChance(const Claim& claim) const {
         if (const double y = std::log(square(height / needed) - 1); range.contains(y))
             ends.push_back(y);
     std::ranges::sort(ends);
-    double sum = 0;
+    AdaptiveIntegral chance{.floor = 1, .tolerance = 1e-10, .mostHalvings = 20};
     for (std::size_t i = 1; i < ends.size(); ++i)
-        sum += halvingIntegral(integrand, {ends[i - 1], ends[i]}, 1e-11);
-    return sum;
+        chance.add({ends[i - 1], ends[i]}, integrand);
+    return chance.total;
 }
 
 Chance NormalPrediction::chanceOf(const Claim& claim) const {

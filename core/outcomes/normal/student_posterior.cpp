@@ -2,6 +2,7 @@
 
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/sampling_tails.h"
+#include "core/numerics/trapezoid.h"
 
 namespace midcourse {
 namespace {
@@ -103,24 +104,13 @@ double StudentEstimate::df() const {
 Mixture<double> chiSquareRule(double df, Fineness fineness, double surprise, double stretch) {
     if (df <= 0)
         return {{0, 0}};
-    const double growth = std::exp(fineness.step * std::sqrt(2 / (df + 8)));
-    const double step = std::log(growth);
-    const double logStretch = std::log(stretch);
-    Mixture<double> rule;
-    for (const int direction : {1, -1}) {
-        double value = direction > 0 ? 1 : 1 / growth;
-        for (int i = direction > 0 ? 0 : -1;; i += direction) {
-            const double logWeight = df / 2 * (i * step - value + 1);
-            const bool explains =
-                value * stretch > 1 || df / 2 * (i * step + logStretch - value * stretch + 1) > -fineness.depth;
-            if (logWeight < -fineness.depth &&
-                (direction > 0 || !explains || logWeight < -fineness.depth - square(surprise) / 2))
-                break;
-            rule.push_back({logWeight, value});
-            value = direction > 0 ? value * growth : value / growth;
-        }
-    }
-    return rule;
+    return gammaTrapezoid(df / 2, fineness.step * std::sqrt(2 / (df + 8)), [&](double value, double logWeight) {
+        if (logWeight >= -fineness.depth)
+            return true;
+        const double stretched = value * stretch;
+        return value < 1 && logWeight >= -fineness.depth - square(surprise) / 2 &&
+               (stretched > 1 || df / 2 * (std::log(stretched) - stretched + 1) > -fineness.depth);
+    });
 }
 
 Mixture<double> precisionRule(const NormalMixture& prior, const StudentEstimate& estimate, std::size_t source,

@@ -62,25 +62,18 @@ std::optional<Normal> CoxLikelihood::maximum() const {
     return peakUnder({0, infinity});
 }
 
-// Newton's method, kept inside the bracket that the signs of the slope have shown.
 Normal CoxLikelihood::peakUnder(Normal prior) const {
+    constexpr double peakTolerance = 1e-9; // in standard deviations
     const double precision = 1 / square(prior.sd);
-    Range bracket{-infinity, infinity};
-    Normal peak{prior.mean, 0};
-    for (int round = 0; round < 200; ++round) {
-        const Score score = scoreAt(peak.mean);
-        const double slope = score.slope - (peak.mean - prior.mean) * precision;
-        peak.sd = 1 / std::sqrt(score.information + precision);
-        if (std::abs(slope) * peak.sd < 1e-9)
-            break;
-        (slope > 0 ? bracket.low : bracket.high) = peak.mean;
-        const double most = 2 + std::abs(peak.mean);
-        const double next = peak.mean + std::clamp(slope * square(peak.sd), -most, most);
-        if (next == peak.mean)
-            break;
-        peak.mean = bracket.low < next && next < bracket.high ? next : (bracket.low + bracket.high) / 2;
-    }
-    return peak;
+    double sd = 0;
+    const auto stepAt = [&](double effect) {
+        const Score score = scoreAt(effect);
+        const double slope = score.slope - (effect - prior.mean) * precision;
+        sd = 1 / std::sqrt(score.information + precision);
+        return NewtonStep{slope * square(sd), std::abs(slope) * sd < peakTolerance};
+    };
+    const double peak = newtonRoot(stepAt, prior.mean, 2 + std::abs(prior.mean));
+    return {peak, sd};
 }
 
 CoxPosterior::CoxPosterior(std::shared_ptr<const CoxLikelihood> likelihood, const NormalMixture& prior)
@@ -118,7 +111,7 @@ double CoxPosterior::integral(const Part& part, Range limits, const std::functio
         weighted += weight * height * (f ? f(effect) : 1);
         return height;
     };
-    if (!std::isfinite(integrateOutwards(part.peak.mean, width, visit, limits, 1e-12)))
+    if (!integralIfFinite(part.peak.mean, width, visit, limits, 1e-12))
         throw NoResult("The prior is too wide for these data: give it a smaller standard deviation.");
     return weighted;
 }

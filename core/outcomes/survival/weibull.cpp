@@ -1,9 +1,10 @@
 #include "core/outcomes/survival/weibull.h"
 
 #include "core/numerics/job.h"
-#include "core/numerics/line_search.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/sampling_tails.h"
+#include "core/numerics/special.h"
+#include "core/numerics/trapezoid.h"
 
 namespace midcourse {
 namespace {
@@ -72,7 +73,9 @@ double overSecondArm(const WeibullPosterior& second, double x, WeibullGrid grid,
     };
     if (grid == WeibullGrid::Quick && second.events >= 5)
         return range.width() > 0 ? gaussIntegral(integrand, range) : 0;
-    return halvingIntegral(integrand, range, grid == WeibullGrid::Full ? 1e-8 : 1e-4);
+    AdaptiveIntegral mean{.floor = 1, .tolerance = grid == WeibullGrid::Full ? 1e-8 : 1e-4, .mostHalvings = 20};
+    mean.add(range, integrand);
+    return mean.total;
 }
 
 bool firstIsNarrower(const std::vector<WeibullPosterior>& arms) {
@@ -166,27 +169,31 @@ WeibullPosterior WeibullPosterior::condensed() const {
 }
 
 WeibullPosterior weibullPosterior(const WeibullStart& start, const WeibullSample& sample, WeibullGrid grid) {
-    double peak = start.logShape.mean;
-    ShapePoint top = shapePoint(start, sample, peak);
-    for (int round = 0; round < 60 && square(top.slope) > 0.2 * top.curvature; ++round) {
-        peak += std::clamp(top.slope / top.curvature, -0.5, 0.5) / (1 + round / 10.0);
-        top = shapePoint(start, sample, peak);
-    }
-    WeibullPosterior posterior{start.events + sample.events, {{top.logDensity, {std::exp(peak), top.rate}}}};
+    // The grid needs its centre only to within half a standard deviation.
+    ShapePoint top{};
+    const auto stepAt = [&](double logShape) {
+        top = shapePoint(start, sample, logShape);
+        const bool central = square(top.slope) <= 0.2 * top.curvature;
+        return NewtonStep{central ? 0 : top.slope / top.curvature, central};
+    };
+    const double peak = newtonRoot(stepAt, start.logShape.mean, 0.5);
+    WeibullPosterior posterior{start.events + sample.events, {}};
     // The grid must follow both the shape's density and the gammas, which move with the shape.
     const bool full = grid == WeibullGrid::Full;
     const double step = (full ? 0.6 : 1.4) / std::sqrt(top.curvature + posterior.events * square(top.rateSlope) + 6);
     double highest = top.logDensity;
-    for (const int direction : {1, -1})
-        for (int i = 1; i < 5000; ++i) {
-            checkpoint();
-            const double logShape = peak + direction * i * step;
-            const ShapePoint point = shapePoint(start, sample, logShape);
-            highest = std::max(highest, point.logDensity);
-            if (!(point.logDensity > highest - (full ? 22 : 6)))
-                break;
-            posterior.nodes.push_back({point.logDensity, {std::exp(logShape), point.rate}});
-        }
+    visitNodesOutwards([&](int i) {
+        checkpoint();
+        const double logShape = peak + i * step;
+        const ShapePoint point = i == 0 ? top : shapePoint(start, sample, logShape);
+        highest = std::max(highest, point.logDensity);
+        if (!(point.logDensity > highest - (full ? 22 : 6)))
+            return false;
+        posterior.nodes.push_back({point.logDensity, {std::exp(logShape), point.rate}});
+        return true;
+    });
+    if (posterior.nodes.empty())
+        throwNoConvergence();
     posterior.nodes = fromLogWeights(std::move(posterior.nodes));
     return posterior;
 }

@@ -1,6 +1,7 @@
 #include "core/outcomes/shared/counts/beta_contrast.h"
 
 #include "core/numerics/outward_integral.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 namespace {
@@ -58,7 +59,10 @@ double pairDensity(const ContrastCurve& curve, const std::array<Beta, 2>& arms) 
         return std::exp(logKernel(arms[0], point[0].rate) + logKernel(arms[1], point[1].rate) + point[1].logSpeed +
                         curve.logSensitivity(point) - normaliser);
     };
-    return integrateOutwards(curve.peak(arms), [&](double s) { return curve.panel(s, strengthsOf(arms)); }, integrand);
+    // Small shapes give the density a pole.
+    return integralIfFinite(
+               curve.peak(arms), [&](double s) { return curve.panel(s, strengthsOf(arms)); }, integrand)
+        .value_or(infinity);
 }
 
 /// The mean of p^i (1 - p)^j, which is infinite where a negative power outweighs its shape.

@@ -1,6 +1,7 @@
 #include "core/outcomes/shared/counts/contrast_walk.h"
 
 #include "core/numerics/outward_integral.h"
+#include "core/numerics/special.h"
 #include "core/outcomes/shared/counts/beta_contrast.h"
 
 namespace midcourse {

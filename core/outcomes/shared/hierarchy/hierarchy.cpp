@@ -2,6 +2,7 @@
 
 #include "core/numerics/beta.h"
 #include "core/numerics/job.h"
+#include "core/numerics/trapezoid.h"
 
 namespace midcourse {
 namespace {
@@ -9,18 +10,15 @@ namespace {
 /// Points of the grid this far below the likeliest, in log weight, change no printed digit.
 constexpr double gridDepth = 21;
 
-/// Visits i = 0, 1, ... and then -1, -2, ... until the log height that `visit` gives has fallen far below its greatest,
-/// which is returned.
+/// Visits nodes until the log height that `visit` gives has fallen far below its greatest, which is returned.
 template <class Visit>
-double walkOutwards(const Visit& visit) {
+double visitUntilFaded(const Visit& visit) {
     double greatest = -infinity;
-    for (const int direction : {1, -1})
-        for (int i = direction > 0 ? 0 : -1;; i += direction) {
-            const double height = visit(i);
-            greatest = std::max(greatest, height);
-            if (!(height > greatest - gridDepth))
-                break;
-        }
+    visitNodesOutwards([&](int i) {
+        const double height = visit(i);
+        greatest = std::max(greatest, height);
+        return height > greatest - gridDepth;
+    });
     return greatest;
 }
 
@@ -40,20 +38,18 @@ Normal GroupEvidence::peakUnder(Normal population) const {
         return {(precision * population.mean + estimate / square(se)) / total, 1 / std::sqrt(total)};
     }
     // Newton's steps are kept short, because the likelihood is nearly straight far from its peak.
-    Normal peak = population;
-    double longest = 2;
-    double previous = 0;
-    for (int round = 0; round < 200; ++round) {
-        const double rate = expit(peak.mean);
+    constexpr double longestStep = 2;
+    constexpr double lastStep = 1e-3; // in standard deviations
+    double sd = 0;
+    const auto stepAt = [&](double value) {
+        const double rate = expit(value);
         const double information = precision + n * rate * (1 - rate);
-        const double step = (events - n * rate - precision * (peak.mean - population.mean)) / information;
-        longest /= step * previous < 0 ? 2 : 1;
-        previous = step;
-        peak = {peak.mean + std::clamp(step, -longest, longest), 1 / std::sqrt(information)};
-        if (std::abs(step) < 1e-3 * peak.sd)
-            break;
-    }
-    return peak;
+        const double step = (events - n * rate - precision * (value - population.mean)) / information;
+        sd = 1 / std::sqrt(information);
+        return NewtonStep{step, std::abs(step) < lastStep * sd};
+    };
+    const double peak = newtonRoot(stepAt, population.mean, longestStep);
+    return {peak, sd};
 }
 
 double GroupEvidence::logMarginal(Normal population) const {
@@ -68,7 +64,7 @@ double GroupEvidence::logMarginal(Normal population) const {
     };
     const double top = logHeight(peak.mean);
     double sum = 0;
-    walkOutwards([&](int i) {
+    visitUntilFaded([&](int i) {
         const double height = logHeight(peak.mean + i * step) - top;
         sum += std::exp(height);
         return height;
@@ -114,12 +110,9 @@ Normal Hierarchy::likeliestMean(double spread) const {
         peak.sd = 1 / std::sqrt(information);
         return slope;
     };
-    Range bracket{-30, 30};
-    if (groups_.front().se > 0) {
-        const auto [lowest, highest] = std::ranges::minmax(groups_, {}, &GroupEvidence::estimate);
-        bracket = {std::min(lowest.estimate, meanPrior_.mean), std::max(highest.estimate, meanPrior_.mean)};
-    }
-    peak.mean = findRoot(pull, bracket);
+    const GroupEvidence& first = groups_.front();
+    peak.mean = risingRoot([&](double mean) { return -pull(mean); }, first.se > 0 ? first.estimate : 0,
+                           first.se > 0 ? first.se : 1);
     pull(peak.mean);
     return peak;
 }
@@ -128,7 +121,7 @@ double Hierarchy::addRow(double spread, double logWeight) {
     const Normal likeliest = likeliestMean(spread);
     // The populations at neighbouring means must overlap, or a new group's density would ripple.
     const double step = std::min(0.7 * likeliest.sd, spread);
-    const double greatest = walkOutwards([&](int i) {
+    const double greatest = visitUntilFaded([&](int i) {
         const Normal population{likeliest.mean + i * step, spread};
         double height = logWeight - square((population.mean - meanPrior_.mean) / meanPrior_.sd) / 2;
         for (const GroupEvidence& group : groups_)

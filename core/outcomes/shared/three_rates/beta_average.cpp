@@ -13,16 +13,12 @@ BetaAverage::BetaAverage(Beta beta, double depth) : beta_(beta) {
     logNormaliser_ = logBeta(beta.a, beta.b);
     const double lowest = logDensity(UnitPoint::fromLogit(peak_)) - depth;
     // The log density is concave, so Newton's steps reach the level from any start.
-    const auto end = [&](double logit) {
-        for (int round = 0; round < 200; ++round) {
-            const UnitPoint x = UnitPoint::fromLogit(logit);
-            const double excess = logDensity(x) - lowest;
-            logit -= excess / (beta.a * x.q - beta.b * x.p);
-            if (std::abs(excess) < 1)
-                break;
-        }
-        return std::asinh((logit - peak_) / scale_);
+    const auto stepAt = [&](double logit) {
+        const UnitPoint x = UnitPoint::fromLogit(logit);
+        const double excess = logDensity(x) - lowest;
+        return NewtonStep{-excess / (beta.a * x.q - beta.b * x.p), std::abs(excess) < 1};
     };
+    const auto end = [&](double from) { return std::asinh((newtonRoot(stepAt, from, 1e3 * sd) - peak_) / scale_); };
     reach_ = {end(peak_ - 6 * sd), end(peak_ + 6 * sd)};
 }
 
@@ -57,8 +53,9 @@ const BetaAverage::Nodes& BetaAverage::nodesOn(const Piece& piece, Range panel) 
         if (remembered_[i].piece == piece && remembered_[i].panel == panel)
             return remembered_[i].nodes;
     // A cubic that comes to rest at a kink makes a square root there smooth, as Jeffreys's half shapes need.
-    const double first = low.kink ? 0 : high.kink ? 2 : 1;
-    const double last = high.kink ? 0 : low.kink ? 2 : 1;
+    const double freeSpeed = low.kink || high.kink ? 2 : 1;
+    const double first = low.kink ? 0 : freeSpeed;
+    const double last = high.kink ? 0 : freeSpeed;
     const double quadratic = 3 - 2 * first - last;
     const double cubic = first + last - 2;
     for (std::size_t i = 0; i < kronrodSize; ++i) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/numerics/beta.h"
-#include "core/numerics/kronrod.h"
+#include "core/numerics/quadrature.h"
 
 #include <vector>
 
@@ -17,11 +17,11 @@ public:
     /// `f(rate, floor)` is the function, which may err by the tolerance times that floor. `kinks` are the logits at
     /// which it is not smooth.
     template <class Function>
-    double operator()(const std::vector<double>& kinks, HalvingSum sum, const Function& f) {
+    double operator()(const std::vector<double>& kinks, AdaptiveIntegral sum, const Function& f) {
         if (!beta_.proper())
             return f(Rate{beta_.mean(), 1 - beta_.mean()}, sum.floor);
         for (const Piece& piece : piecesBetween(kinks))
-            sum.add({0, 1}, [&](Range panel) {
+            sum.addSampled({0, 1}, [&](Range panel) {
                 const Nodes& nodes = nodesOn(piece, panel);
                 std::array<double, kronrodSize> values{};
                 for (std::size_t i = 0; i < kronrodSize; ++i)

@@ -152,13 +152,20 @@ double LevelSurface::integrateAt(Part part, double scale) const {
     checkpoint();
     const double depth = 19 - std::log(scale);
     const double tolerance = scale < 1e-8 ? 1e-2 : 1e-5;
+    // Beside a pole, a density need only come out large.
+    const auto integralAbove = [&](double floor) {
+        AdaptiveIntegral sum{floor, tolerance};
+        if (part == Part::Density)
+            sum.intolerable = infinity;
+        return sum;
+    };
     BetaAverage first(shapes_[0], depth);
     BetaAverage middle(shapes_[1], depth);
     std::vector<double> kinks;
-    return first(firstKinks(), {scale, tolerance}, [&](BetaAverage::Rate outer, double allowed) {
+    return first(firstKinks(), integralAbove(scale), [&](BetaAverage::Rate outer, double allowed) {
         const Slice<4> face = withFirstFixed(cube_, outer);
         middleKinks(face, kinks);
-        return middle(kinks, {allowed, tolerance},
+        return middle(kinks, integralAbove(allowed),
                       [&](BetaAverage::Rate inner, double) { return alongLast(withFirstFixed(face, inner), part); });
     });
 }

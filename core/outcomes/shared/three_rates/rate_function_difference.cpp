@@ -1,5 +1,7 @@
 #include "core/outcomes/shared/three_rates/rate_function_difference.h"
 
+#include "core/numerics/trapezoid.h"
+
 namespace midcourse {
 namespace {
 
@@ -47,12 +49,11 @@ RateFunctionDifference::RateFunctionDifference(std::array<RateFunctionDistributi
         return;
     }
     // The trapezoid rule in the normal score, with steps fine enough for the kink at the end of an index.
-    constexpr int steps = 400;
-    constexpr double step = 7.0 / steps;
+    constexpr double reach = 7;
     const ScoreCurve curve = other.sameShapes(groups_[wide_]) ? *curve_ : curveOf(other);
-    for (int i = -steps; i <= steps; ++i)
-        points_.push_back(
-            {function.fromLine(std::clamp(curve.at(i * step), -40.0, 40.0)), step * normalDensity(i * step)});
+    points_ = normalTrapezoid(reach / 400, reach);
+    for (QuadratureNode& point : points_)
+        point.position = function.fromLine(std::clamp(curve.at(point.position), -40.0, 40.0));
 }
 
 Tails RateFunctionDifference::tails(double x) const {
@@ -62,9 +63,10 @@ Tails RateFunctionDifference::tails(double x) const {
     Tails sum;
     for (const auto& [other, weight] : points_) {
         const double value = partner(wide_, other, x);
-        sum.add(weight, value >= function.support.high  ? Tails{1, 0}
-                        : value <= function.support.low ? Tails{0, 1}
-                                                        : curve_->tails(function.toLine(value)));
+        if (function.support.low < value && value < function.support.high)
+            sum.add(weight, curve_->tails(function.toLine(value)));
+        else
+            sum.add(weight, value >= function.support.high ? Tails{1, 0} : Tails{0, 1});
     }
     return shortOfCertain(wide_ == 0 ? sum : sum.flipped());
 }

@@ -1,6 +1,6 @@
 #include "core/outcomes/shared/three_rates/rate_function_distribution.h"
 
-#include "core/numerics/kronrod.h"
+#include "core/numerics/quadrature.h"
 
 namespace midcourse {
 namespace {
@@ -123,24 +123,25 @@ std::optional<double> RateFunctionDistribution::mean() const {
     // The density is cheaper than the tails, but small shapes give it poles, and two fractions a spike at 0.
     const bool smooth =
         !remarks_.poleAtZero && leastShape() >= 1 && (function().fractions.size() == 1 || bulk.mean > 5 * bulk.sd);
-    HalvingSum sum{bulk.sd * function().speed(bulk.mean), 1e-4};
+    AdaptiveIntegral sum{bulk.sd * function().speed(bulk.mean), 1e-4, 5};
     for (const double direction : {-1.0, 1.0}) {
         const auto integrand = [&](double distance) {
             const double z = bulk.mean + direction * distance;
             const double x = function().fromLine(z);
             const double floor = 1e-3 / (1 + square((x - centre) / sum.floor));
             double value = 0;
-            for (const auto& [weight, law] : parts_)
-                value += weight * (smooth          ? (x - centre) * law.density(x, floor)
-                                   : direction > 0 ? law.tails(x, floor).above
-                                                   : -law.tails(x, floor).below);
+            for (const auto& [weight, law] : parts_) {
+                if (smooth)
+                    value += weight * (x - centre) * law.density(x, floor);
+                else
+                    value += weight * (direction > 0 ? law.tails(x, floor).above : -law.tails(x, floor).below);
+            }
             return value * function().speed(z);
         };
         for (Range panel{0, 6.5 * bulk.sd}; panel.low < 200; panel = {panel.high, 2 * panel.high}) {
             const double toZero = std::clamp(-direction * bulk.mean, panel.low, panel.high);
             for (const Range piece : {Range{panel.low, toZero}, Range{toZero, panel.high}})
-                if (piece.width() > 0)
-                    sum.addFunction(piece, integrand, 5);
+                sum.add(piece, integrand);
             if (!(std::abs(integrand(panel.high)) * bulk.sd > 1e-7 * sum.floor))
                 break;
         }

@@ -1,8 +1,22 @@
-#include "core/numerics/kronrod.h"
+#include "core/numerics/quadrature.h"
 
 #include <boost/math/quadrature/gauss_kronrod.hpp>
 
 namespace midcourse {
+
+std::span<const QuadratureNode> gaussRule() {
+    constexpr std::size_t half = 10;
+    static const auto nodes = [] {
+        using Rule = boost::math::quadrature::gauss<double, 2 * half>;
+        std::array<QuadratureNode, 2 * half> all{};
+        for (std::size_t i = 0; i < half; ++i) {
+            all[half + i] = {(1 + Rule::abscissa()[i]) / 2, Rule::weights()[i] / 2};
+            all[half - 1 - i] = {(1 - Rule::abscissa()[i]) / 2, Rule::weights()[i] / 2};
+        }
+        return all;
+    }();
+    return nodes;
+}
 
 const std::array<KronrodNode, kronrodSize>& kronrodRule() {
     static const auto nodes = [] {
