@@ -135,6 +135,8 @@ std::string Invocation::trialDigest() const {
 void Invocation::saveTrial(Trial trial) {
     recordChanges(trial, stamp(), reason());
     claim_.value().save(trial);
+    // A change that now has its reason is no longer a finding.
+    audit_.findings = recordFindings(trial);
 }
 
 std::size_t Invocation::endpoint(const Trial& trial) const {

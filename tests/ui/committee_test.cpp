@@ -102,6 +102,43 @@ TEST_F(Window, ACommitteeCycleFromTheFirstLockToBothReports) {
     EXPECT_TRUE(says(window, "was changed outside Midcourse"));
 }
 
+TEST_F(Window, ADecisionHasNoDefaultAndChangesOnlyWithAReason) {
+    openExample("heparin");
+    withDialogs([&] { click(window, "Lock this look…"); }, {giving("Your name", "Ann", "Lock it")});
+    EXPECT_EQ(document().trial().looks[0].locked->stamp.by, "Ann");
+    withDialogs([&] { click(window, "Decision…"); }, {[](QDialog& dialog) {
+                    settle();
+                    EXPECT_FALSE(named(dialog, "Record it")->isEnabled());
+                    choose(dialog, "Decision", "Stop");
+                    giving("Decided on", "2026-03-04", "Record it")(dialog);
+                }});
+    withDialogs([&] { click(window, "Decision…"); }, {[](QDialog& dialog) {
+                    type(dialog, "Minutes", "Unanimous.");
+                    settle();
+                    EXPECT_FALSE(named(dialog, "Record it")->isEnabled());
+                    giving("Reason for the change", "Omitted", "Record it")(dialog);
+                }});
+    const Look& look = document().trial().looks[0];
+    EXPECT_EQ(look.decision->date, "2026-03-04");
+    EXPECT_EQ(look.decision->minutes, "Unanimous.");
+    EXPECT_EQ(look.earlierDecisions.size(), 1U);
+}
+
+TEST_F(Window, ALockedLookIsShownAsLockedExceptWhileItIsCorrected) {
+    openExample("heparin");
+    withDialogs([&] { click(window, "Lock this look…"); }, {giving("Your name", "Ann", "Lock it")});
+    EXPECT_FALSE(isShown(window, "Show this look"));
+    click(window, "Correct these locked data");
+    type(window, "Free of thrombosis", "10");
+    EXPECT_EQ(advice(window), "Stop for futility");
+    withDialogs([&] { click(window, "Record the change…"); }, {giving("Reason", "Misread scans", "Record it")});
+    EXPECT_EQ(advice(window), "Continue");
+    EXPECT_TRUE(says(window, "With the corrected data, the advice would be: Stop for futility"));
+    EXPECT_FALSE(isShown(window, "Patients evaluated"));
+    choose(window, "Show this look", "With later changes");
+    EXPECT_EQ(advice(window), "Stop for futility");
+}
+
 TEST_F(Window, ThePresentationTurnsByKeysAndBlanks) {
     openExample("indomethacin");
     withDialogs([&] { click(window, "Present"); }, {[](QDialog& dialog) {

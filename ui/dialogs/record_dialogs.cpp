@@ -48,6 +48,7 @@ public:
     bool run(const std::function<Change()>& read, const Change& enter = {}) {
         read_ = read;
         onAnyChange(this, [this] { recompute(); });
+        present(recordSections(document_.trial()), false);
         recompute();
         if (exec() != Accepted)
             return false;

@@ -43,12 +43,26 @@ QComboBox* selector(Form& form, const QString& name, const std::function<QString
     return box;
 }
 
+/// The data as they were locked, where those are shown and the fields would hold corrected ones. Otherwise null.
+const SeenResults* dataBeforeCorrection(const Document& document) {
+    if (!document.look())
+        return nullptr;
+    const Look& look = document.trial().looks[*document.look()];
+    if (!look.locked || look.data == look.locked->data || document.lookView() == LookView::Revised)
+        return nullptr;
+    const auto& results = look.locked->results;
+    const auto seen =
+        std::ranges::find(results, document.trial().endpoints[document.endpoint()].name, &SeenResults::name);
+    return seen == results.end() ? nullptr : &*seen;
+}
+
 } // namespace
 
 MonitorSidebar::MonitorSidebar(Document& document, ViewOptions& view, std::function<void()> viewChanged)
     : view_(view), viewChanged_(std::move(viewChanged)) {
     const auto shape = [&document] {
-        std::string text = dataShape(document) + std::to_string(document.endpoint());
+        std::string text = dataShape(document) + std::to_string(document.endpoint()) +
+                           (dataBeforeCorrection(document) ? " as locked" : "");
         for (const Prior& prior : document.trial().endpoints[document.endpoint()].priors)
             text += "\n" + prior.name;
         return text;
@@ -112,8 +126,12 @@ void MonitorSidebar::build(Form& form) {
             form, "Endpoint", [names] { return names; }, [&document] { return document.endpoint(); },
             [&document](std::size_t index) { document.selectEndpoint(index); }));
     }
-    if (document.look())
+    if (const SeenResults* seen = dataBeforeCorrection(document)) {
+        layout.addWidget(new Text(qt(seen->data)));
+        layout.addWidget(new Text("Choose “With later changes” to see or change the corrected data.", Text::Small));
+    } else if (document.look()) {
         addDataFields(form, layout, {*document.look(), document.endpoint(), false});
+    }
     caption("Priors shown");
     addPriors(form);
     caption("Also show");

@@ -217,6 +217,7 @@ TEST(Record, AnAmendmentSaysEvenASmallChangeInWords) {
 
 TEST(Record, ASimulatedNumberIsCheckedWithinItsError) {
     Trial trial = example("landmark");
+    trial.endpoints[0].priors.resize(1);
     lockLooks(trial, 0, {"2026-03-03"}, "1.0");
     SeenPrior& seen = trial.looks[0].locked->results[0].priors[0];
     const double error = seen.predictiveError.at(0);
