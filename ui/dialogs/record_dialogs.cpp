@@ -37,7 +37,7 @@ public:
         auto* writing = new QPlainTextEdit(qt(text));
         writing->setAccessibleName(name);
         writing->setTabChangesFocus(true);
-        connect(writing, &QPlainTextEdit::textChanged, this, [this] { recompute(); });
+        connect(writing, &QPlainTextEdit::textChanged, this, [this] { refresh(); });
         rows->addRow(name, writing);
         return writing;
     }
@@ -47,9 +47,8 @@ public:
     /// made again, at the true time, or `enter` is in its place.
     bool run(const std::function<Change()>& read, const Change& enter = {}) {
         read_ = read;
-        onAnyChange(this, [this] { recompute(); });
-        present(recordSections(document_.trial()), false);
-        recompute();
+        onAnyChange(this, [this] { refresh(); });
+        refresh();
         if (exec() != Accepted)
             return false;
         document_.enter([&](Trial& trial) { (enter ? enter : read())(trial, stamp()); });
@@ -75,6 +74,14 @@ public:
 private:
     Stamp stamp() const { return stampNow(name_->text().trimmed().toStdString()); }
 
+    /// Until the fields make an entry, the record is shown as it stands.
+    void refresh() {
+        previewing_ = false;
+        recompute();
+        if (!previewing_)
+            present(recordSections(document_.trial()), false);
+    }
+
     void start() override {
         if (stamp().by.empty())
             throw Unreadable("Give your name.");
@@ -88,12 +95,14 @@ private:
                 preview_ = after;
                 present(recordSections(*after));
             });
+        previewing_ = true;
     }
 
     Document& document_;
     Entry* name_ = new Entry("Your name");
     std::function<Change()> read_;
     TrialPtr preview_;
+    bool previewing_ = false;
 };
 
 } // namespace

@@ -14,12 +14,6 @@ void addSection(std::vector<Slide>& slides, const std::string& question, const s
         slides.push_back({question, answerOf(*section), Tone::Plain, "", *section});
 }
 
-/// The page carries the look's date, which is not that of earlier data.
-void markEarlierData(Slide& slide, const EndpointResults& results) {
-    if (results.carried())
-        slide.answer = carriedSentence(results) + " " + slide.answer;
-}
-
 bool watchesHarm(const Endpoint& endpoint) {
     return std::ranges::count(endpoint.rules, Stop::Harm, &Rule::stop) > 0;
 }
@@ -41,8 +35,10 @@ std::vector<Slide> slidesOf(const ShownLook& shown) {
     addSection(slides, "What do the data say?", compose(primary, "posterior"));
     addSection(slides, "Does the prior matter?", compose(primary, "priors"));
     addSection(slides, "How may the trial end?", compose(primary, "predictive"));
+    // Each page carries the look's date, which is not that of earlier data.
     for (Slide& slide : std::span(slides).subspan(1))
-        markEarlierData(slide, primary.results());
+        if (primary.results().carried())
+            slide.answer = carriedSentence(primary.results()) + " " + slide.answer;
 
     for (const EndpointResults& endpoint : results.endpoints) {
         const bool safety = watchesHarm(endpoint.endpoint());
@@ -53,7 +49,8 @@ std::vector<Slide> slidesOf(const ShownLook& shown) {
         const Section section = compose(Study(endpoint), first ? "rules" : "posterior").value_or(Section{});
         slides.push_back({(safety ? "Is it safe? " : "And the other endpoints? ") + endpoint.endpoint().name,
                           verdict.reason, verdict.tone, verdict.headline, section});
-        markEarlierData(slides.back(), endpoint);
+        if (endpoint.carried())
+            slides.back().question += ", from " + carriedFrom(endpoint);
     }
     if (std::ranges::none_of(results.trial->endpoints, watchesHarm))
         slides.push_back({"Is it safe?", "The plan has no harm rule, so the program gives no advice on safety. Review "

@@ -251,8 +251,8 @@ TEST(ShownLook, AnEndpointsEarlierDataAreMarked) {
         if (slide.question == "What is the advice?")
             EXPECT_TRUE(mentions(slide.section.table->rows[1][1].text, mark));
         else
-            EXPECT_EQ(static_cast<bool>(mentions(slide.answer, mark)),
-                      slide.question.ends_with("Bleeding") || slide.question.ends_with("stand?"))
+            EXPECT_EQ(static_cast<bool>(mentions(slide.question + slide.answer, mark)),
+                      slide.question.starts_with("Is it safe?") || slide.question.ends_with("stand?"))
                 << slide.question;
     }
 }
