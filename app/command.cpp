@@ -2,8 +2,10 @@
 
 #include "core/files/disk.h"
 #include "core/files/record.h"
+#include "core/files/results_json.h"
 #include "core/files/trial_file.h"
 #include "core/report/plain_text.h"
+#include "core/report/rule_sections.h"
 #include "core/trial/limits.h"
 
 #include <QFileInfo>
@@ -189,11 +191,26 @@ QCommandLineOption reasonOption() {
 }
 
 QCommandLineOption actualOption() {
-    return {"actual", "Take the looks so far at the sizes that they really had."};
+    return {"actual", "Take every look so far, at the size that it really had."};
+}
+
+Json withAmendedError(Json output, const Invocation& call, const Trial& trial) {
+    if (const auto errors =
+            trial.looks.empty() ? std::nullopt : conditionalErrors(EndpointResults(trial, call.endpoint(trial), {})))
+        output["conditional_error"] = conditionalErrorsJson(*errors);
+    return output;
+}
+
+std::string amendedErrorText(const Invocation& call, const Trial& trial) {
+    if (trial.looks.empty())
+        return "";
+    const EndpointResults results(trial, call.endpoint(trial), {});
+    const auto section = amendedErrorSection(Study(results));
+    return section ? "\n" + sectionText(*section) : "";
 }
 
 Timetable timetableOf(const Invocation& call, const Model& model) {
-    return call.has("actual") ? actualTimetable(model, stagesOf(model)) : defaultTimetable(model);
+    return designTimetable(model, call.has("actual") ? Looks::AsTheyFell : Looks::AsPlanned);
 }
 
 } // namespace midcourse

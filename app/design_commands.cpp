@@ -31,7 +31,7 @@ int operating(Invocation& call) {
     const Protocol protocol(*model, timetableOf(call, *model));
     const auto performances = operate(protocol, Boundaries(protocol), beliefs);
     call.print(
-        [&] { return operatingJson(protocol, beliefs, performances); },
+        [&] { return withAmendedError(operatingJson(protocol, beliefs, performances), call, trial); },
         [&] {
             std::vector<std::string> titles;
             titles.reserve(beliefs.size());
@@ -40,7 +40,9 @@ int operating(Invocation& call) {
             const Table stops = stopsTable(protocol, titles, performances);
             return sectionText(
                        {.title = "How the design behaves", .table = performanceTable(protocol, titles, performances)}) +
-                   (stops.rows.empty() ? "" : "\n" + sectionText({.title = "The chance of each stop", .table = stops}));
+                   (stops.rows.empty() ? ""
+                                       : "\n" + sectionText({.title = "The chance of each stop", .table = stops})) +
+                   amendedErrorText(call, trial);
         });
     return 0;
 }
@@ -68,7 +70,7 @@ int calibrateCommand(Invocation& call) {
     const auto model = makeModel(trial, trial.endpoints[endpoint]);
     std::optional<WorstError> worst;
     if (model->traits().truthWidth == 2) {
-        const Protocol protocol(*model, defaultTimetable(*model));
+        const Protocol protocol(*model, designTimetable(*model));
         worst = worstError(protocol, Boundaries(protocol), goal.binding ? Futility::Counted : Futility::Ignored);
     }
     call.saveTrial(trial);

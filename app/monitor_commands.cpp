@@ -40,8 +40,8 @@ std::string analysisText(const Results& results) {
                 " (" + progressText(endpoint.model(), endpoint.stage()) + ")\n";
         const Study study(endpoint);
         for (const char* id :
-             {"early-events", "cells", "diagnosis", "estimates", "regions", "conclusions", "rules", "priors",
-              "prior-check", "bayes-factors", "tests", "intervals", "ignorance", "centre-table"})
+             {"early-events", "cells", "diagnosis", "estimates", "regions", "conclusions", "rules", "amended-error",
+              "priors", "prior-check", "bayes-factors", "tests", "intervals", "ignorance", "centre-table"})
             if (const auto section = compose(study, id))
                 text += "\n" + sectionText(*section);
     }
@@ -89,8 +89,8 @@ int boundaries(Invocation& call) {
     const auto model = makeModel(trial, trial.endpoints[call.endpoint(trial)]);
     const Protocol protocol(*model, timetableOf(call, *model));
     const Boundaries found(protocol);
-    call.print([&] { return boundariesJson(protocol, found); },
-               [&] { return sectionText(boundaryTable(protocol, found)); });
+    call.print([&] { return withAmendedError(boundariesJson(protocol, found), call, trial); },
+               [&] { return sectionText(boundaryTable(protocol, found)) + amendedErrorText(call, trial); });
     return 0;
 }
 

@@ -15,53 +15,74 @@ void evaluate(const Model& model, const Data& data, Reading& reading) {
     }
 }
 
-/// A harm count is met now if it is certain to be met at the next look's size, or to have been met at that of the look
-/// which these data stand for.
-std::optional<double> harmCount(const Protocol& protocol, const Rule& rule, const Stage& stage, int size) {
-    const auto& plan = protocol.model->endpoint().plan;
-    const auto carried = [&](std::size_t look) -> std::optional<double> {
-        const auto threshold = rule.thresholds().at(look);
-        const int excess = look < plan.size() ? size - plan[look].total() : 0;
-        return threshold ? std::optional(*threshold + (rule.wantsHigh() ? std::max(excess, 0) : std::min(excess, 0)))
-                         : std::nullopt;
-    };
-    const auto next = carried(std::ranges::lower_bound(plan, size, {}, &Size::total) - plan.begin());
-    const auto own = stage.kind == Stage::Kind::Interim ? carried(stage.reached - 1) : std::nullopt;
-    if (!next || !own)
-        return next ? next : own;
-    return rule.wantsHigh() ? std::min(*next, *own) : std::max(*next, *own);
+Size finalSizeOf(const Model& model, const Data& data) {
+    return model.endpoint().plan.empty() ? Size{} : model.finalSize(data);
 }
 
-Reading readRule(const Protocol& protocol, const Stage& stage, const Data& data, const Rule& rule,
-                 const Prior* instead) {
+void takePrior(Criterion& criterion, const Prior* instead) {
+    if (instead && criterion.quantity == Quantity::Posterior)
+        criterion.claim.prior = instead;
+    else if (instead && criterion.belief.prior)
+        criterion.belief.prior = instead;
+}
+
+Agenda agendaAt(const Protocol& protocol, const Sitting& sitting, const Analysis& analysis, const Data& data) {
     const Model& model = *protocol.model;
+    const Stage& stage = sitting.stage;
+    Agenda agenda{.stopped = sitting.stopped};
+    protocol.setAgenda(agenda, analysis, model.enrolled(data), finalSizeOf(model, data), Phrasing::Shown);
     const auto& plan = model.endpoint().plan;
-    Reading reading{protocol.criterion(rule, model.enrolled(data), plan.empty() ? Size{} : model.finalSize(data))};
-    if (instead && rule.when == Quantity::Posterior)
-        reading.criterion.claim.prior = instead;
-    else if (instead && reading.criterion.belief.prior)
-        reading.criterion.belief.prior = instead;
-
-    const std::size_t interims = protocol.interims();
-    const std::size_t lastReached = std::max<std::size_t>(std::min(stage.reached, interims), 1) - 1;
-    const bool atInterim = stage.kind == Stage::Kind::Interim;
-    std::optional<double> threshold;
-    if (rule.stop == Stop::Harm) {
-        threshold = rule.when == Quantity::Events ? harmCount(protocol, rule, stage, model.evaluated(data).total())
-                                                  : rule.thresholds().at(lastReached);
-        reading.applies = !model.isEmpty(data);
-    } else if (stage.kind != Stage::Kind::Final) {
-        const std::size_t look = atInterim || stage.reached >= interims ? lastReached : stage.reached;
-        const bool onItsSize =
-            rule.when != Quantity::Events || (look < plan.size() && model.evaluated(data) == plan[look]);
-        threshold = onItsSize ? rule.thresholds().at(look) : std::nullopt;
-        reading.applies = atInterim && onItsSize;
-    }
-    reading.hasThreshold = threshold.has_value();
-    reading.criterion.threshold = threshold.value_or(0);
-    evaluate(model, data, reading);
-    return reading;
+    const auto holdsNot = [&](std::size_t rule) {
+        const bool planned = stage.kind == Stage::Kind::Interim && stage.planned < plan.size();
+        return planned && protocol.rules[rule].stop != Stop::Harm &&
+               countIsOpen(model, protocol.rules[rule], stage.planned, data);
+    };
+    const std::size_t open =
+        std::erase_if(agenda.questions, [&](const Question& question) { return holdsNot(question.rule); });
+    if (open > 0 &&
+        std::ranges::all_of(agenda.questions, [](const Question& question) { return question.stop == Stop::Harm; }))
+        agenda.otherwise = Guidance::BetweenLooks;
+    if (model.isEmpty(data))
+        std::erase_if(agenda.questions, [](const Question& question) { return question.stop == Stop::Harm; });
+    if (stage.kind == Stage::Kind::AfterFinal)
+        agenda.otherwise = sitting.finalAdvice;
+    return agenda;
 }
+
+/// A rule that does not apply shows what it would say at the next planned look, or else at the last.
+Reading idleReading(const Protocol& protocol, const Stage& stage, const Data& data, std::size_t index) {
+    const Model& model = *protocol.model;
+    const Rule& rule = protocol.rules[index];
+    const Size enrolled = model.enrolled(data);
+    const Size end = finalSizeOf(model, data);
+    const std::size_t interims = std::max<std::size_t>(model.endpoint().plan.size(), 2) - 1;
+    const std::size_t look = std::min(stage.reached + 1, interims);
+    const bool waits =
+        rule.stop == Stop::Harm || (stage.planned == 0 && !stage.ended() && rule.when != Quantity::Events);
+    const auto would =
+        waits ? protocol.ruleAt(index, {.size = model.evaluated(data), .planned = look, .reached = stage.reached},
+                                enrolled, end, Phrasing::Shown)
+              : std::nullopt;
+    return {would.value_or(protocol.criterion(rule, enrolled, end)), would.has_value()};
+}
+
+/// Evaluates a question when it is asked.
+class Computed final : public Evidence {
+public:
+    Computed(const Model& model, const Data& data) : model_(model), data_(data) {}
+    std::optional<bool> meets(std::size_t endpoint, const Question& question) override {
+        return concludes(endpoint, question.criterion);
+    }
+    std::optional<bool> concludes(std::size_t /*endpoint*/, const Criterion& aim) override {
+        Reading reading{aim, true};
+        evaluate(model_, data_, reading);
+        return reading.value ? std::optional(reading.met) : std::nullopt;
+    }
+
+private:
+    const Model& model_;
+    const Data& data_;
+};
 
 } // namespace
 
@@ -79,40 +100,54 @@ bool Reading::withinError() const {
            std::abs(value->value - criterion.threshold) <= 2 * value->standardError;
 }
 
-Advice advise(const Protocol& protocol, const Stage& stage, const Data& data, const Prior* instead) {
-    const auto& rules = protocol.rules;
-    Advice advice;
-    bool onlyHarm = true;
-    bool anyHolds = false;
-    bool anyUnknown = false;
-    for (std::size_t i = 0; i < rules.size(); ++i) {
-        const Reading& reading = advice.rules.emplace_back(readRule(protocol, stage, data, rules[i], instead));
-        const bool harm = rules[i].stop == Stop::Harm;
-        onlyHarm = onlyHarm && harm;
-        anyHolds = anyHolds || (reading.applies && !harm);
-        anyUnknown = anyUnknown || (reading.applies && reading.hasThreshold && !reading.value);
-        if (!reading.decides())
-            continue;
-        advice.conflict = advice.conflict || (advice.decisive && rules[*advice.decisive].stop != rules[i].stop);
-        if (!advice.decisive || (harm && rules[*advice.decisive].stop != Stop::Harm))
-            advice.decisive = i;
-    }
-    if (stage.kind == Stage::Kind::Final && !protocol.claims.empty()) {
-        advice.aim = {criterionOf(protocol.claims.front()), true, true};
-        advice.aim->criterion.claim.prior = instead ? instead : protocol.claims.front().prior;
-        evaluate(*protocol.model, data, *advice.aim);
-    }
+std::optional<bool> Readings::meets(std::size_t endpoint, const Question& question) {
+    const Reading& reading = endpoints_[endpoint]->reading(question.rule);
+    return reading.value ? std::optional(reading.met) : std::nullopt;
+}
 
-    if (advice.decisive)
-        advice.guidance = static_cast<Guidance>(rules[*advice.decisive].stop);
-    else if (advice.aim && advice.aim->value)
-        advice.guidance = advice.aim->met ? Guidance::FinalMet : Guidance::FinalNotMet;
-    else if (!advice.aim && !rules.empty() && !anyUnknown)
-        advice.guidance = anyHolds || onlyHarm ? Guidance::Continue : Guidance::BetweenLooks;
+std::optional<bool> Readings::concludes(std::size_t endpoint, const Criterion& /*aim*/) {
+    const Reading& aim = *endpoints_[endpoint]->aim;
+    return aim.value ? std::optional(aim.met) : std::nullopt;
+}
+
+Advice advise(const Protocol& protocol, const Sitting& sitting, const Data& data, const Prior* instead) {
+    const std::size_t today = protocol.model->endpoint().rules.size();
+    const Analysis analysis = analysisOf(*protocol.model, sitting.stage);
+    Advice advice{.agenda = agendaAt(protocol, sitting, analysis, data)};
+    for (std::size_t rule = 0; rule < protocol.rules.size(); ++rule) {
+        const auto asked = std::ranges::find(advice.agenda.questions, rule, &Question::rule);
+        const bool applies = asked != advice.agenda.questions.end();
+        Reading& reading = (rule < today ? advice.rules : advice.retired).emplace_back();
+        if (!applies && rule >= today)
+            continue;
+        reading = applies ? Reading{asked->criterion, true, true} : idleReading(protocol, sitting.stage, data, rule);
+        takePrior(reading.criterion, instead);
+        evaluate(applies ? protocol.judge(analysis) : *protocol.model, data, reading);
+    }
+    if (advice.agenda.aim) {
+        advice.aim = {*advice.agenda.aim, true, true};
+        takePrior(advice.aim->criterion, instead);
+        evaluate(protocol.judge(analysis), data, *advice.aim);
+    }
+    Readings readings({&advice});
+    const Ruling ruling = decide({&advice.agenda, 1}, readings);
+    advice.guidance = ruling.guidance;
+    advice.decisive = ruling.rule;
+    advice.conflict =
+        ruling.rule && std::ranges::any_of(advice.agenda.questions, [&](const Question& question) {
+            return advice.reading(question.rule).met && question.stop != protocol.rules[*ruling.rule].stop;
+        });
     return advice;
 }
 
-std::optional<Fragility> fragilityOf(const Protocol& protocol, const Stage& stage, const Data& data,
+std::optional<Guidance> guidanceAt(const Protocol& protocol, const Sitting& sitting) {
+    const Analysis analysis = analysisOf(*protocol.model, sitting.stage);
+    const Agenda agenda = agendaAt(protocol, sitting, analysis, *sitting.stage.data);
+    Computed evidence(protocol.judge(analysis), *sitting.stage.data);
+    return decide({&agenda, 1}, evidence).guidance;
+}
+
+std::optional<Fragility> fragilityOf(const Protocol& protocol, const Sitting& sitting, const Data& data,
                                      const Advice& advice) {
     const Model& model = *protocol.model;
     std::vector<Reading> readings = advice.rules;
@@ -137,7 +172,7 @@ std::optional<Fragility> fragilityOf(const Protocol& protocol, const Stage& stag
                 const int count = firstTrueNear(1, most, 1, flipped);
                 const auto changed =
                     count <= most ? model.withOutcomesChanged(data, arm, direction * count) : std::nullopt;
-                if (const auto guidance = changed ? advise(protocol, stage, *changed).guidance : advice.guidance;
+                if (const auto guidance = changed ? advise(protocol, sitting, *changed).guidance : advice.guidance;
                     guidance != advice.guidance)
                     least = {arm, direction * count, guidance};
             }

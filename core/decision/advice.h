@@ -4,22 +4,6 @@
 
 namespace midcourse {
 
-/// The stops come first, in the order of `Stop`.
-enum class Guidance {
-    StopEfficacy,
-    StopFutility,
-    StopHarm,
-    StopEnrolment,
-    Continue,
-    BetweenLooks,
-    FinalMet,
-    FinalNotMet
-};
-constexpr auto spellings(Guidance) {
-    return std::array{"stop_efficacy", "stop_futility", "stop_harm", "stop_enrolment",
-                      "continue",      "between_looks", "final_met", "final_not_met"};
-}
-
 /// One rule, or the aim at the final analysis, against the data.
 struct Reading {
     Criterion criterion;
@@ -38,14 +22,40 @@ struct Reading {
 
 struct Advice {
     std::optional<Guidance> guidance;
-    std::vector<Reading> rules;
+    Agenda agenda;
+    std::vector<Reading> rules;          ///< by rule of today's plan
+    std::vector<Reading> retired;        ///< the further rules of the protocol, which only a locked look can have used
     std::optional<Reading> aim;          ///< at the final analysis
     std::optional<std::size_t> decisive; ///< the rule behind a stop
     bool conflict = false;               ///< rules with different reasons are met
+
+    const Reading& reading(std::size_t rule) const {
+        return rule < rules.size() ? rules[rule] : retired[rule - rules.size()];
+    }
+};
+
+/// Real data as evidence: the readings of each endpoint's advice.
+class Readings final : public Evidence {
+public:
+    explicit Readings(std::vector<const Advice*> endpoints) : endpoints_(std::move(endpoints)) {}
+    std::optional<bool> meets(std::size_t endpoint, const Question& question) override;
+    std::optional<bool> concludes(std::size_t endpoint, const Criterion& aim) override;
+
+private:
+    std::vector<const Advice*> endpoints_;
+};
+
+/// A look of one endpoint, with what came before it.
+struct Sitting {
+    Stage stage;
+    bool stopped = false;                ///< by the committee, at an earlier look
+    std::optional<Guidance> finalAdvice; ///< that of the final analysis, if this look comes after it
 };
 
 /// With `instead`, every rule and the final analysis take that prior in place of their own.
-Advice advise(const Protocol& protocol, const Stage& stage, const Data& data, const Prior* instead = nullptr);
+Advice advise(const Protocol& protocol, const Sitting& sitting, const Data& data, const Prior* instead = nullptr);
+/// The guidance alone, which spares the rules that do not apply.
+std::optional<Guidance> guidanceAt(const Protocol& protocol, const Sitting& sitting);
 
 /// The fewest outcomes that would have to differ for other advice.
 struct Fragility {
@@ -54,7 +64,7 @@ struct Fragility {
     std::optional<Guidance> becomes;
 };
 /// Absent if no outcomes at this size would change the advice.
-std::optional<Fragility> fragilityOf(const Protocol& protocol, const Stage& stage, const Data& data,
+std::optional<Fragility> fragilityOf(const Protocol& protocol, const Sitting& sitting, const Data& data,
                                      const Advice& advice);
 
 } // namespace midcourse

@@ -1,112 +1,161 @@
 #include "core/decision/protocol.h"
 
-#include "core/decision/threshold_search.h"
-#include "core/numerics/special.h"
-
-#include <numbers>
+#include "core/decision/locked_rules.h"
+#include "core/decision/spending.h"
+#include "core/model/family.h"
 
 namespace midcourse {
 namespace {
 
-std::size_t indexOf(const Endpoint& endpoint, const Rule& rule) {
-    return endpoint.findConclusion(rule.of) - endpoint.conclusions.data();
+std::optional<double> countThreshold(const Rule& rule, const std::vector<Size>& plan, std::size_t look, int size) {
+    const auto threshold = rule.thresholds().at(look);
+    return threshold && look < plan.size() ? carriedCount(rule, *threshold, plan[look].total(), size) : threshold;
 }
 
-/// At each look, the most lenient threshold that keeps the error so far within what may be spent. Other rules are left
-/// out, so that the error holds even if the committee overrides them.
-void spend(Protocol& protocol, Rule& rule) {
-    const Model& model = *protocol.model;
-    const Spending spending = *rule.spending;
-    const auto running = model.cohort({{nullptr, spending.null}});
-    double spent = 0;
-    const auto levelWithin = [&](const Size& size, const Criterion& criterion, double allowed) {
-        running->advance(size);
-        const auto error = [&](const Level& level) {
-            double mass = 0;
-            running->measure(level.region, {&mass, 1});
-            return mass;
-        };
-        const auto level = mostLenient(model, size, criterion, error, allowed - spent);
-        if (level) {
-            spent += error(*level);
-            running->remove(level->region);
-        }
-        return level ? std::optional(level->threshold) : std::nullopt;
-    };
+/// A harm count is met now if it is certain to be met at the next look's size, or to have been met at that of the look
+/// which these data stand for.
+std::optional<double> harmCount(const Rule& rule, const std::vector<Size>& plan, const Analysis& analysis) {
+    const int size = analysis.size.total();
+    const auto next =
+        countThreshold(rule, plan, std::ranges::lower_bound(plan, size, {}, &Size::total) - plan.begin(), size);
+    const auto own =
+        analysis.planned > 0 && !analysis.final ? countThreshold(rule, plan, analysis.planned - 1, size) : std::nullopt;
+    if (!next || !own)
+        return next ? next : own;
+    return rule.wantsHigh() ? std::min(*next, *own) : std::max(*next, *own);
+}
 
-    const Criterion interim = protocol.criterion(rule, {}, {});
-    const double whole = model.endpoint().plan.back().total();
-    Thresholds thresholds{std::vector<std::optional<double>>(std::max<std::size_t>(protocol.interims(), 1))};
-    for (std::size_t look = 0; look < protocol.interims(); ++look)
-        if (protocol.timetable.skipped.empty() || !protocol.timetable.skipped[look])
-            thresholds.byLook[look] =
-                levelWithin(protocol.size(look), interim, errorSpent(spending, protocol.size(look).total() / whole));
-    Claim& claim = protocol.claims[indexOf(model.endpoint(), rule)];
-    claim.level =
-        levelWithin(protocol.timetable.sizes.back(), criterionOf(claim), spending.alpha).value_or(claim.byTest ? 0 : 1);
-    (rule.wantsHigh() ? rule.atLeast : rule.below) = std::move(thresholds);
-    rule.spending.reset();
+std::optional<double> thresholdOf(const Rule& rule, const std::vector<Size>& plan, const Analysis& analysis) {
+    const Thresholds& thresholds = rule.thresholds();
+    const bool count = rule.when == Quantity::Events;
+    if (rule.stop != Stop::Harm) {
+        if (analysis.planned == 0 || analysis.final)
+            return std::nullopt;
+        return count ? countThreshold(rule, plan, analysis.planned - 1, analysis.size.total())
+                     : thresholds.at(analysis.planned - 1);
+    }
+    if (analysis.check > 0 && (!rule.every || analysis.check % *rule.every != 0))
+        return std::nullopt;
+    return count ? harmCount(rule, plan, analysis)
+                 : thresholds.at(std::clamp<std::size_t>(analysis.reached, 1, thresholds.byLook.size()) - 1);
 }
 
 } // namespace
 
-Protocol::Protocol(const Model& model, Timetable timetable)
+Protocol::Protocol(const Model& model, Timetable timetable, Spend spend)
     : model(&model), timetable(std::move(timetable)), lag(model.endpoint().lag), rules(model.endpoint().rules) {
     for (const Conclusion& conclusion : model.endpoint().conclusions)
         claims.push_back(claimOf(model.endpoint(), conclusion));
-    for (Rule& rule : rules)
-        if (rule.spending)
-            spend(*this, rule);
+    for (const Analysis& analysis : this->timetable)
+        if (analysis.stage)
+            addLock(*analysis.stage);
+    spendError(*this, spend == Spend::OnTestWhereNeeded && spendsOnTest(model));
+    const Locked* end = this->timetable.empty() ? nullptr : lockOf(this->timetable.back());
+    for (std::size_t i = 0; end && i < std::min(claims.size(), end->claims.size()); ++i)
+        if (end->claims[i].prior == claims[i].prior && end->claims[i].cut == claims[i].cut)
+            claims[i] = end->claims[i];
+}
+
+void Protocol::addLock(const Stage& stage) {
+    if (!stage.standing || locks.contains(stage.look))
+        return;
+    Locked& locked = locks[stage.look];
+    locked.claims = claimsAsLocked(*model, stage);
+    if (stage.asLocked->measure != model->endpoint().measure)
+        locked.model = makeModel(model->trial(), *stage.asLocked);
+    const Model& own = locked.model ? *locked.model : *model;
+    for (const auto& [rule, criterion, today] : rulesAsLocked(*model, stage)) {
+        const auto retired = std::find(rules.begin() + std::ssize(model->endpoint().rules), rules.end(), *rule);
+        const std::size_t index = today.value_or(retired - rules.begin());
+        if (index == rules.size())
+            rules.push_back(*rule);
+        locked.rules.push_back({index, criterion,
+                                rule->spending && spendsOnTest(own)
+                                    ? testBehind(own, criterion, *rule->spending, *stage.data)
+                                    : criterion});
+    }
 }
 
 Size Protocol::enrolled(std::size_t look) const {
     Size total = size(look);
     for (std::size_t arm = 0; arm < total.size(); ++arm)
-        total[arm] = std::min(total[arm] + lag[arm], timetable.sizes.back()[arm]);
+        total[arm] = std::min(total[arm] + lag[arm], timetable.back().size[arm]);
     return total;
 }
 
+const Protocol::Locked* Protocol::lockOf(const Analysis& analysis) const {
+    return analysis.stage && analysis.stage->standing ? &locks.at(analysis.stage->look) : nullptr;
+}
+
+bool Protocol::tunable(std::size_t look) const {
+    const Analysis& analysis = timetable[look];
+    return analysis.planned > 0 && !analysis.final && !analysis.skipped && !lockOf(analysis);
+}
+
+const Model& Protocol::judge(const Analysis& analysis) const {
+    const Locked* locked = lockOf(analysis);
+    return locked && locked->model ? *locked->model : *model;
+}
+
 Criterion Protocol::criterion(const Rule& rule, const Size& enrolled, const Size& final) const {
-    Criterion criterion{.quantity = rule.when,
-                        .horizon = rule.when == Quantity::PredictiveEnrolled ? enrolled : final,
-                        .comparison = rule.wantsHigh() ? Comparison::AtLeast : Comparison::Below};
-    if (rule.when == Quantity::Events)
-        return criterion;
-    const Endpoint& endpoint = model->endpoint();
-    criterion.claim = claims[indexOf(endpoint, rule)];
-    if (rule.when == Quantity::Posterior)
-        criterion.claim.prior = endpoint.priorOf(rule);
-    else
-        criterion.belief = rule.at ? Belief{nullptr, rule.at->truth} : Belief{endpoint.priorOf(rule), {}};
-    return criterion;
+    return criterionOf(model->endpoint(), rule, claims, rule.when == Quantity::PredictiveEnrolled ? enrolled : final);
 }
 
-std::optional<double> Protocol::threshold(const Rule& rule, std::size_t look) const {
-    const Thresholds& thresholds = rule.thresholds();
-    const bool harm = rule.stop == Stop::Harm;
-    if (look >= interims()) {
-        const bool carries = harm && (rule.when != Quantity::Events || thresholds.byLook.size() == 1);
-        return carries ? thresholds.byLook.back() : std::nullopt;
+std::optional<Criterion> Protocol::ruleAt(std::size_t rule, const Analysis& analysis, const Size& enrolled,
+                                          const Size& final, Phrasing phrasing) const {
+    if (const Locked* locked = lockOf(analysis)) {
+        const auto kept = std::ranges::find(locked->rules, rule, &Kept::rule);
+        if (kept == locked->rules.end())
+            return std::nullopt;
+        return phrasing == Phrasing::Shown ? kept->shown : kept->tested;
     }
-    const bool offItsSize = rule.when == Quantity::Events && size(look) != model->endpoint().plan[look];
-    if ((!timetable.skipped.empty() && timetable.skipped[look]) || (offItsSize && !harm))
+    const Endpoint& endpoint = model->endpoint();
+    const auto threshold = analysis.skipped || rule >= endpoint.rules.size()
+                               ? std::nullopt
+                               : thresholdOf(rules[rule], endpoint.plan, analysis);
+    if (!threshold)
         return std::nullopt;
-    return thresholds.at(look);
+    if (phrasing == Phrasing::Tested && pivot && pivot->rule == rule)
+        return testAt(pivot->test, *pivot->levels.at(analysis.planned - 1));
+    Criterion asked = criterion(rules[rule], enrolled, final);
+    asked.threshold = *threshold;
+    return asked;
 }
 
-bool spendsError(const Endpoint& endpoint) {
-    return std::ranges::any_of(endpoint.rules, [](const Rule& rule) { return rule.spending.has_value(); });
+std::optional<Criterion> Protocol::ruleAt(std::size_t rule, std::size_t look) const {
+    return ruleAt(rule, timetable[look], enrolled(look), timetable.back().size, Phrasing::Tested);
 }
 
-Timetable defaultTimetable(const Model& model) {
-    return spendsError(model.endpoint()) ? actualTimetable(model, stagesOf(model)) : plannedTimetable(model);
+Criterion Protocol::conclusionAt(std::size_t claim, const Analysis& analysis, Phrasing phrasing) const {
+    if (const Locked* locked = lockOf(analysis); locked && claim < locked->claims.size())
+        return criterionOf(locked->claims[claim]);
+    return criterionOf(phrasing == Phrasing::Tested && pivot && pivot->claim == claim ? pivot->test : claims[claim]);
 }
 
-double errorSpent(const Spending& spending, double fraction) {
-    fraction = std::min(fraction, 1.0);
-    if (spending.function == SpendingFunction::Pocock)
-        return spending.alpha * std::log1p((std::numbers::e - 1) * fraction);
-    return 2 * normalTails(normalQuantile(spending.alpha / 2) / std::sqrt(fraction)).below;
+bool Protocol::upward(std::size_t rule) const {
+    if (rule < model->endpoint().rules.size())
+        return criterion(rules[rule], {}, {}).upward();
+    for (const auto& entry : locks)
+        if (const auto kept = std::ranges::find(entry.second.rules, rule, &Kept::rule);
+            kept != entry.second.rules.end())
+            return kept->shown.upward();
+    throw std::out_of_range("no such rule");
+}
+
+void Protocol::setAgenda(Agenda& agenda, const Analysis& analysis, const Size& enrolled, const Size& final,
+                         Phrasing phrasing) const {
+    agenda.questions.clear();
+    bool onlyHarm = true;
+    for (std::size_t rule = 0; rule < rules.size(); ++rule) {
+        onlyHarm = onlyHarm && rules[rule].stop == Stop::Harm;
+        if (const auto asked = ruleAt(rule, analysis, enrolled, final, phrasing))
+            agenda.questions.push_back({rule, rules[rule].stop, *asked});
+    }
+    agenda.aim = analysis.final && !claims.empty() ? std::optional(conclusionAt(0, analysis, phrasing)) : std::nullopt;
+    agenda.otherwise =
+        onlyHarm || (analysis.planned > 0 && !analysis.final) ? Guidance::Continue : Guidance::BetweenLooks;
+    if (rules.empty())
+        agenda.otherwise.reset();
 }
 
 } // namespace midcourse

@@ -2,6 +2,7 @@
 
 #include "core/model/family.h"
 #include "core/numerics/job.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 namespace {
@@ -11,6 +12,35 @@ std::vector<Stage> stagesUpTo(const Model& model, std::optional<std::size_t> loo
     if (look && *look < stages.size())
         stages.resize(*look + 1);
     return stages;
+}
+
+Protocol protocolAt(const Model& model, std::span<const Stage> stages) {
+    Protocol protocol(model, actualTimetable(model, stages));
+    for (const Stage& stage : stages)
+        protocol.addLock(stage);
+    return protocol;
+}
+
+void keep(std::optional<Chance>& chance, std::optional<double> locked) {
+    if (locked)
+        chance = {*locked, chance ? chance->standardError : 0};
+}
+
+/// A lock keeps the 95% interval, and only the ends of it that are finite.
+void keep(PriorResult& result, const SeenPrior& locked, double level) {
+    if (locked.estimate.size() == 3 && result.interval) {
+        result.median = locked.estimate[0];
+        if (level == AnalysisOptions().level)
+            result.interval = {locked.estimate[1], locked.estimate[2]};
+    }
+    if (locked.regions.size() == result.regions.size())
+        result.regions = locked.regions;
+    for (std::size_t i = 0;
+         i < std::min({result.conclusions.size(), locked.posterior.size(), locked.predictive.size()}); ++i) {
+        if (locked.posterior[i])
+            result.conclusions[i].posterior = locked.posterior[i];
+        keep(result.conclusions[i].predictive, locked.predictive[i]);
+    }
 }
 
 std::optional<double> quotient(double top, double bottom) {
@@ -28,13 +58,71 @@ std::optional<double> oddsOf(Tails tails, Side side) {
 
 EndpointResults::EndpointResults(const Trial& trial, std::size_t endpoint, AnalysisOptions options)
     : model_(makeModel(trial, trial.endpoints[endpoint])), options_(options),
-      stages_(stagesUpTo(*model_, options_.look)), stage_(stages_.empty() ? Stage{} : stages_.back()),
-      noData_(model_->noData()), protocol_(*model_, actualTimetable(*model_, stages_)),
-      advice_(advise(protocol_, stage_, data())), priors_(trial.endpoints[endpoint].priors.size()) {}
+      stages_(stagesUpTo(*model_, options_.look)), noData_(model_->noData()), protocol_(protocolAt(*model_, stages_)),
+      priors_(trial.endpoints[endpoint].priors.size()) {
+    if (!stages_.empty())
+        sitting_ = sittingAt(stages_.size() - 1, stages_.back());
+    advice_ = advise(protocol_, sitting_, data());
+    showAsLocked();
+}
+
+Sitting EndpointResults::sittingAt(std::size_t look, const Stage& stage) const {
+    Sitting sitting{stage, stoppedBefore(model_->trial(), look).has_value()};
+    if (stage.kind == Stage::Kind::AfterFinal)
+        sitting.finalAdvice = guidanceAt(std::ranges::find(stages_, Stage::Kind::Final, &Stage::kind)->look);
+    return sitting;
+}
+
+const SeenResults* EndpointResults::keptAt(const Stage& stage) const {
+    if (!stage.standing)
+        return nullptr;
+    const Lock& lock = *model_->trial().looks[stage.look].locked;
+    const auto data = lock.data.find(endpoint().name);
+    const auto kept = std::ranges::find(lock.results, endpoint().name, &SeenResults::name);
+    return data != lock.data.end() && data->second == *stage.data && kept != lock.results.end() ? &*kept : nullptr;
+}
+
+void EndpointResults::showAsLocked() {
+    const SeenResults* kept = options_.recompute ? nullptr : keptAt(stage());
+    if (!kept || sitting_.stopped)
+        return;
+    const auto guidance = fromSpelling<Guidance>(kept->guidance);
+    if (guidance != advice_.guidance) {
+        // What was advised stands, and nothing is asked again.
+        advice_.decisive.reset();
+        advice_.agenda = {.otherwise = guidance};
+    }
+    advice_.guidance = guidance;
+    Endpoint today = endpoint();
+    today.source = stage().asLocked->source;
+    if (carried() || today != *stage().asLocked)
+        return;
+    seen_ = kept;
+    for (std::size_t i = 0; i < std::min(advice_.rules.size(), kept->rules.size()); ++i) {
+        Reading& reading = advice_.rules[i];
+        keep(reading.value, kept->rules[i]);
+        reading.met = reading.value && reading.hasThreshold && reading.criterion.metBy(reading.value->value);
+    }
+}
+
+std::optional<Guidance> EndpointResults::guidanceAt(std::size_t look) const {
+    const Sitting sitting = sittingAt(look, stages_[look]);
+    if (const SeenResults* kept = sitting.stopped ? nullptr : keptAt(sitting.stage))
+        return fromSpelling<Guidance>(kept->guidance);
+    // A prediction at that look knew only the error that had been spent by then.
+    const bool predicts =
+        std::ranges::any_of(advice_.rules, [](const Reading& reading) { return reading.criterion.predicts(); });
+    if (spendsError(endpoint()) && predicts && sitting.stage.kind == Stage::Kind::Interim)
+        return midcourse::guidanceAt(protocolAt(*model_, stages().first(look + 1)), sitting);
+    return midcourse::guidanceAt(protocol_, sitting);
+}
 
 const PriorResult& EndpointResults::prior(std::size_t index) const {
-    if (!priors_[index])
+    if (!priors_[index]) {
         priors_[index] = analysePrior(endpoint().priors[index]);
+        if (seen_ && index < seen_->priors.size())
+            keep(*priors_[index], seen_->priors[index], options_.level);
+    }
     return *priors_[index];
 }
 
@@ -101,10 +189,16 @@ Results::Results(const Trial& trial, const AnalysisOptions& options) : trial(&tr
     endpoints.reserve(trial.endpoints.size());
     for (std::size_t i = 0; i < trial.endpoints.size(); ++i)
         endpoints.emplace_back(trial, i, options);
-    const auto harmed = std::ranges::find_if(
-        endpoints, [](const auto& endpoint) { return endpoint.advice().guidance == Guidance::StopHarm; });
-    decisive = harmed == endpoints.end() ? 0 : harmed - endpoints.begin();
-    guidance = endpoints[decisive].advice().guidance;
+    std::vector<Agenda> agendas;
+    std::vector<const Advice*> advice;
+    for (const EndpointResults& endpoint : endpoints) {
+        agendas.push_back(endpoint.advice().agenda);
+        advice.push_back(&endpoint.advice());
+    }
+    Readings readings(std::move(advice));
+    const Ruling ruling = decide(agendas, readings);
+    guidance = ruling.guidance;
+    decisive = ruling.endpoint;
 }
 
 } // namespace midcourse

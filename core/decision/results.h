@@ -8,6 +8,7 @@ struct AnalysisOptions {
     std::optional<std::size_t> look; ///< from 0; the last one if absent
     double level = 0.95;
     bool highestDensity = false;
+    bool recompute = false; ///< the check of a locked look: today's numbers and advice, in place of those that it keeps
 };
 
 /// Each number is absent where it does not exist.
@@ -44,27 +45,37 @@ public:
     const AnalysisOptions& options() const { return options_; }
     /// From the first look to the one analysed.
     std::span<const Stage> stages() const { return stages_; }
-    const Stage& stage() const { return stage_; }
-    const Data& data() const { return stage_.data ? *stage_.data : noData_; }
+    const Stage& stage() const { return sitting_.stage; }
+    const Sitting& sitting() const { return sitting_; }
+    const Data& data() const { return stage().data ? *stage().data : noData_; }
     /// True where the look has no data of this endpoint, so that earlier ones stand.
-    bool carried() const { return stage_.data && stage_.look + 1 < stages_.size(); }
+    bool carried() const { return stage().data && stage().look + 1 < stages_.size(); }
     const Protocol& protocol() const { return protocol_; }
     const Advice& advice() const { return advice_; }
 
+    /// What the lock keeps, if the numbers are those of a locked look whose data and plan stand unchanged.
+    const SeenResults* seen() const { return seen_; }
+    /// The guidance at an earlier look that had data of this endpoint.
+    std::optional<Guidance> guidanceAt(std::size_t look) const;
     const PriorResult& prior(std::size_t index) const;
     /// Absent without a plan, or where the belief gives no prediction.
     std::optional<Chance> chanceAtEnd(const Claim& claim, const Belief& belief) const;
 
 private:
     PriorResult analysePrior(const Prior& prior) const;
+    Sitting sittingAt(std::size_t look, const Stage& stage) const;
+    /// What the lock of a stage keeps of this endpoint, unless its data have been corrected since.
+    const SeenResults* keptAt(const Stage& stage) const;
+    void showAsLocked();
 
     std::unique_ptr<Model> model_;
     AnalysisOptions options_;
     std::vector<Stage> stages_;
-    Stage stage_;
     Data noData_;
     Protocol protocol_;
+    Sitting sitting_;
     Advice advice_;
+    const SeenResults* seen_ = nullptr;
     mutable std::vector<std::optional<PriorResult>> priors_;
 };
 
@@ -78,15 +89,5 @@ struct Results {
     std::optional<Guidance> guidance;
     std::size_t decisive = 0; ///< the endpoint whose guidance is the trial's
 };
-
-/// The value of `compute`, or nothing if it throws NoResult.
-template <class Compute>
-auto ifDefined(const Compute& compute) -> std::optional<decltype(compute())> {
-    try {
-        return compute();
-    } catch (const NoResult&) {
-        return std::nullopt;
-    }
-}
 
 } // namespace midcourse

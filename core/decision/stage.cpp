@@ -1,61 +1,138 @@
 #include "core/decision/stage.h"
 
+#include "core/model/validation.h"
+#include "core/trial/history.h"
+
 namespace midcourse {
+namespace {
+
+/// A look reaches a planned total if it is short of it by less than one part in so many of the step before.
+constexpr long long partsOfAStep = 20;
+
+std::size_t latestReached(const std::vector<Size>& plan, int evaluated) {
+    for (std::size_t look = plan.size() - 1; look > 0; --look) {
+        const int total = plan[look - 1].total();
+        if (partsOfAStep * (total - evaluated) < total - (look > 1 ? plan[look - 2].total() : 0))
+            return look;
+    }
+    return 0;
+}
+
+std::size_t plannedBySize(const Model& model, const Data& data) {
+    const auto& plan = model.endpoint().plan;
+    if (plan.empty())
+        return 0;
+    if (model.progress(data) >= plan.back().total())
+        return model.awaitsOutcomes(data) ? 0 : plan.size();
+    return latestReached(plan, model.evaluated(data).total());
+}
+
+Criterion countCriterion(const Rule& rule, double threshold) {
+    return {.quantity = Quantity::Events,
+            .comparison = rule.wantsHigh() ? Comparison::AtLeast : Comparison::Below,
+            .threshold = threshold};
+}
+
+/// A short look leaves the planned one for later while a count is open. Its other rules must then wait too, or they
+/// would be used twice; so a look that the user has marked waits only if it has none.
+bool waitsForCount(const Model& model, std::size_t planned, const Data& data, bool marked) {
+    const int wanted = model.endpoint().plan[planned - 1].total();
+    const int size = model.evaluated(data).total();
+    bool open = false;
+    for (const Rule& rule : size < wanted ? std::span(model.endpoint().rules) : std::span<const Rule>()) {
+        const auto threshold = rule.thresholds().at(planned - 1);
+        if (rule.stop == Stop::Harm || !(threshold || rule.spending))
+            continue;
+        if (rule.when != Quantity::Events) {
+            if (marked)
+                return false;
+            continue;
+        }
+        const Criterion sure = countCriterion(rule, carriedCount(rule, *threshold, wanted, size));
+        if (sure.metBy(model.quantity(sure, data).value))
+            return false;
+        open = open || countIsOpen(model, rule, planned, data);
+    }
+    return open;
+}
+
+/// The endpoint as a lock holds it. Null if the lock says nothing sound of it, as after an edit by hand.
+const Endpoint* soundlyLocked(const Model& model, const Lock& lock) {
+    const std::string& name = model.endpoint().name;
+    const auto then = std::ranges::find(lock.plan.endpoints, name, &Endpoint::name);
+    const auto standing = lock.standing.find(name);
+    if (then == lock.plan.endpoints.end() || standing == lock.standing.end() || standing->second.planned < 0 ||
+        standing->second.planned > std::ssize(then->plan) || lock.plan.arms.size() != model.arms())
+        return nullptr;
+    if (*then == model.endpoint())
+        return &*then;
+    Trial alone;
+    adoptPlan(alone, lock.plan);
+    return validate(alone).empty() ? &*then : nullptr;
+}
+
+Stage lockedStage(const Stage& before, const Data& data, const Standing& standing, const Endpoint& then) {
+    const auto planned = static_cast<std::size_t>(standing.planned);
+    Stage stage{.kind = before.ended() ? Stage::Kind::AfterFinal : Stage::Kind::Extra,
+                .data = &data,
+                .reached = std::max(before.reached, planned),
+                .planned = planned,
+                .standing = &standing,
+                .asLocked = &then};
+    if (planned > 0)
+        stage.kind = planned == then.plan.size() ? Stage::Kind::Final : Stage::Kind::Interim;
+    return stage;
+}
+
+} // namespace
+
+double carriedCount(const Rule& rule, double threshold, int planned, int size) {
+    return threshold + (rule.wantsHigh() ? std::max(size - planned, 0) : std::min(size - planned, 0));
+}
+
+bool countIsOpen(const Model& model, const Rule& rule, std::size_t planned, const Data& data) {
+    const auto threshold = rule.thresholds().at(planned - 1);
+    if (rule.when != Quantity::Events || !threshold)
+        return false;
+    const Criterion criterion = countCriterion(rule, *threshold);
+    const double count = model.quantity(criterion, data).value;
+    const double wanted = model.endpoint().plan[planned - 1].total();
+    const double other = count + wanted - model.evaluated(data).total();
+    return criterion.metBy(std::min(count, wanted)) != criterion.metBy(std::max(other, 0.0));
+}
+
+Stage stageAfter(const Model& model, const Stage& before, const Data& data, std::optional<int> planned) {
+    Stage stage{.kind = before.ended() ? Stage::Kind::AfterFinal : Stage::Kind::Extra,
+                .data = &data,
+                .reached = before.reached};
+    const std::size_t look = planned ? *planned : plannedBySize(model, data);
+    const bool final = look > 0 && look == model.endpoint().plan.size();
+    if (before.ended() || (look <= before.reached && !final))
+        return stage;
+    if (!final && waitsForCount(model, look, data, planned.has_value())) {
+        stage.awaited = look;
+        return stage;
+    }
+    stage.kind = final ? Stage::Kind::Final : Stage::Kind::Interim;
+    stage.planned = look;
+    stage.reached = std::max(look, before.reached);
+    return stage;
+}
 
 std::vector<Stage> stagesOf(const Model& model) {
-    const auto& plan = model.endpoint().plan;
-    const auto& looks = model.trial().looks;
+    const std::string& name = model.endpoint().name;
     std::vector<Stage> stages;
     Stage stage;
-    std::size_t reached = 0;
-    for (std::size_t look = 0; look < looks.size(); ++look) {
-        if (const Data* data = looks[look].find(model.endpoint().name)) {
-            const int progress = model.progress(*data);
-            const std::size_t bySize = std::ranges::upper_bound(plan, progress, {}, &Size::total) - plan.begin();
-            // Until its outcomes are in, a look at the final size can stand for an interim look at most.
-            const bool waiting = bySize == plan.size() && bySize > 0 && model.awaitsOutcomes(*data);
-            const std::size_t now = data->planned ? *data->planned : bySize - (waiting ? 1 : 0);
-            stage = {Stage::Kind::Extra, data, look, std::max(reached, now)};
-            if (now > 0 && now == plan.size())
-                stage.kind = Stage::Kind::Final;
-            else if (data->planned || now > reached)
-                stage = {Stage::Kind::Interim, data, look, now};
-            reached = std::max(reached, now);
+    for (const Look& look : model.trial().looks) {
+        if (const Data* data = look.find(name)) {
+            const Endpoint* then = look.locked ? soundlyLocked(model, *look.locked) : nullptr;
+            stage = then ? lockedStage(stage, *data, look.locked->standing.at(name), *then)
+                         : stageAfter(model, stage, *data, data->planned);
+            stage.look = stages.size();
         }
         stages.push_back(stage);
     }
     return stages;
-}
-
-Timetable plannedTimetable(const Model& model) {
-    return {model.endpoint().plan, {}};
-}
-
-Timetable actualTimetable(const Model& model, std::span<const Stage> stages) {
-    Timetable timetable = plannedTimetable(model);
-    if (timetable.sizes.empty() || stages.empty() || !stages.back().data)
-        return timetable;
-    auto& sizes = timetable.sizes;
-    timetable.skipped.resize(sizes.size());
-    std::fill_n(timetable.skipped.begin(), std::min(stages.back().reached, timetable.interims()), true);
-    sizes.back() = model.finalSize(*stages.back().data);
-    for (const Stage& stage : stages)
-        if (stage.kind == Stage::Kind::Interim || stage.kind == Stage::Kind::Final) {
-            sizes[stage.reached - 1] = model.evaluated(*stage.data);
-            timetable.skipped[stage.reached - 1] = false;
-        }
-    // A trial cannot shrink between looks, so planned sizes give way to real ones.
-    for (std::size_t arm = 0; arm < sizes.back().size(); ++arm) {
-        int floor = 0;
-        for (std::size_t look = 0; look < timetable.interims(); ++look) {
-            if (!timetable.skipped[look])
-                floor = std::max(floor, std::min(sizes[look][arm], sizes.back()[arm]));
-            sizes[look][arm] = floor;
-        }
-    }
-    if (std::ranges::count(timetable.skipped, true) == 0)
-        timetable.skipped.clear();
-    return timetable;
 }
 
 } // namespace midcourse

@@ -43,7 +43,18 @@ Trial withoutRecord(const Trial& trial, std::optional<std::size_t> look) {
     copy.amendments.clear();
     copy.looks.resize(look ? *look + 1 : 0);
     for (Look& each : copy.looks) {
-        each = {each.label, each.date, std::move(each.data)};
+        // Earlier looks keep what they stood for and the error that they spent; the one in question is open again.
+        const bool last = &each == &copy.looks.back();
+        for (const auto& [name, standing] :
+             last&& each.locked ? each.locked->standing : std::map<std::string, Standing>())
+            if (const auto endpoint = std::ranges::find(copy.endpoints, name, &Endpoint::name);
+                each.data.contains(name) && endpoint != copy.endpoints.end() &&
+                standing.planned <= std::ssize(endpoint->plan))
+                each.data[name].planned = standing.planned;
+        each = {.label = each.label,
+                .date = each.date,
+                .data = std::move(each.data),
+                .locked = last ? std::nullopt : std::move(each.locked)};
         // Counts by centre would contradict any other totals.
         for (const Endpoint& endpoint : copy.endpoints)
             if (const auto drop = typeOf(endpoint).dropBreakdown; drop && each.find(endpoint.name))

@@ -2,10 +2,10 @@
 
 #include "core/decision/results.h"
 
-// Trials that might have been. None of them has a record.
+// Trials that might have been. None of them is ever saved.
 namespace midcourse {
 
-/// A copy that ends at `look`, and has no locks, decisions or amendments.
+/// A copy that ends at `look`, which is not locked in it, and has no decisions or amendments.
 Trial withoutRecord(const Trial& trial, std::optional<std::size_t> look);
 /// A further look, at which `more.n` patients with `more.events` events have joined an endpoint of counts. They are
 /// taken from those pending first.

@@ -63,7 +63,7 @@ void setSpending(const Model& model, Endpoint& endpoint, const DesignGoal& goal)
     rule.atLeast = rule.below = {};
     rule.spending = {goal.spending ? *goal.spending : rule.spending->function, goal.alpha, goal.nulls.front()};
     for (int round = 0; round < 40; ++round) {
-        const Protocol protocol(model, defaultTimetable(model));
+        const Protocol protocol(model, designTimetable(model));
         const auto all = operate(protocol, Boundaries(protocol), beliefsAt(goal.nulls), Futility::Ignored);
         const auto worst = std::ranges::max_element(all, {}, &Performance::success);
         if (worst->success <= goal.alpha * (1 + 1e-6))
@@ -80,7 +80,9 @@ void setSpending(const Model& model, Endpoint& endpoint, const DesignGoal& goal)
 
 /// Rules that the error ignores need no boundaries, which saves most of the search's time.
 Protocol withoutFutility(Protocol protocol) {
-    std::erase_if(protocol.rules, [](const Rule& rule) { return rule.stop == Stop::Futility; });
+    for (Rule& rule : protocol.rules)
+        if (rule.stop == Stop::Futility)
+            (rule.wantsHigh() ? rule.atLeast : rule.below) = {{std::nullopt}};
     return protocol;
 }
 
@@ -90,7 +92,7 @@ std::optional<Level> lenientAim(const Protocol& given, const DesignGoal& goal, b
         protocol.claims.front().level = level.threshold;
         return errorOf(protocol, goal, binding);
     };
-    return mostLenient(*protocol.model, protocol.timetable.sizes.back(), criterionOf(protocol.claims.front()), error,
+    return mostLenient(*protocol.model, protocol.timetable.back().size, criterionOf(protocol.claims.front()), error,
                        goal.alpha);
 }
 
@@ -100,7 +102,7 @@ std::optional<FutilityChoice> chooseWithAim(Protocol& protocol, std::size_t rule
     Criterion aim = criterionOf(protocol.claims.front());
     std::optional<FutilityChoice> best;
     double bestLevel = safe.threshold;
-    const bool oneCount = protocol.model->rows(protocol.timetable.sizes.back()) == 1 && safe.beside.width() > 0;
+    const bool oneCount = protocol.model->rows(protocol.timetable.back().size) == 1 && safe.beside.width() > 0;
     // Where guarantees are finely graded, a hair of expected size does not justify a weaker one.
     const double worthwhile = oneCount ? 1e-9 : 0.02;
     const auto withinAlpha = [&](double level) {
@@ -122,7 +124,7 @@ std::optional<FutilityChoice> chooseWithAim(Protocol& protocol, std::size_t rule
         const double at =
             std::isfinite(bracket.low) ? (bracket.low + bracket.high) / 2 : std::max(bracket.high - reach, 0.0);
         aim.threshold = thresholdAt(aim, at);
-        const Level level = levelOf(*protocol.model, protocol.timetable.sizes.back(), aim);
+        const Level level = levelOf(*protocol.model, protocol.timetable.back().size, aim);
         const Range beside = strictnessBeside(aim, level);
         if (withinAlpha(level.threshold))
             bracket.high = std::min(at, beside.low);
@@ -150,7 +152,7 @@ Calibration calibrate(const Trial& original, std::size_t index, const DesignGoal
     const bool tunesFutility = goal.alternative && endpoint.plan.size() > 1;
     const std::size_t rule = tunesFutility ? ruleFor(endpoint, Stop::Futility, {.of = aim.name, .below = {{0.05}}}) : 0;
 
-    Protocol protocol(*model, defaultTimetable(*model));
+    Protocol protocol(*model, designTimetable(*model));
     const auto level = spends ? std::nullopt : lenientAim(protocol, goal, goal.binding && !tunesFutility);
     if (level)
         protocol.claims.front().level = level->threshold;
@@ -189,7 +191,7 @@ std::vector<Calibration> powerSizeTrade(const Trial& trial, std::size_t endpoint
     unstopped.endpoints[endpoint] = greatest.endpoint;
     const auto model = makeModel(unstopped, unstopped.endpoints[endpoint]);
     checkGoal(*model, goal);
-    const Protocol protocol(*model, defaultTimetable(*model));
+    const Protocol protocol(*model, designTimetable(*model));
     greatest.score.power = operate(protocol, Boundaries(protocol), beliefsAt({*goal.alternative})).front().success;
 
     std::vector<double> powers{goal.power};

@@ -51,6 +51,13 @@ Truth nullTruth(const Model& model) {
     return model.truthWith(aimOf(model).cut(), like);
 }
 
+Truth errorNull(const Model& model) {
+    for (const Rule& rule : model.endpoint().rules)
+        if (rule.spending)
+            return rule.spending->null;
+    return nullTruth(model);
+}
+
 Truth hopedTruth(const Model& model) {
     for (const Scenario& scenario : model.endpoint().scenarios)
         if (!isNull(model, scenario.at) &&

@@ -7,6 +7,8 @@ namespace midcourse {
 
 /// The aim's cut: success here is a type I error. Two arms take the control rate of the first scenario.
 Truth nullTruth(const Model& model);
+/// Where a rule spends error, or else `nullTruth`.
+Truth errorNull(const Model& model);
 /// The first scenario that lies beyond the aim's cut, or else a round value that the design would often detect.
 Truth hopedTruth(const Model& model);
 /// The endpoint's scenarios, with those two added if they are not among them.

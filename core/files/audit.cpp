@@ -76,7 +76,7 @@ void recomputeLock(const Trial& trial, std::size_t index, Audit& audit) {
             .push_back("The results of " + name + " cannot be recomputed: its locked plan or data are not valid.");
         return;
     }
-    const Results results(then, {/*RECOMPUTE*/});
+    const Results results(then, {.recompute = true});
     for (std::size_t i = 0; i < results.endpoints.size(); ++i) {
         const EndpointResults& endpoint = results.endpoints[i];
         const SeenResults now = seenIn(endpoint);

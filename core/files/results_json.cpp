@@ -52,6 +52,10 @@ Json endpointJson(const EndpointResults& results) {
               {"conflict", advice.conflict},
               {"data", toJson(results.model().summary(results.data()))},
               {"rules", Json::array()}};
+    if (results.stage().data)
+        json["planned"] = results.stage().planned;
+    if (const auto errors = conditionalErrors(results))
+        json["conditional_error"] = conditionalErrorsJson(*errors);
     if (results.carried())
         json["data_from_look"] = results.stage().look + 1;
     for (std::size_t i = 0; i < advice.rules.size(); ++i) {
@@ -105,16 +109,25 @@ Json resultsJson(const Results& results, const ConditionalPowers& conditional) {
     return json;
 }
 
+Json conditionalErrorsJson(const ConditionalErrors& errors) {
+    return {{"look", errors.look + 1},
+            {"at", toJson(errors.null)},
+            {"original", toJson(errors.original)},
+            {"amended", toJson(errors.amended)}};
+}
+
 Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries) {
     const Model& model = *protocol.model;
     Json json{{"looks", Json::array()},
               {"final", {{"size", toJson(boundaries.final.size)}, {"conclusions", Json::array()}}}};
     for (std::size_t look = 0; look < protocol.interims(); ++look) {
-        Json entry{{"size", toJson(protocol.size(look))}, {"rules", Json::array()}};
+        const Analysis& analysis = protocol.timetable[look];
+        Json entry{{"size", toJson(analysis.size)}, {"rules", Json::array()}};
+        if (protocol.lockOf(analysis))
+            entry["locked"] = true;
         for (std::size_t i = 0; i < protocol.rules.size(); ++i)
-            entry["rules"].push_back(boundaryJson(model, protocol.size(look), boundaries.rules[i][look],
-                                                  protocol.criterion(protocol.rules[i], {}, {}).upward()));
-        json["looks"].push_back(std::move(entry));
+            entry["rules"].push_back(boundaryJson(model, analysis.size, boundaries.rules[i][look], protocol.upward(i)));
+        json[analysis.planned > 0 ? "looks" : "checks"].push_back(std::move(entry));
     }
     for (std::size_t i = 0; i < protocol.claims.size(); ++i)
         json["final"]["conclusions"].push_back(boundaryJson(
@@ -135,6 +148,7 @@ Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
             entry["stop"][std::string(spell(reason))] = byLook;
         }
         entry["final"] = performance.final;
+        entry["harm"] = performance.stop(Stop::Harm) + performance.harmAtClosing;
         entry["harm_at_end"] = performance.harmAtClosing;
         entry["success"] = performance.success;
         entry["success_if_futility_ignored"] = performance.successIfFutilityIgnored;

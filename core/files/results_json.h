@@ -2,6 +2,7 @@
 
 #include "core/decision/results.h"
 #include "core/design/calibration.h"
+#include "core/design/exact/conditional_error.h"
 #include "core/design/sample_size.h"
 #include "core/design/scenarios.h"
 #include "core/files/json_value.h"
@@ -16,6 +17,7 @@ struct ConditionalPowers {
 };
 
 Json resultsJson(const Results& results, const ConditionalPowers& conditional = {});
+Json conditionalErrorsJson(const ConditionalErrors& errors);
 Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries);
 Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
                    const std::vector<Performance>& performances);

@@ -66,7 +66,7 @@ Json outputOf(const ReferenceCase& entry) {
         model->checkTruth(truth, Checker(problems, FieldPath("at")));
     if (!problems.empty())
         throw Refusal(std::move(problems));
-    const Protocol protocol(*model, defaultTimetable(*model));
+    const Protocol protocol(*model, designTimetable(*model));
     const Boundaries boundaries(protocol);
     const auto beliefs = beliefsAt(entry.at);
     return entry.command == Computation::Boundaries

@@ -126,6 +126,11 @@ void Model::place(Data& /*data*/, const Size& /*size*/, int /*row*/, int /*colum
     noDesign();
 }
 
+double Model::valueAtEdge(const Criterion& /*own*/, const Claim& /*test*/, const Size& /*size*/,
+                          const Data& /*like*/) const {
+    noDesign();
+}
+
 Span Model::position(const Data& /*data*/) const {
     noDesign();
 }

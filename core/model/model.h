@@ -146,6 +146,9 @@ public:
     /// none. Otherwise the threshold, twice.
     virtual Range attainable(const Size& size, const Criterion& criterion, const Boundary& region) const;
     virtual std::unique_ptr<Cohort> cohort(std::vector<Belief> beliefs) const;
+    /// For an estimate, the quantity of `own` on data of this size that just meet `test`. They have the spread of
+    /// `like`, or the planned one if that shows none.
+    virtual double valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const;
     /// Whether the cohort only approximates the trial that the advice runs.
     virtual bool cohortIsApproximate() const { return false; }
     /// Where a result is one binomial count, its rate under this truth.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 
 namespace midcourse {
@@ -9,5 +10,15 @@ class NoResult : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// The value of `compute`, or nothing if it throws NoResult.
+template <class Compute>
+auto ifDefined(const Compute& compute) -> std::optional<decltype(compute())> {
+    try {
+        return compute();
+    } catch (const NoResult&) {
+        return std::nullopt;
+    }
+}
 
 } // namespace midcourse

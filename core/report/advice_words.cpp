@@ -1,5 +1,6 @@
 #include "core/report/advice_words.h"
 
+#include "core/report/catalogue.h"
 #include "core/report/meeting/record_words.h"
 #include "core/report/wording.h"
 #include "core/trial/history.h"
@@ -64,30 +65,17 @@ std::string finalReason(const EndpointResults& results) {
 }
 
 std::string betweenReason(const EndpointResults& results) {
-    const Model& model = results.model();
-    const Wording words(model);
-    const auto& plan = results.endpoint().plan;
-    const Stage& stage = results.stage();
-    if (plan.empty())
-        return "The plan has no looks yet, so only harm rules apply.";
-    const std::size_t next = std::min(stage.reached, plan.size() - 1);
-    const std::string coming = std::string(next + 1 == plan.size() ? "the final analysis" : "the next planned look") +
-                               " is at " + words.counted(plan[next]);
-    if (model.isEmpty(results.data()))
-        return "These are the results of the prior; " + coming + ".";
-    if (stage.kind == Stage::Kind::Interim)
-        return "The protocol’s counts hold only at exactly " + words.counted(plan[stage.reached - 1]) +
-               ", so no rule applies at this size.";
-    std::string text = model.progress(results.data()) >= plan.back().total()
-                           ? "The final analysis waits for the outcomes still pending."
-                           : "This is not a planned look, so only harm rules apply; " + coming + ".";
-    if (stage.reached > 0 && !model.awaitsOutcomes(results.data()) &&
-        std::ranges::count(results.endpoint().rules, Stop::Enrolment, &Rule::stop) > 0)
-        text += " If enrolment was stopped, count this look as the final analysis.";
+    std::string text = extraLookText(results);
     if (const auto rule = tellingRule(results.advice(), false); rule && results.advice().rules[*rule].met)
         text += " At a planned look, these data would meet the " +
                 std::string(spell(results.endpoint().rules[*rule].stop)) + " rule.";
     return text;
+}
+
+std::string laterDataReason(const EndpointResults& results) {
+    const auto final = std::ranges::find(results.stages(), Stage::Kind::Final, &Stage::kind);
+    return "The final analysis was " + inQuotes(lookTitle(results.model().trial(), final->look, false)) + ", with " +
+           describeData(results.model(), *final->data) + ". These later data stand beside it, and do not change it.";
 }
 
 std::string reasonWithoutGuidance(const EndpointResults& results) {
@@ -98,6 +86,30 @@ std::string reasonWithoutGuidance(const EndpointResults& results) {
         if (reading.applies && !reading.value)
             return "A rule cannot be evaluated. " + reading.noResult;
     return "The plan has no stopping rule for this endpoint.";
+}
+
+std::string reasonFor(const EndpointResults& results) {
+    const Advice& advice = results.advice();
+    if (advice.guidance == Guidance::Stopped)
+        return "These data, " + describeData(results.model(), results.data()) +
+               ", came after the decision, and bring no advice.";
+    if (advice.decisive && *advice.decisive < advice.rules.size())
+        return readingText(results, *advice.decisive) +
+               (advice.guidance == Guidance::StopEnrolment ? " Judge the aim when those pending have completed." : "");
+    if (results.stage().kind == Stage::Kind::AfterFinal)
+        return laterDataReason(results);
+    if (isStop(advice.guidance))
+        return "That was the advice under the plan with which this look was locked.";
+    if (!advice.guidance)
+        return reasonWithoutGuidance(results);
+    if (advice.aim && advice.aim->value)
+        return "This is the final analysis. " + finalReason(results);
+    if (advice.guidance == Guidance::BetweenLooks)
+        return betweenReason(results);
+    if (const auto rule = tellingRule(advice, true))
+        return "No stopping rule is met. " + readingText(results, *rule);
+    return results.model().isEmpty(results.data()) ? "These are the results of the prior."
+                                                   : "The plan uses no rule at this look.";
 }
 
 void addWarnings(const Results& all, const EndpointResults& results, TrialVerdict& verdict) {
@@ -123,6 +135,9 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
             verdict.cautions.push_back(std::string(prefix).append("The ").append(reason).append(
                 " rule’s threshold is within the simulation’s error of its value."));
     }
+    for (std::size_t i = 0; results.sitting().stopped && i < advice.rules.size(); ++i)
+        if (endpoint.rules[i].stop == Stop::Harm && advice.rules[i].decides())
+            verdict.conflicts.push_back(prefix + "The later data meet a harm rule. " + readingText(results, i));
     if (advice.conflict)
         verdict.conflicts.push_back(prefix + "The rules disagree: those for " + listText(met) + " are met together.");
     if (advice.guidance == Guidance::StopHarm && benefit)
@@ -132,6 +147,8 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
     if (advice.guidance == Guidance::StopHarm && advice.aim && advice.aim->met &&
         toneOf(endpoint, Guidance::FinalMet) == Tone::Favourable)
         verdict.conflicts.push_back(prefix + "The aim is met, and so is a harm rule.");
+    if (const std::string earlier = results.sitting().stopped ? "" : earlierStopText(results); !earlier.empty())
+        verdict.cautions.push_back(prefix + earlier);
     for (const std::string& warning : priorWarnings(results.model()))
         verdict.cautions.push_back(prefix + warning);
 }
@@ -141,21 +158,23 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
 std::string headlineOf(const Endpoint& endpoint, std::optional<Guidance> guidance) {
     if (!guidance)
         return "No advice";
+    if (guidance == Guidance::Stopped)
+        return "Stopped";
     if (guidance == Guidance::FinalMet || guidance == Guidance::FinalNotMet)
-        return inQuotes(endpoint.conclusions.front().name) +
+        return (endpoint.conclusions.empty() ? "The aim" : inQuotes(endpoint.conclusions.front().name)) +
                (guidance == Guidance::FinalMet ? " is concluded" : " is not concluded");
     return std::array{"Stop for efficacy", "Stop for futility", "Stop for harm",
                       "Stop enrolment",    "Continue",          "Between looks"}[static_cast<std::size_t>(*guidance)];
 }
 
 Tone toneOf(const Endpoint& endpoint, std::optional<Guidance> guidance) {
-    if (!guidance || guidance == Guidance::BetweenLooks)
+    if (!guidance || guidance == Guidance::BetweenLooks || guidance == Guidance::Stopped)
         return Tone::Neutral;
     if (guidance == Guidance::Continue)
         return Tone::Favourable;
-    if (*guidance < Guidance::Continue)
+    if (isStop(guidance))
         return toneOf(static_cast<Stop>(*guidance));
-    const bool good = endpoint.conclusions.front().side() == endpoint.favourableSide();
+    const bool good = endpoint.conclusions.empty() || endpoint.conclusions.front().side() == endpoint.favourableSide();
     if (guidance == Guidance::FinalMet)
         return good ? Tone::Favourable : Tone::Harm;
     return good ? Tone::Unfavourable : Tone::Neutral;
@@ -163,25 +182,16 @@ Tone toneOf(const Endpoint& endpoint, std::optional<Guidance> guidance) {
 
 Verdict verdictOf(const EndpointResults& results) {
     const Advice& advice = results.advice();
-    Verdict verdict{headlineOf(results.endpoint(), advice.guidance), toneOf(results.endpoint(), advice.guidance), {}};
-    const bool empty = results.model().isEmpty(results.data());
-    if (!advice.guidance) {
-        verdict.reason = reasonWithoutGuidance(results);
-    } else if (advice.decisive) {
-        verdict.reason = readingText(results, *advice.decisive);
-        if (advice.guidance == Guidance::StopEnrolment)
-            verdict.reason += " Judge the aim when those pending have completed.";
-    } else if (advice.aim) {
-        verdict.reason = "This is the final analysis. " + finalReason(results);
-    } else if (advice.guidance == Guidance::BetweenLooks) {
-        verdict.reason = betweenReason(results);
-    } else if (const auto rule = tellingRule(advice, true)) {
-        verdict.reason = "No stopping rule is met. " + readingText(results, *rule);
-    } else {
-        verdict.reason = empty ? "These are the results of the prior." : "The plan uses no rule at this look.";
-    }
-    if (empty && (advice.guidance == Guidance::Continue || advice.guidance == Guidance::BetweenLooks))
+    Verdict verdict{headlineOf(results.endpoint(), advice.guidance), toneOf(results.endpoint(), advice.guidance),
+                    reasonFor(results)};
+    if (const std::string departure = departureText(results.model(), results.stage());
+        !departure.empty() && !results.sitting().stopped)
+        verdict.reason += " " + departure;
+    if (results.model().isEmpty(results.data()) &&
+        (advice.guidance == Guidance::Continue || advice.guidance == Guidance::BetweenLooks))
         verdict = {"No data yet", Tone::Neutral, verdict.reason};
+    if (const SeenResults* seen = results.seen(); seen && seen->advice.starts_with(verdict.headline + ". "))
+        verdict.reason = seen->advice.substr(verdict.headline.size() + 2);
     if (results.carried())
         verdict.reason += " This look has no new data here: those of " +
                           inQuotes(lookTitle(results.model().trial(), results.stage().look, false)) + " stand.";
@@ -212,19 +222,6 @@ std::vector<std::pair<std::string, Tone>> linesOf(const TrialVerdict& verdict) {
     return lines;
 }
 
-std::string progressText(const Model& model, const Stage& stage, const std::string& between) {
-    const Wording words(model);
-    const auto& plan = model.endpoint().plan;
-    const int progress = stage.data ? model.progress(*stage.data) : 0;
-    if (plan.empty())
-        return countText(progress, words.unit());
-    const std::string text = groupedText(progress) + " of " + words.counted(plan.back());
-    if (stage.kind == Stage::Kind::Interim)
-        return text + between + "planned look " + std::to_string(stage.reached) + " of " + std::to_string(plan.size());
-    return !stage.data ? text
-                       : text + between + (stage.kind == Stage::Kind::Final ? "final analysis" : "not a planned look");
-}
-
 std::vector<std::string> priorWarnings(const Model& model) {
     const Endpoint& endpoint = model.endpoint();
     const auto metAlone = [&](const Claim& claim) {
@@ -237,7 +234,8 @@ std::vector<std::string> priorWarnings(const Model& model) {
     };
     std::vector<std::string> warnings;
     for (const Conclusion& conclusion : endpoint.conclusions)
-        if (const Claim claim = claimOf(endpoint, conclusion); !claim.byTest && metAlone(claim))
+        if (const Claim claim = claimOf(endpoint, conclusion);
+            !claim.byTest && !endpoint.spendsOn(conclusion) && metAlone(claim))
             warnings.push_back("The prior " + inQuotes(claim.prior->name) + " concludes " + inQuotes(conclusion.name) +
                                " with no data at all.");
     for (const Rule& rule : endpoint.rules) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/decision/results.h"
+#include "core/report/look_words.h"
 #include "core/report/section.h"
 
 namespace midcourse {
@@ -28,8 +29,6 @@ Verdict verdictOf(const EndpointResults& results);
 TrialVerdict verdictOf(const Results& results);
 /// What stands beneath the headline: the reason, or a line for each endpoint, and then the cautions.
 std::vector<std::pair<std::string, Tone>> linesOf(const TrialVerdict& verdict);
-/// "20 of 59 patients · planned look 1 of 2"
-std::string progressText(const Model& model, const Stage& stage, const std::string& between = " · ");
 /// A sentence for each conclusion or efficacy rule that its prior meets with no data at all.
 std::vector<std::string> priorWarnings(const Model& model);
 

@@ -26,6 +26,7 @@ const std::vector<Composer>& commonComposers() {
         {"conclusions", Topic::Prediction, conclusionsSection},
         {"conditional", Topic::Prediction, conditionalSection},
         {"rules", Topic::Rules, rulesSection},
+        {"amended-error", Topic::Rules, amendedErrorSection},
         {"boundaries", Topic::Rules, boundariesSection},
         {"boundary-table", Topic::Rules, boundaryTableSection},
         {"history", Topic::History, historySection},

@@ -2,6 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "core/report/curves.h"
+#include "core/report/rule_sections.h"
 
 namespace midcourse {
 namespace {
@@ -129,11 +130,11 @@ Table stopsTable(const Protocol& protocol, const std::vector<std::string>& title
     for (std::size_t look = 0; look < protocol.interims(); ++look)
         for (const Stop reason : stops) {
             const bool first = reason == stops.front();
-            auto& row = table.rows.emplace_back(std::vector<Cell>{first ? std::to_string(look + 1) : "",
+            auto& row = table.rows.emplace_back(std::vector<Cell>{first ? analysisName(protocol.timetable[look]) : "",
                                                                   first ? Wording::size(protocol.size(look)) : "",
                                                                   {stopName(reason), toneOf(reason)}});
             const bool awake = std::ranges::any_of(protocol.rules, [&](const Rule& rule) {
-                return rule.stop == reason && protocol.threshold(rule, look);
+                return rule.stop == reason && protocol.ruleAt(&rule - protocol.rules.data(), look);
             });
             for (const Performance& performance : performances)
                 row.emplace_back(awake ? designChance(performance.stop(reason, look)) : noValue);

@@ -146,12 +146,7 @@ std::optional<Section> looksSection(const Study& study) {
             row.emplace_back(at.posterior ? percentText(*at.posterior) : noValue);
         if (study.hasDesign())
             row.emplace_back(chanceText(at.predictive));
-        // Spending at a look knew only the sizes up to it.
-        const Protocol then =
-            spendsError(endpoint)
-                ? Protocol(model, actualTimetable(model, study.results().stages().first(stage.look + 1)))
-                : study.results().protocol();
-        const auto guidance = advise(then, stage, *stage.data).guidance;
+        const auto guidance = study.results().guidanceAt(stage.look);
         row.emplace_back(guidance ? headlineOf(endpoint, guidance) : noValue, toneOf(endpoint, guidance));
         table.rows.push_back(std::move(row));
     }

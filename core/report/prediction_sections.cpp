@@ -11,10 +11,11 @@ std::string fragilityText(const Study& study) {
     const EndpointResults& results = study.results();
     const Model& model = study.model();
     const bool canChange = model.withOutcomesChanged(study.data(), 0, 0).has_value() && results.advice().guidance &&
-                           !model.isEmpty(study.data());
+                           !model.isEmpty(study.data()) && !results.sitting().stopped &&
+                           results.stage().kind != Stage::Kind::AfterFinal;
     if (!canChange)
         return "";
-    const auto fragility = fragilityOf(results.protocol(), results.stage(), study.data(), results.advice());
+    const auto fragility = fragilityOf(results.protocol(), results.sitting(), study.data(), results.advice());
     if (!fragility)
         return results.advice().guidance == Guidance::BetweenLooks
                    ? ""
@@ -43,7 +44,8 @@ std::optional<Section> priorsSection(const Study& study) {
     const Wording& words = study.words();
     const bool hasAim = !endpoint.conclusions.empty();
     const bool predicts = hasAim && study.hasFuture();
-    const bool advises = results.advice().guidance && !study.model().isEmpty(study.data());
+    const bool advises = results.advice().guidance && !study.model().isEmpty(study.data()) &&
+                         !results.sitting().stopped && results.stage().kind != Stage::Kind::AfterFinal;
     const Claim aim = hasAim ? results.protocol().claims.front() : Claim{};
 
     Section section{.title = "Does the prior matter?", .table = Table{{"Prior"}}};
@@ -77,7 +79,7 @@ std::optional<Section> priorsSection(const Study& study) {
             row.emplace_back(
                 chanceText(result.conclusions.front().predictive, thresholdOn(study, Quantity::Predictive, aim)));
         if (advises) {
-            const auto guidance = advise(results.protocol(), results.stage(), study.data(), result.prior).guidance;
+            const auto guidance = advise(results.protocol(), results.sitting(), study.data(), result.prior).guidance;
             const bool final = guidance == Guidance::FinalMet || guidance == Guidance::FinalNotMet;
             row.emplace_back(!final                           ? headlineOf(endpoint, guidance)
                              : guidance == Guidance::FinalMet ? "Concluded"

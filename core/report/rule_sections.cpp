@@ -1,5 +1,6 @@
 #include "core/report/rule_sections.h"
 
+#include "core/design/exact/conditional_error.h"
 #include "core/report/curves.h"
 
 namespace midcourse {
@@ -182,6 +183,37 @@ std::optional<Section> boundariesSection(const Study& study) {
     return Section{.title = "The boundaries", .figure = pathFigure(study, study.design(), study.boundaries(), false)};
 }
 
+std::string analysisName(const Analysis& analysis) {
+    std::string name = analysis.stage ? "Extra" : "Check";
+    if (analysis.planned > 0)
+        name = analysis.final ? "Final" : std::to_string(analysis.planned);
+    return name + (analysis.stage && analysis.stage->standing ? ", locked" : "");
+}
+
+std::optional<Section> amendedErrorSection(const Study& study) {
+    const auto errors = conditionalErrors(study.results());
+    if (!errors)
+        return std::nullopt;
+    const std::string look = inQuotes(lookTitle(study.model().trial(), errors->look, false));
+    Section section{
+        .title = "The design was amended after " + look,
+        .sentences = {"The locked looks keep their thresholds, and the error that they spent stays spent. The type I "
+                      "error of the amended design holds only if the change did not depend on the results."}};
+    if (!errors->original || !errors->amended)
+        return section;
+    section.table = Table{{"Chance of a false success from there on", "Conditional error"},
+                          {{"The original plan", percentText(shortOfCertain(*errors->original), errors->amended)},
+                           {"The amended plan", percentText(shortOfCertain(*errors->amended), errors->original)}}};
+    section.sentences.emplace_back(*errors->amended <= *errors->original
+                                       ? "The amended plan’s conditional error is no greater than the original’s, so "
+                                         "here the original error holds even if the results prompted the change."
+                                       : "The amended plan’s conditional error is greater than the original’s: if the "
+                                         "results prompted the change, the true error is above the stated one.");
+    section.notes = {"Given the data of " + look + ", if the truth is " + study.words().truth(errors->null) +
+                     " and futility stops are overridden."};
+    return section;
+}
+
 Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
     const Model& model = *protocol.model;
     const Wording words(model);
@@ -198,25 +230,22 @@ Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
         table.header.push_back(inQuotes(conclusion.name));
 
     for (std::size_t look = 0; look <= protocol.interims(); ++look) {
-        const Size& size = protocol.size(look);
-        const bool final = look == protocol.interims();
-        if (!protocol.timetable.skipped.empty() && protocol.timetable.skipped[look])
+        const Analysis& analysis = protocol.timetable[look];
+        const Size& size = analysis.size;
+        const bool final = analysis.final;
+        if (analysis.skipped)
             continue;
         for (int row = 0; row < model.rows(size); ++row) {
-            std::vector<Cell> cells{row > 0 ? ""
-                                    : final ? "Final"
-                                            : std::to_string(look + 1),
-                                    row > 0 ? "" : Wording::size(size)};
+            std::vector<Cell> cells{row > 0 ? "" : analysisName(analysis), row > 0 ? "" : Wording::size(size)};
             if (byRow)
                 cells.emplace_back(adaptive ? groupedText(row / 2) + ", " + arms[row % 2] : groupedText(row));
-            std::size_t harm = 0;
             for (std::size_t i = 0; i < protocol.rules.size(); ++i) {
                 const Rule& rule = protocol.rules[i];
-                if (!protocol.threshold(rule, look))
+                if (!protocol.ruleAt(i, look))
                     cells.emplace_back(final ? "" : "not used", Tone::Muted);
                 else
                     cells.emplace_back(
-                        words.results(size, final ? boundaries.final.harm[harm++] : boundaries.rules[i][look], row),
+                        words.results(size, final ? boundaries.final.harm[i] : boundaries.rules[i][look], row),
                         toneOf(rule.stop));
             }
             for (std::size_t i = 0; i < conclusions.size(); ++i)

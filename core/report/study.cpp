@@ -14,14 +14,12 @@ std::vector<std::size_t> Study::shownPriors() const {
 }
 
 bool Study::hasFuture() const {
-    return !endpoint().plan.empty() && results_.stage().kind != Stage::Kind::Final;
+    return !endpoint().plan.empty() && !results_.stage().ended();
 }
 
 const Protocol& Study::design() const {
-    if (view_.actualLooks || spendsError(endpoint()))
-        return results_.protocol();
     if (!design_)
-        design_.emplace(model(), plannedTimetable(model()));
+        design_.emplace(model(), designTimetable(model(), view_.actualLooks ? Looks::AsTheyFell : Looks::AsPlanned));
     return *design_;
 }
 

@@ -223,6 +223,12 @@ std::string Wording::rule(const Rule& rule) const {
 
 std::string Wording::conclusion(const Conclusion& conclusion) const {
     const std::string claim = statement(conclusion.side(), conclusion.cut());
+    if (endpoint_.spendsOn(conclusion))
+        return "Conclude " + inQuotes(conclusion.name) + " if " +
+               (conclusion.alpha ? "a one-sided test shows that " + claim + ", at"
+                                 : "the probability that " + claim + ", under the prior " +
+                                       inQuotes(endpoint_.findPrior(conclusion.prior)->name) + ", reaches") +
+               " the threshold that error spending leaves for the final analysis.";
     if (conclusion.alpha)
         return "Conclude " + inQuotes(conclusion.name) + " if a one-sided test shows that " + claim +
                ", with p at most " + shortText(*conclusion.alpha, 4) + ".";

@@ -219,6 +219,8 @@ struct Endpoint {
     const Prior* findPrior(std::string_view wanted) const;
     const Conclusion* findConclusion(std::string_view wanted) const;
     const Prior* priorOf(const Rule& rule) const;
+    /// Whether error spending sets this conclusion's threshold, in place of the one that it gives.
+    bool spendsOn(const Conclusion& conclusion) const;
     /// The side of the measure that is good for patients: the aim's, unless the aim is what a harm rule watches for.
     Side favourableSide() const;
 

@@ -19,6 +19,10 @@ const Prior* Endpoint::priorOf(const Rule& rule) const {
     return findPrior(rule.prior.empty() && conclusion ? conclusion->prior : rule.prior);
 }
 
+bool Endpoint::spendsOn(const Conclusion& conclusion) const {
+    return std::ranges::any_of(rules, [&](const Rule& rule) { return rule.spending && rule.of == conclusion.name; });
+}
+
 Side Endpoint::favourableSide() const {
     if (conclusions.empty())
         return isRatio(measure) ? Side::Below : Side::Above;

@@ -3,6 +3,7 @@
 #include "core/decision/stage.h"
 #include "core/model/family.h"
 #include "core/report/advice_words.h"
+#include "ui/forms/standing_form.h"
 
 #include <QDate>
 #include <QGridLayout>
@@ -74,57 +75,6 @@ void addPlainFields(Form& form, QVBoxLayout& layout, const DataPlace& place) {
     layout.addLayout(grid);
 }
 
-/// How far the trial has come, and the one click that lets a look stand for a planned one.
-void addProgress(Form& form, QVBoxLayout& layout, const DataPlace& place) {
-    auto* bar = new QProgressBar;
-    bar->setAccessibleName("Progress of the trial");
-    bar->setTextVisible(false);
-    bar->setFixedHeight(8);
-    bar->setStyleSheet("QProgressBar { border: none; border-radius: 4px; background: rgba(128, 140, 152, 70); } "
-                       "QProgressBar::chunk { border-radius: 4px; background: #0072b2; }");
-    auto* progress = new Text({}, Text::Small);
-    const auto standingFor = [&](const std::shared_ptr<int>& look) {
-        return form.check(
-            "Count as a planned look",
-            {[=](const Trial& trial) { return place.in(trial).planned == *look; },
-             [=](Trial& trial, bool on) { place.in(trial).planned = on ? std::optional(*look) : std::nullopt; }});
-    };
-    const auto next = std::make_shared<int>();
-    const auto last = std::make_shared<int>();
-    QCheckBox* stands = standingFor(next);
-    QCheckBox* ends = standingFor(last);
-    // It comes and goes as counts are typed, and the fields below must not move.
-    QSizePolicy keepingRoom = stands->sizePolicy();
-    keepingRoom.setRetainSizeWhenHidden(place.roomy);
-    stands->setSizePolicy(keepingRoom);
-    layout.addSpacing(2);
-    for (QWidget* widget : std::initializer_list<QWidget*>{bar, progress, stands, ends}) {
-        widget->setParent(&form);
-        layout.addWidget(widget);
-    }
-    form.onRefresh([=, &form] {
-        if (!form.document().valid())
-            return;
-        const auto model = makeModel(form.trial(), form.trial().endpoints[place.endpoint]);
-        const auto& plan = model->endpoint().plan;
-        const Stage stage = stagesOf(*model)[place.look];
-        const int total = plan.empty() ? 1 : plan.back().total();
-        bar->setVisible(!plan.empty());
-        bar->setRange(0, total);
-        bar->setValue(std::min(model->progress(*stage.data), total));
-        progress->setText(qt(progressText(*model, stage)));
-        *next = stage.data->planned.value_or(static_cast<int>(std::min(stage.reached + 1, plan.size())));
-        stands->setText(*next == std::ssize(plan) ? "Count as the final analysis"
-                                                  : QString("Count as planned look %1").arg(*next));
-        stands->setVisible(!plan.empty() && (stage.data->planned || stage.kind == Stage::Kind::Extra));
-        stands->setChecked(stage.data->planned.has_value());
-        *last = static_cast<int>(plan.size());
-        ends->setText("Count as the final analysis");
-        ends->setVisible(*next < *last &&
-                         std::ranges::count(model->endpoint().rules, Stop::Enrolment, &Rule::stop) > 0);
-    });
-}
-
 Data latestData(const Trial& trial, const Endpoint& endpoint, std::size_t before) {
     for (std::size_t look = before; look-- > 0;)
         if (const Data* data = trial.looks[look].find(endpoint.name)) {
@@ -163,7 +113,7 @@ void addDataFields(Form& form, QVBoxLayout& outer, const DataPlace& place) {
     if (const auto own = formsOf(endpoint).dataRows)
         own(form, layout, place);
     layout.addWidget(form.messages(place.path(trial)));
-    addProgress(form, layout, place);
+    addStanding(form, outer, place);
 }
 
 std::string dataShape(const Document& document) {

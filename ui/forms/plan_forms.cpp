@@ -297,7 +297,7 @@ std::string planShape(const Document& document) {
     add(document.endpoint(), trial.endpoints.size(), trial.arms.size(), trial.allocation, endpoint.type,
         endpoint.measure, endpoint.display, endpoint.priors.size(), endpoint.conclusions.size());
     for (const Conclusion& conclusion : endpoint.conclusions)
-        add(conclusion.alpha.has_value());
+        add(conclusion.alpha.has_value(), endpoint.spendsOn(conclusion));
     for (const Rule& rule : endpoint.rules)
         add(rule.stop, rule.when, rule.spending.has_value(), rule.at ? rule.at->truth.size() : 9);
     for (const Scenario& scenario : endpoint.scenarios)

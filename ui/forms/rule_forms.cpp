@@ -70,10 +70,14 @@ std::vector<QWidget*> conclusionSentence(Form& form, std::size_t index, std::siz
                  level = std::round((1 - *level) * 1e12) / 1e12;
              }})};
     const bool byTest = own(form.trial()).alpha.has_value();
-    parts.push_back(form.number(
-        name + (byTest ? " alpha" : " guarantee"), path / (byTest ? "alpha" : "guarantee"),
-        member<double>([=](auto& trial) -> auto& { return byTest ? *own(trial).alpha : *own(trial).guarantee; }),
-        Units::percent()));
+    const bool spent = model->endpoint().spendsOn(own(form.trial()));
+    parts.push_back(spent ? static_cast<QWidget*>(word("what error spending leaves"))
+                          : form.number(name + (byTest ? " alpha" : " guarantee"),
+                                        path / (byTest ? "alpha" : "guarantee"),
+                                        member<double>([=](auto& trial) -> auto& {
+                                            return byTest ? *own(trial).alpha : *own(trial).guarantee;
+                                        }),
+                                        Units::percent()));
     if (!byTest)
         append(parts, {word("under"),
                        priorChoice(form, index, name + " prior", path / "prior", "the analysis prior",

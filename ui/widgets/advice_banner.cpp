@@ -4,7 +4,8 @@ namespace midcourse {
 
 QString symbolOf(std::optional<Guidance> guidance) {
     // In the order of Guidance.
-    return guidance ? std::array{"■", "■", "▲", "■", "▶", "○", "◆", "◇"}[static_cast<std::size_t>(*guidance)] : "○";
+    return guidance ? std::array{"■", "■", "▲", "■", "▶", "○", "◆", "◇", "■"}[static_cast<std::size_t>(*guidance)]
+                    : "○";
 }
 
 AdviceBanner::AdviceBanner(const QString& caption)
@@ -28,7 +29,7 @@ AdviceBanner::AdviceBanner(const QString& caption)
 void AdviceBanner::setVerdict(const TrialVerdict& verdict) {
     veil_->lift();
     verdict_ = verdict;
-    setTone(verdict.overall.tone, verdict.guidance && *verdict.guidance < Guidance::Continue);
+    setTone(verdict.overall.tone, isStop(verdict.guidance));
     headline_->setText(symbolOf(verdict.guidance) + "  " + qt(verdict.overall.headline));
     headline_->setTone(verdict.overall.tone == Tone::Neutral ? Tone::Muted : verdict.overall.tone);
     setAccessibleDescription(qt(verdict.overall.headline + ". " + verdict.overall.reason));

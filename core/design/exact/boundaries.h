@@ -9,7 +9,7 @@ namespace midcourse {
 /// A size at which a trial is judged for good: the final one, or where it stands once enrolment has stopped.
 struct Closing {
     Size size;
-    std::vector<Boundary> harm; ///< for each harm rule that is awake
+    std::vector<Boundary> harm; ///< by rule; empty but for harm rules that are awake
     std::vector<Boundary> conclusions;
 };
 
@@ -19,6 +19,7 @@ struct Boundaries {
     explicit Boundaries(const Protocol& protocol);
 
     std::vector<std::vector<Boundary>> rules; ///< by rule, then by interim look; empty where the rule rests
+    std::vector<std::size_t> order;           ///< the rules, as they take precedence
     Closing final;
     std::map<std::size_t, Closing> afterEnrolment; ///< by each interim look that may stop enrolment
 };
@@ -33,8 +34,8 @@ public:
     virtual void close(Cohort& running, const Closing& closing) = 0;
 };
 
-/// Takes a new cohort through the trial, harm rules first at each look.
+/// Takes a cohort through the trial, from the analysis `from` on.
 void follow(const Protocol& protocol, const Boundaries& boundaries, Cohort& running, bool ignoreFutility,
-            Endings& endings);
+            Endings& endings, std::size_t from = 0);
 
 } // namespace midcourse

@@ -57,6 +57,7 @@ private:
         std::vector<char> wins;
         Values powerAhead; ///< for a path that futility does not stop here
         Values costAhead;
+        bool tunable = false;
     };
     struct Totals {
         double size;
@@ -81,7 +82,8 @@ private:
                   std::vector<char>(n + 1, final ? 1 : 0),
                   std::vector<char>(n + 1),
                   {},
-                  {}};
+                  {},
+                  protocol.tunable(index)};
         for (const Truth& null : goal_.nulls)
             for (int x = 0; const double chance : look.nulls.emplace_back(paths(null)))
                 look.patients[x++] += chance * protocol.enrolled(index).total() / goal_.nulls.size();
@@ -97,10 +99,8 @@ private:
             mark(boundaries.final.conclusions.front(), true);
         for (const Boundary& region : final ? boundaries.final.harm : std::vector<Boundary>{})
             mark(region, false);
-        for (const bool harm : {false, true})
-            for (std::size_t rule = final ? 0 : protocol.rules.size(); rule-- > 0;)
-                if (harm == (protocol.rules[rule].stop == Stop::Harm))
-                    mark(boundaries.rules[rule][index], protocol.rules[rule].stop == Stop::Efficacy);
+        for (auto rule = boundaries.order.rbegin(); !final && rule != boundaries.order.rend(); ++rule)
+            mark(boundaries.rules[*rule][index], protocol.rules[*rule].stop == Stop::Efficacy);
         looks_.push_back(std::move(look));
     }
 
@@ -114,7 +114,7 @@ private:
             for (int x = 0; x <= look.size; ++x)
                 values[x] = look.ends[x] ? worth(look, x) : values[x];
             (look.*ahead).assign(values.begin(), values.begin() + look.size + 1);
-            for (int x = 0; mayStop && x <= look.size; ++x)
+            for (int x = 0; mayStop && look.tunable && x <= look.size; ++x)
                 values[x] = std::min(values[x], look.patients[x]);
             for (int n = look.size; n > (k == 0 ? 0 : looks_[k - 1].size); --n)
                 for (int x = 0; x < n; ++x)
@@ -162,6 +162,8 @@ private:
             return;
         }
         checkpoint();
+        if (!look.tunable)
+            return branch(k + 1, std::move(paths), std::move(totals));
         for (int cut = 0;
              cut <= look.size && power >= goal_.power && effort_ < effortAllowed && !look.wins[std::max(cut - 1, 0)];
              ++cut) {
@@ -193,7 +195,7 @@ private:
 std::optional<std::vector<int>> bestCountTable(const Protocol& protocol, const Boundaries& boundaries, bool upward,
                                                const DesignGoal& goal, double sizeToBeat) {
     if (!protocol.model->binomialRate({1}) || boundaries.final.size.total() > greatestSize ||
-        !boundaries.afterEnrolment.empty() || !protocol.timetable.skipped.empty())
+        !boundaries.afterEnrolment.empty())
         return std::nullopt;
     return TableSearch(protocol, boundaries, upward, goal, sizeToBeat).run();
 }

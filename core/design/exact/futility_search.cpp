@@ -29,7 +29,8 @@ DesignScore operator+(DesignScore a, DesignScore b) {
 class Search {
 public:
     Search(const Protocol& protocol, std::size_t rule, const DesignGoal& goal)
-        : protocol_(withoutRule(protocol, rule)), rule_(rule), goal_(goal), boundaries_(protocol_),
+        : protocol_(withoutRule(protocol, rule)), rule_(rule), given_(protocol.rules[rule].thresholds()), goal_(goal),
+          boundaries_(protocol_),
           oneCount_(protocol.model->traits().discrete && protocol.model->rows(boundaries_.final.size) == 1),
           known_(protocol.interims()), placed_(protocol.interims(), &never_) {
         std::vector<Truth> truths = goal.nulls;
@@ -49,8 +50,12 @@ public:
             }
         tryBestTable();
         FutilityChoice choice{{}, score_};
-        for (const Level* level : best_)
-            choice.thresholds.byLook.push_back(level->region.empty() ? std::nullopt : std::optional(level->threshold));
+        for (std::size_t planned = 0; planned + 1 < protocol_.model->endpoint().plan.size(); ++planned)
+            choice.thresholds.byLook.push_back(given_.at(planned));
+        for (std::size_t look = 0; look < best_.size(); ++look)
+            if (protocol_.tunable(look))
+                choice.thresholds.byLook[protocol_.timetable[look].planned - 1] =
+                    best_[look]->region.empty() ? std::nullopt : std::optional(best_[look]->threshold);
         return choice;
     }
 
@@ -66,6 +71,8 @@ private:
     }
 
     const Level* levelAt(std::size_t look, double threshold) {
+        if (!protocol_.tunable(look))
+            return &never_;
         for (const Level& level : known_[look])
             if (level.threshold == threshold || (level.beside.low < threshold && threshold < level.beside.high))
                 return &level;
@@ -164,10 +171,18 @@ private:
         keepIfBetter(levels, scoreOf(levels));
     }
 
+    /// In each direction, for each look.
+    int movesToTry() const {
+        const std::size_t looks = protocol_.model->endpoint().plan.size() - 1;
+        if (looks <= 4 && oneCount_)
+            return 3;
+        return looks <= 30 ? 2 : 1;
+    }
+
     std::vector<Move> singleMoves(double step) {
         std::vector<Move> moves;
         Levels levels = best_;
-        const int wanted = best_.size() <= 4 && oneCount_ ? 3 : best_.size() <= 30 ? 2 : 1;
+        const int wanted = movesToTry();
         for (std::size_t look = 0; look < levels.size(); ++look) {
             for (const int direction : {-1, 1}) {
                 levels[look] = best_[look];
@@ -262,6 +277,7 @@ private:
 
     Protocol protocol_;
     std::size_t rule_;
+    Thresholds given_;
     const DesignGoal& goal_;
     Boundaries boundaries_;
     bool oneCount_;

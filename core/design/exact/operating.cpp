@@ -12,12 +12,12 @@ public:
     Tally(const Protocol& protocol, std::size_t beliefs) : protocol_(protocol), masses_(beliefs), totals_(beliefs) {
         for (Performance& total : totals_) {
             total.final.resize(protocol.claims.size());
-            total.expectedSize = protocol.timetable.sizes.back().total();
+            total.expectedSize = protocol.timetable.back().size.total();
         }
     }
 
     void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) override {
-        const int spared = protocol_.timetable.sizes.back().total() - protocol_.enrolled(look).total();
+        const int spared = protocol_.timetable.back().size.total() - protocol_.enrolled(look).total();
         count(running, region, [&](Performance& total, double mass) {
             auto& byLook = total.stops[static_cast<std::size_t>(reason)];
             byLook.resize(protocol_.interims());
@@ -28,16 +28,19 @@ public:
     }
 
     void close(Cohort& running, const Closing& closing) override {
+        const bool harmless = std::ranges::all_of(closing.harm, &Boundary::empty);
         for (std::size_t i = 0; i < closing.conclusions.size(); ++i)
             count(running, closing.conclusions[i], [&](Performance& total, double mass) {
                 total.final[i] += mass;
-                total.success += i == 0 && closing.harm.empty() ? mass : 0;
+                total.success += i == 0 && harmless ? mass : 0;
             });
+        if (harmless)
+            return;
         for (const Boundary& region : closing.harm) {
             count(running, region, [](Performance& total, double mass) { total.harmAtClosing += mass; });
             running.remove(region);
         }
-        if (!closing.harm.empty() && !closing.conclusions.empty())
+        if (!closing.conclusions.empty())
             count(running, closing.conclusions.front(), [](Performance& total, double mass) { total.success += mass; });
     }
 
@@ -112,9 +115,9 @@ double Performance::stopAt(std::size_t look) const {
 }
 
 std::vector<Performance> performanceOf(const Protocol& protocol, const Boundaries& boundaries, Cohort& running,
-                                       std::size_t beliefs, bool ignoreFutility) {
+                                       std::size_t beliefs, bool ignoreFutility, std::size_t from) {
     Tally tally(protocol, beliefs);
-    follow(protocol, boundaries, running, ignoreFutility, tally);
+    follow(protocol, boundaries, running, ignoreFutility, tally, from);
     return std::move(tally).totals();
 }
 

@@ -24,9 +24,9 @@ enum class Futility { Counted, Ignored, Both };
 /// With `Futility::Ignored`, every figure is that of a trial which never stops for futility.
 std::vector<Performance> operate(const Protocol& protocol, const Boundaries& boundaries,
                                  const std::vector<Belief>& beliefs, Futility futility = Futility::Both);
-/// One pass of `running`, a new cohort with so many beliefs.
+/// One pass of `running`, a cohort with so many beliefs, from the analysis `from` on.
 std::vector<Performance> performanceOf(const Protocol& protocol, const Boundaries& boundaries, Cohort& running,
-                                       std::size_t beliefs, bool ignoreFutility);
+                                       std::size_t beliefs, bool ignoreFutility, std::size_t from = 0);
 std::vector<Belief> beliefsAt(const std::vector<Truth>& truths);
 
 /// What stopping early does to the estimate and to the analysis prior's credible interval.

@@ -19,7 +19,8 @@ std::optional<Section> stoppingPriorSection(const Study& study) {
     const auto addRow = [&](const char* name, const Distribution& posterior) {
         const Range interval = posterior.equalTails(level);
         table.rows.push_back({name, words.value(posterior.quantile(0.5), interval.width()), words.interval(interval),
-                              percentText(onSide(posterior.tails(aim.cut()), aim.side()), aim.guarantee)});
+                              percentText(onSide(posterior.tails(aim.cut()), aim.side()),
+                                          study.results().protocol().claims.front().level)});
     };
     addRow("Usual", RateDistribution(updated({{1, {0.5, 0.5}}}, events, n)));
     addRow("With the stopping rule", *stoppingRulePosterior(study.design(), study.boundaries(), events, n));

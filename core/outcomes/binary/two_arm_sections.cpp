@@ -319,13 +319,15 @@ std::optional<Section> staircaseSection(const Study& study) {
     for (std::size_t i = 0; i < conclusions.size(); ++i)
         addEdge(boundaries.final.size, boundaries.final.conclusions[i], conclusions[i].side() == Side::Above,
                 study.words().toneOf(conclusions[i]), Stroke::Solid, inQuotes(conclusions[i].name) + " at the end");
-    const std::size_t stride = 1 + protocol.interims() / 5;
-    for (std::size_t look = 0; look < protocol.interims(); look += stride)
-        for (std::size_t i = 0; i < protocol.rules.size(); ++i)
-            addEdge(protocol.size(look), boundaries.rules[i][look],
-                    protocol.criterion(protocol.rules[i], {}, {}).upward(), toneOf(protocol.rules[i].stop),
-                    strokeOf(look / stride + 1),
-                    capitalised(std::string(spell(protocol.rules[i].stop))) + " at look " + std::to_string(look + 1));
+    const std::size_t stride = 1 + study.endpoint().plan.size() / 6;
+    for (std::size_t look = 0; look < protocol.interims(); ++look)
+        for (std::size_t i = 0; i < protocol.rules.size() && protocol.timetable[look].planned > 0 &&
+                                (protocol.timetable[look].planned - 1) % stride == 0;
+             ++i)
+            addEdge(protocol.size(look), boundaries.rules[i][look], protocol.upward(i), toneOf(protocol.rules[i].stop),
+                    strokeOf((protocol.timetable[look].planned - 1) / stride + 1),
+                    capitalised(std::string(spell(protocol.rules[i].stop))) + " at look " +
+                        std::to_string(protocol.timetable[look].planned));
     return Section{.title = "The boundaries", .figure = figure};
 }
 

@@ -208,6 +208,16 @@ Data NormalModel::plannedData(const Size& size, double estimate, double scale) c
     return data;
 }
 
+double NormalModel::valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const {
+    Data data = hasSpread(like)
+                    ? Data{.n = size, .parts = Means{PerArm<double>::filled(arms()), partOf<Means>(like).sd}}
+                    : plannedData(size, 0, 1);
+    const StudentEstimate spread = studentOf(data);
+    const double reach = spread.error() * studentQuantile(test.level, spread.df());
+    partOf<Means>(data).mean[0] = test.cut + (test.side == Side::Above ? -reach : reach);
+    return quantity(own, data).value;
+}
+
 // A far estimate can be put down to a large variance, and a prior then wins again, so regions need not be half-lines.
 // The scan is dense near the cut and reaches 60 standard errors.
 Boundary NormalModel::scan(const Size& size, const Criterion& criterion, double scale) const {

@@ -27,6 +27,7 @@ public:
 
     Normal estimateOf(const Data& data) const override;
     NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
+    double valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const override;
     Endpoint asObserved(const Data& data) const override;
     bool cohortIsApproximate() const override;
     double designError(const Size& size) const override;

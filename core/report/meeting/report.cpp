@@ -76,7 +76,8 @@ public:
             for (const Study& study : studies_) {
                 const bool staircase =
                     !study.endpoint().plan.empty() && study.model().rows(study.endpoint().plan.back()) > 1;
-                addFor(study, {"rules", "path", staircase ? "boundaries" : "boundary-table", "scenarios", "operating"});
+                addFor(study, {"rules", "amended-error", "path", staircase ? "boundaries" : "boundary-table",
+                               "scenarios", "operating"});
             }
         } else if (id == "design-boundaries") {
             addForEach({"boundaries", "boundary-table"});

@@ -74,7 +74,10 @@ Section missingOutcomesSection(const Model& model, const MissingOutcomes& grid) 
         return groupedText(count) + " of " + groupedText(grid.missing[arm]);
     };
     const auto probability = [&](const MissingOutcomes::Cell& cell) {
-        return cell.aim ? percentText(*cell.aim, endpoint.conclusions.front().guarantee) : noValue;
+        return cell.aim ? percentText(*cell.aim, endpoint.spendsOn(endpoint.conclusions.front())
+                                                     ? std::nullopt
+                                                     : endpoint.conclusions.front().guarantee)
+                        : noValue;
     };
     const std::string statement =
         endpoint.conclusions.empty()

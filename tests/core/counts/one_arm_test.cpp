@@ -41,7 +41,7 @@ TEST(Lecoutre, TheSecondInterimExampleContinues) {
     EXPECT_NEAR(result.conclusions[1].predictive->value, 0.301, 5e-4);
     EXPECT_EQ(results.guidance, Guidance::Continue);
     const EndpointResults& own = results.endpoints[0];
-    EXPECT_EQ(fragilityOf(own.protocol(), own.stage(), own.data(), own.advice())->change, 13 - 18);
+    EXPECT_EQ(fragilityOf(own.protocol(), own.sitting(), own.data(), own.advice())->change, 13 - 18);
 }
 
 TEST(Lecoutre, CriticalCounts) {

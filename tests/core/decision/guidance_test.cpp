@@ -34,7 +34,7 @@ TEST(Guidance, RulesApplyAtTheFirstLookToReachAPlannedSize) {
     EXPECT_EQ(guidance(futility, {of(1, 19)}), "between_looks");
     EXPECT_EQ(guidance(futility, {of(1, 19, R"(, "planned": 1)")}), "stop_futility");
     EXPECT_EQ(guidance(futility, {of(2, 22)}), "stop_futility");
-    EXPECT_EQ(guidance(futility, {of(2, 18, R"(, "lost": 2)")}), "stop_futility");
+    EXPECT_EQ(guidance(futility, {of(2, 18, R"(, "lost": 2)")}), "between_looks");
     EXPECT_EQ(guidance(futility, {of(9, 21), of(9, 35)}), "between_looks");
     EXPECT_EQ(guidance(futility, {of(8, 19, R"(, "planned": 1)"), of(8, 21)}), "between_looks");
     EXPECT_EQ(guidance(efficacy, {of(40, 45)}), "stop_efficacy");
@@ -65,10 +65,12 @@ TEST(Guidance, HarmRulesNeverSleepAndOutrankTheRest) {
     EXPECT_TRUE(mentions(verdictOf(results).conflicts.at(0), "futility and harm"));
 }
 
-TEST(Guidance, ACountHoldsOnlyAtItsSizeUnlessItIsAHarmThatIsAlreadyReached) {
+TEST(Guidance, ACountIsMetOnceItIsCertainAtThePlannedSize) {
     const std::string few = R"({"stop": "futility", "when": "events", "below": [4, 10]})";
     EXPECT_EQ(guidance(few, {of(3, 20)}), "stop_futility");
-    EXPECT_EQ(guidance(few, {of(3, 22)}), "between_looks");
+    EXPECT_EQ(guidance(few, {of(3, 22)}), "stop_futility");
+    EXPECT_EQ(guidance(few, {of(5, 22)}), "between_looks");
+    EXPECT_EQ(guidance(few, {of(6, 22)}), "continue");
     const std::string many = R"({"stop": "harm", "when": "events", "at_least": [5, 8]})";
     EXPECT_EQ(guidance(many, {of(5, 9)}), "stop_harm");
     EXPECT_EQ(guidance(many, {of(2, 20), of(7, 25)}), "continue");

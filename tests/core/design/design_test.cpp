@@ -15,7 +15,7 @@ namespace {
 struct Design {
     explicit Design(Trial given)
         : trial(std::move(given)), model(makeModel(trial, trial.endpoints[0])),
-          protocol(*model, defaultTimetable(*model)), boundaries(protocol) {}
+          protocol(*model, designTimetable(*model)), boundaries(protocol) {}
     Performance at(const Truth& truth) const { return operate(protocol, boundaries, beliefsAt({truth})).front(); }
 
     Trial trial;
@@ -66,7 +66,7 @@ private:
         const auto [known, added] =
             advice_.try_emplace({data.n[0], data.events[0], data.events[1], static_cast<int>(kind)});
         if (added)
-            known->second = *advise(design_.protocol, {kind, &data, 0, reached}, data).guidance;
+            known->second = *advise(design_.protocol, {{kind, &data, 0, reached, reached}}, data).guidance;
         return known->second;
     }
 

@@ -275,7 +275,7 @@ TEST(Record, LaterDataStandBesideADecisionToStop) {
     const TrialVerdict verdict = verdictOf(Results(trial));
     EXPECT_EQ(verdict.overall.headline, "Stopped at “Interim 1”");
     EXPECT_TRUE(mentions(linesOf(verdict).at(0).first, "10 of 20, and the advice was: Stop for futility"));
-    EXPECT_TRUE(mentions(linesOf(verdict).at(1).first, "“Effective” is concluded"));
+    EXPECT_TRUE(mentions(linesOf(verdict).at(1).first, "came after the decision"));
 }
 
 TEST(WhatIf, MissingOutcomesRunFromBestToWorstWithTheirChances) {

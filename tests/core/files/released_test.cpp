@@ -9,7 +9,10 @@ namespace midcourse {
 namespace {
 
 /// The changelog says why each of these differs from release 0.1.0.
-bool methodHasChanged(const Trial& /*trial*/, const std::string& pointer) {
+bool methodHasChanged(const Trial& trial, const std::string& pointer) {
+    if (spendsError(trial.endpoints.front()) && (pointer.find("/predictive") != std::string::npos ||
+                                                 pointer.ends_with("/threshold") || pointer.ends_with("/value")))
+        return true;
     return pointer.ends_with("/bayes_factor_point");
 }
 

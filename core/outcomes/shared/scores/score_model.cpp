@@ -164,6 +164,29 @@ Boundary ScoreModel::boundary(const Size& size, const Criterion& criterion, cons
     return span.low < span.high ? Boundary{span} : Boundary{};
 }
 
+double ScoreModel::valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const {
+    const Claim& claim = own.claim;
+    const bool byTest = own.quantity == Quantity::PValue;
+    const auto seen = ifDefined([&] { return estimateOf(like); });
+    const double error = seen ? seen->sd * std::sqrt(1.0 * evaluated(like).total() / size.total()) : designError(size);
+    const auto scoreAt = [&](double estimate) {
+        const NormalMixture after = afterEstimate(byTest ? NormalMixture{} : effectOf(*claim.prior), {estimate, error});
+        return signOf(claim.side) * normalScoreAbove(mixtureTails(after, toLine(claim.cut)));
+    };
+    double score = scoreAt(criticalEstimate(test, error));
+    // A likelihood that is not quite normal would let the two disagree near the edge, so the data's own values anchor
+    // it.
+    constexpr double nearEnough = 6;
+    const auto tested =
+        seen && evaluated(like) == size ? ifDefined([&] { return -normalQuantile(pValue(test, like)); }) : std::nullopt;
+    if (tested && std::abs(*tested) < nearEnough) {
+        const double real = byTest ? -normalQuantile(pValue(claim, like))
+                                   : signOf(claim.side) * normalScoreAbove(statement(*claim.prior, like, claim.cut));
+        score += real - scoreAt(toLine(test.cut) + signOf(test.side) * *tested * error);
+    }
+    return byTest ? normalTails(score).above : normalTails(score).below;
+}
+
 double ScoreModel::walkEdge(const Size& /*size*/, double edge, double /*drift*/, Normal /*effect*/) const {
     return toLine(edge);
 }

@@ -16,6 +16,7 @@ public:
     Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
     Range extent(const Size& /*size*/, int /*row*/) const override { return support_; }
     std::unique_ptr<Cohort> cohort(std::vector<Belief> beliefs) const override;
+    double valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const override;
     Endpoint asObserved(const Data& data) const override;
     Span position(const Data& data) const override;
     double spread(const Size& size, const Truth& truth) const override;

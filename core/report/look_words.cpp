@@ -1,0 +1,107 @@
+#include "core/report/look_words.h"
+
+#include "core/report/advice_words.h"
+
+namespace midcourse {
+namespace {
+
+const std::vector<Size>& planAt(const Model& model, const Stage& stage) {
+    return (stage.asLocked ? *stage.asLocked : model.endpoint()).plan;
+}
+
+std::string usedUpText(const EndpointResults& results, std::size_t planned) {
+    const auto stages = results.stages();
+    const Stage& user = *std::ranges::find_if(stages, [&](const Stage& stage) { return stage.reached >= planned; });
+    return "Planned look " + std::to_string(planned) + (user.planned == planned ? " was used by " : " was passed at ") +
+           inQuotes(lookTitle(results.model().trial(), user.look, false)) + ", so this is an extra look";
+}
+
+} // namespace
+
+std::string sizeSoFar(const Model& model, const Data* data) {
+    const Wording words(model);
+    const auto& plan = model.endpoint().plan;
+    const int evaluated = data ? model.evaluated(*data).total() : 0;
+    const int lost = data ? model.progress(*data) - evaluated : 0;
+    std::string text = countText(evaluated, words.unit());
+    if (!plan.empty())
+        text = evaluated > plan.back().total() ? text + " (" + groupedText(plan.back().total()) + " planned)"
+                                               : groupedText(evaluated) + " of " + words.counted(plan.back());
+    return text + (lost > 0 ? ", and " + groupedText(lost) + " lost" : "");
+}
+
+std::string standingText(const Model& model, const Stage& stage) {
+    switch (stage.kind) {
+    case Stage::Kind::Interim:
+        return "planned look " + std::to_string(stage.planned) + " of " + std::to_string(planAt(model, stage).size());
+    case Stage::Kind::Final: return "the final analysis";
+    case Stage::Kind::AfterFinal: return "data after the final analysis";
+    default: return "an extra look";
+    }
+}
+
+std::string progressText(const Model& model, const Stage& stage, const std::string& between) {
+    const std::string size = sizeSoFar(model, stage.data);
+    return stage.data && !model.endpoint().plan.empty() ? size + between + standingText(model, stage) : size;
+}
+
+std::string departureText(const Model& model, const Stage& stage) {
+    if (stage.planned == 0)
+        return "";
+    const Size& planned = planAt(model, stage)[stage.planned - 1];
+    const int held = model.evaluated(*stage.data).total();
+    if (held == planned.total())
+        return "";
+    return (stage.kind == Stage::Kind::Final ? "It was" : "This is look " + std::to_string(stage.planned) + ":") +
+           " planned at " + groupedText(planned.total()) + ", held at " + groupedText(held) + ".";
+}
+
+std::string extraLookText(const EndpointResults& results) {
+    const Model& model = results.model();
+    const Wording words(model);
+    const auto& plan = results.endpoint().plan;
+    const Stage& stage = results.stage();
+    const Data& data = results.data();
+    if (plan.empty())
+        return "The plan has no looks yet, so only harm rules apply.";
+    const std::size_t next = std::min(stage.reached, plan.size() - 1);
+    const bool endIsNext = next + 1 == plan.size();
+    const std::string coming = std::string(endIsNext ? "the final analysis" : "the next planned look") + " is at " +
+                               words.counted(plan[next]) + ".";
+    if (model.isEmpty(data))
+        return "These are the results of the prior; " + coming;
+    if (stage.awaited > 0)
+        return "The count cannot settle planned look " + std::to_string(stage.awaited) +
+               " yet, so that look waits for " + words.counted(plan[stage.awaited - 1]) + ".";
+    if (stage.kind == Stage::Kind::Interim)
+        return "The rule is on the count among exactly " + words.counted(planAt(model, stage)[stage.planned - 1]) +
+               ", which these data leave open. Enter the count among those patients.";
+    if (model.progress(data) >= plan.back().total() && model.awaitsOutcomes(data))
+        return "The final analysis waits for the outcomes still pending. If they will never come, count this look as "
+               "the final analysis.";
+    const bool named = data.planned > 0 && static_cast<std::size_t>(*data.planned) <= stage.reached;
+    std::string text = (named ? usedUpText(results, *data.planned) + ": only" : "This is not a planned look, so only") +
+                       " harm rules apply; " + coming;
+    const bool mayEndEarly =
+        stage.reached > 0 && std::ranges::count(results.endpoint().rules, Stop::Enrolment, &Rule::stop) > 0;
+    const bool nearlyAll = endIsNext && model.progress(data) >= 0.9 * plan.back().total();
+    if (!model.awaitsOutcomes(data) && (mayEndEarly || nearlyAll))
+        text += " If no more data will come, count this look as the final analysis.";
+    return text;
+}
+
+std::string earlierStopText(const EndpointResults& results) {
+    const auto stages = results.stages();
+    const bool watchesHarm = std::ranges::count(results.protocol().rules, Stop::Harm, &Rule::stop) > 0;
+    for (std::size_t look = 0; look < results.stage().look; ++look) {
+        const Stage& stage = stages[look];
+        if (!stage.data || stage.look != look || (stage.kind != Stage::Kind::Interim && !watchesHarm))
+            continue;
+        if (const auto guidance = results.guidanceAt(look); isStop(guidance))
+            return "At " + inQuotes(lookTitle(results.model().trial(), look, false)) +
+                   " the advice was already: " + headlineOf(results.endpoint(), guidance) + ".";
+    }
+    return "";
+}
+
+} // namespace midcourse
