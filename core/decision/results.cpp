@@ -177,8 +177,7 @@ PriorResult EndpointResults::analysePrior(const Prior& prior) const {
         entry.priorProbability = onSide(earlier, claim.side);
         if (const auto odds = oddsOf(*now, claim.side), priorOdds = oddsOf(earlier, claim.side); odds && priorOdds)
             entry.bayesFactor = quotient(*odds, *priorOdds);
-        // Savage and Dickey's ratio is the likelihood at the point over the marginal likelihood.
-        entry.bayesFactorPoint = quotient(posterior.density(claim.cut), result.before->density(claim.cut));
+        entry.bayesFactorPoint = model_->pointBayesFactor(prior, data(), claim.cut, *result.before, posterior);
     }
     return result;
 }

@@ -4,6 +4,7 @@
 #include "core/report/meeting/record_words.h"
 #include "core/report/wording.h"
 #include "core/trial/history.h"
+#include "core/model/outcome_type.h"
 
 namespace midcourse {
 namespace {
@@ -120,6 +121,8 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
     const bool benefit =
         primary == Guidance::StopEfficacy ||
         (primary == Guidance::FinalMet && toneOf(all.endpoints.front().endpoint(), primary) == Tone::Favourable);
+    if (const auto caveat = caveatOn(results.model(), results.data()))
+        verdict.cautions.push_back(prefix + caveat->sentence);
     std::vector<std::string> met;
     for (std::size_t i = 0; i < advice.rules.size(); ++i) {
         const Reading& reading = advice.rules[i];
@@ -204,7 +207,7 @@ TrialVerdict verdictOf(const Results& results) {
         if (results.endpoints.size() > 1)
             verdict.endpoints.emplace_back(endpoint.endpoint().name, verdictOf(endpoint));
         addWarnings(results, endpoint, verdict);
-    }
+        }
     if (results.look)
         addRecord(*results.trial, *results.look, verdict);
     return verdict;

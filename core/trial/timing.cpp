@@ -1,6 +1,7 @@
 #include "core/trial/timing.h"
 
 #include <limits>
+#include <algorithm>
 
 namespace midcourse {
 
@@ -14,6 +15,13 @@ double Accrual::timeOf(double patients) const {
         patients -= arriving;
     }
     return std::numeric_limits<double>::infinity();
+}
+
+double Accrual::patientsBy(double time) const {
+    double patients = 0;
+    for (std::size_t i = 0; i < steps.size() && steps[i].from < time; ++i)
+        patients += steps[i].rate * ((i + 1 < steps.size() ? std::min(steps[i + 1].from, time) : time) - steps[i].from);
+    return patients;
 }
 
 } // namespace midcourse

@@ -31,6 +31,8 @@ struct Accrual {
     bool empty() const { return steps.empty(); }
     /// The time by which so many patients are expected. Infinite if they never are.
     double timeOf(double patients) const;
+    /// How many are expected by then.
+    double patientsBy(double time) const;
     bool operator==(const Accrual&) const = default;
 };
 

@@ -1,14 +1,14 @@
 #include "core/outcomes/survival/hazard_ratio_model.h"
 
-#include "core/numerics/line_search.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 
 Traits HazardRatioModel::traits() const {
     return {.support = support(),
-            .plansEvents = true,
-            .endpointKeys = {"allocation_ratio", "unit_sd", "control_median", "planning_shape"},
+            .plansEvents = !countsPatients(),
+            .endpointKeys = {"allocation_ratio", "unit_sd", "unit", "follow_up",  "control_median", "planning_shape"},
             .priorKeys = {"effect"},
             .dataFields = {{"patients"}}};
 }
@@ -19,6 +19,10 @@ void HazardRatioModel::checkEndpoint(const Checker& check) const {
         (check / "allocation_ratio").inside(*ratio, {0.001, 1000});
     if (const auto median = partOf<SurvivalPlan>(endpoint()).controlMedian)
         (check / "control_median").inside(*median, {1e-9, 1e9});
+    const auto followUp = partOf<SurvivalPlan>(endpoint()).followUp;
+    if (followUp && (check / "follow_up").that(countsPatients(), "applies only where the plan counts patients"))
+        (check / "follow_up").inside(*followUp, {1e-9, 1e9});
+    (check / "follow_up").that(followUp || !countsPatients(), "is needed: the time from the last patient’s entry to the final analysis");
 }
 
 void HazardRatioModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker& check) const {
@@ -35,7 +39,15 @@ void HazardRatioModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Ch
 }
 
 Size HazardRatioModel::evaluated(const Data& data) const {
-    return {static_cast<int>(std::ranges::count(patientsOf(data).event, 1))};
+    return {countsPatients() ? *patientsEntered(data) : eventsOf(patientsOf(data))};
+}
+
+bool HazardRatioModel::awaitsOutcomes(const Data& data) const {
+    return countsPatients() && anyObservedShortOf(patientsOf(data), *finalFollowUp());
+}
+
+std::optional<double> HazardRatioModel::finalFollowUp() const {
+    return partOf<SurvivalPlan>(endpoint()).followUp;
 }
 
 double HazardRatioModel::usualUnitSd() const {
@@ -86,49 +98,6 @@ Classical HazardRatioModel::classical(const Claim& claim, const Data& data, doub
         all.intervals.push_back({"Cox, Wald", wald.intervals.front().range, reading});
     }
     return all;
-}
-
-double HazardRatioModel::neededEstimate(Fit& fit, const Claim& claim, int events, double error) const {
-    const double z = (claim.side == Side::Above ? 1 : -1) * (claim.byTest ? -1 : 1) * normalQuantile(claim.level);
-    const double variance = square(error);
-    const double cut = toLine(claim.cut);
-    if (claim.byTest || std::isinf(z)) {
-        const Score score = testScore(fit, claim.cut);
-        return cut + (z * std::sqrt(score.information + 1 / variance) - score.slope) * variance;
-    }
-    for (const auto& known : fit.needed)
-        if (known.claim == lasting(claim) && known.events == events)
-            return known.estimate;
-    // A normal prior times the normal likelihood of the events to come is again a normal prior.
-    const auto excess = [&](double estimate) {
-        const NormalMixture prior = afterEstimate(claim.prior->effect, {estimate, error});
-        return normalScoreAbove(CoxPosterior(fit.likelihood, prior).tails(claim.cut)) - z;
-    };
-    const double finalError = 1 / std::sqrt(1 / square(fit.estimate.sd) + 1 / variance);
-    const double leverage = variance / square(finalError);
-    const double guess = fit.estimate.mean + (criticalEstimate(claim, finalError) - fit.estimate.mean) * leverage;
-    const double estimate = risingRoot(excess, guess, finalError * leverage / 8);
-    fit.needed.push_back({lasting(claim), events, estimate});
-    return estimate;
-}
-
-Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Belief& belief,
-                                 const Size& horizon) const {
-    if (isEmpty(data))
-        return predictKnown(claim, {}, belief, designError(horizon));
-    Fit& fit = fitOf(data);
-    const int events = horizon[0] - evaluated(data)[0];
-    // An event to come carries the information of the average one so far; the plan's counts for five events.
-    constexpr double planned = 5;
-    const double perEvent = (fit.likelihood->scoreAt(fit.likelihood->peakUnder({0, 1}).mean).information +
-                             planned / square(designError({1}))) /
-                            (fit.likelihood->informativeEvents() + planned);
-    const double error = 1 / std::sqrt(events * perEvent);
-    const double needed = neededEstimate(fit, claim, events, error);
-    const auto chanceAt = [&](double effect) { return onSide(normalTails((needed - effect) / error), claim.side); };
-    return {shortOfCertain(belief.prior
-                               ? CoxPosterior(fit.likelihood, belief.prior->effect).expectation(chanceAt, error)
-                               : chanceAt(effectUnder(belief, fit.estimate).front().shape.mean))};
 }
 
 } // namespace midcourse

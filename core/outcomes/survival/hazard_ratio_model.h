@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/outcomes/survival/patients.h"
+#include "core/outcomes/survival/projection.h"
+#include <map>
 
 namespace midcourse {
 
-/// The prior times Cox's partial likelihood. Events still to come count as one normal estimate of the log ratio.
+/// The prior times Cox's partial likelihood. Prediction projects the patients at risk through calendar time.
 class HazardRatioModel final : public PatientsModel {
 public:
     using PatientsModel::PatientsModel;
@@ -14,6 +16,10 @@ public:
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
 
     Size evaluated(const Data& data) const override;
+    bool isEmpty(const Data& data) const override { return eventsOf(patientsOf(data)) == 0; }
+    bool awaitsOutcomes(const Data& data) const override;
+    std::optional<double> finalFollowUp() const override;
+    Endpoint asObserved(const Data& data) const override;
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     double pValue(const Claim& claim, const Data& data) const override;
@@ -21,29 +27,51 @@ public:
     Classical classical(const Claim& claim, const Data& data, double level) const override;
     /// Cox's estimate, or while that is infinite the peak under the vague prior.
     Normal estimateOf(const Data& data) const override;
+    NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
+    double designError(const Size& size) const override;
+    bool sizeFixesError() const override { return !countsPatients(); }
+
+    /// Whether the plan counts patients entered, and the final analysis comes `follow_up` after the last of them.
+    bool countsPatients() const { return partOf<SurvivalPlan>(endpoint()).unit == CountedUnit::Patients; }
+    /// How the trial is taken to go on to `horizon`. Throws NoResult if neither the plan nor the data say.
+    Prospects prospects(const RiskSummary& risk, const Size& horizon) const;
 
     static constexpr Normal vague{0, 2};
 
 private:
+    /// What the final score must do for a claim, and how likely that is under each true ratio.
+    struct Target {
+        Claim claim;
+        int horizon;
+        Prospects prospects;
+        double at = 0;         ///< the log ratio at which the score is taken
+        double z = 0;          ///< for a test, the score's critical value in standard errors
+        Score now;             ///< at `at`
+        double correction = 0; ///< from the normal approximation of a posterior to the exact one
+        std::map<int, double> probits; ///< of the chance, on a grid of true log ratios
+    };
     /// What has been worked out from the patients last asked about.
     struct Fit {
         Patients patients;
         std::shared_ptr<const CoxLikelihood> likelihood;
         Score logRank;
         Normal estimate;
-        struct Needed {
-            Claim claim;
-            int events;
-            double estimate;
-        };
-        std::vector<Needed> needed;
+        std::optional<RiskSummary> risk;
+        std::vector<Target> targets;
     };
 
     Fit& fitOf(const Data& data) const;
+    static const RiskSummary& riskOf(Fit& fit);
     double usualUnitSd() const override;
+    double completedError(const Size& size) const override;
     Score testScore(const Fit& fit, double cut) const;
-    /// The estimate from the events to come alone at which the claim is just concluded.
-    double neededEstimate(Fit& fit, const Claim& claim, int events, double error) const;
+    /// The standard error at `horizon`, if the estimate so far is the truth.
+    double finalError(const Data& data, const Size& horizon) const;
+    Target& targetOf(Fit& fit, const Claim& claim, const Size& horizon) const;
+    /// The change in the score at which the claim is just concluded, if the information grows by so much.
+    double neededChange(const Target& target, double information) const;
+    /// The tails of the score's change at that point, under a true log ratio.
+    Tails tailsUnder(Fit& fit, const Target& target, double effect) const;
 };
 
 } // namespace midcourse

@@ -45,14 +45,6 @@ void LandmarkModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Check
     }
 }
 
-bool LandmarkModel::awaitsOutcomes(const Data& data) const {
-    const Patients& patients = patientsOf(data);
-    for (std::size_t i = 0; i < patients.time.size(); ++i)
-        if (patients.observed(i) && isBefore(patients.time[i], landmark()))
-            return true;
-    return false;
-}
-
 std::vector<WeibullPosterior> LandmarkModel::armPosteriors(const Prior& prior, const Data& data) const {
     return weibullPosteriors(prior, weibullArms(patientsOf(data), arms(), landmark(), followUp()));
 }

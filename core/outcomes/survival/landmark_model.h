@@ -16,7 +16,7 @@ public:
 
     /// Everyone who has entered, however briefly they have been followed.
     Size evaluated(const Data& data) const override { return Size(summary(data).n); }
-    bool awaitsOutcomes(const Data& data) const override;
+    bool awaitsOutcomes(const Data& data) const override { return anyObservedShortOf(patientsOf(data), landmark()); }
     std::optional<double> finalFollowUp() const override { return landmark(); }
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;

@@ -140,4 +140,15 @@ double longestTime(const Patients& patients, std::optional<std::size_t> arm) {
     return longest;
 }
 
+int eventsOf(const Patients& patients) {
+    return static_cast<int>(std::ranges::count(patients.event, 1));
+}
+
+bool anyObservedShortOf(const Patients& patients, double time) {
+    for (std::size_t i = 0; i < patients.time.size(); ++i)
+        if (patients.observed(i) && isBefore(patients.time[i], time))
+            return true;
+    return false;
+}
+
 } // namespace midcourse

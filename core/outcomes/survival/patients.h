@@ -21,6 +21,9 @@ public:
 
 /// The data's patients, or none.
 const Patients& patientsOf(const Data& data);
+int eventsOf(const Patients& patients);
+/// Whether a patient under observation has not yet been followed for this long.
+bool anyObservedShortOf(const Patients& patients, double time);
 /// In one arm, or in all.
 double longestTime(const Patients& patients, std::optional<std::size_t> arm = {});
 /// In order of time. Times that differ only by rounding are tied.

@@ -6,13 +6,16 @@ namespace midcourse {
 
 struct SurvivalPlan {
     using Owner = Endpoint;
+    std::optional<CountedUnit> unit; ///< what a hazard ratio's plan counts; events if absent
     std::optional<double> landmark;
-    std::optional<double> followUp; ///< the longest that a patient is followed; the landmark if absent
+    /// For a landmark, the longest that a patient is followed; for a hazard ratio, the wait after the last has entered.
+    std::optional<double> followUp;
     std::optional<int> imputations;
     std::optional<double> controlMedian;
     PerArm<double> planningShape; ///< the true Weibull shape: one number, or one for each arm
 
     static void keys(auto& self, auto& key) {
+        key("unit", self.unit);
         key("landmark", self.landmark);
         key("follow_up", self.followUp);
         key("imputations", self.imputations);

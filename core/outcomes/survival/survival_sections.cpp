@@ -133,7 +133,7 @@ std::optional<Section> hazardsSection(const Study& study) {
     }
     const Wording& words = study.words();
     const double reach = normalQuantile((1 + study.results().options().level) / 2);
-    const int events = study.model().evaluated(study.data())[0];
+    const int events = eventsOf(patientsOf(study.data()));
     const int periods = events < 60 ? 2 : 3;
     Table table{{"Time", "Events", "Hazard ratio", thresholdText(study.results().options().level) + " interval"}};
     auto next = sets.begin();

@@ -59,7 +59,7 @@ std::string describePatients(const Model& model, const Data& data) {
 std::string survivalMethod(const Model& model) {
     return model.endpoint().measure == Measure::HazardRatio
                ? "The posterior of the hazard ratio is the prior times Cox’s partial likelihood, with Efron’s "
-                 "handling of ties. Predictions use a normal approximation for the events still to come."
+                 "handling of ties. Predictions follow the expected numbers at risk through calendar time."
                : "Times follow a Weibull distribution in each arm. Predictions impute the patients who are still "
                  "under observation or yet to enter, by seeded simulation whose standard error is shown.";
 }
@@ -67,6 +67,13 @@ std::string survivalMethod(const Model& model) {
 std::string atLandmark(const Endpoint& endpoint) {
     const auto landmark = partOf<SurvivalPlan>(endpoint).landmark;
     return landmark ? " at time " + shortText(*landmark, 6) : "";
+}
+
+std::string survivalDetail(const Endpoint& endpoint) {
+    const auto& plan = partOf<SurvivalPlan>(endpoint);
+    if (plan.unit != CountedUnit::Patients)
+        return atLandmark(endpoint);
+    return ", with follow-up for a time of " + shortText(*plan.followUp, 6) + " after the last patient has entered";
 }
 
 std::optional<Caveat> extrapolation(const Model& model, const Data& data) {
@@ -81,6 +88,29 @@ std::optional<Caveat> extrapolation(const Model& model, const Data& data) {
                       shortText(longestTime(patientsOf(data), only), 4) + "."};
 }
 
+std::string projectionNote(const Study& study) {
+    const auto& model = dynamic_cast<const HazardRatioModel&>(study.model());
+    if (model.isEmpty(study.data()) && !model.countsPatients())
+        return "Before any event, the final estimate is taken as normal.";
+    const RiskSummary risk = summariseRisk(patientsOf(study.data()));
+    const Prospects ahead = model.prospects(risk, model.finalSize(study.data()));
+    const double effect = model.isEmpty(study.data()) ? 0 : model.estimateOf(study.data()).mean;
+    const ScoreOutlook outlook = projectScore(risk, ahead, effect, effect);
+    const auto& timing = model.trial().timing;
+    std::string note = "It follows the " + countText(std::llround(risk.observed), "patient") + " at risk";
+    if (ahead.entrants == 0)
+        note += ", with no more entering,";
+    else
+        note += timing && !timing->accrual.empty() ? ", and those to enter at the planned pace," : ", and those to enter at the pace so far,";
+    note += " under proportional hazards.";
+    const std::string events = countText(std::llround(risk.events + outlook.events), "event");
+    if (!ahead.events)
+        return note + " About " + events + " are expected by the end.";
+    if (std::llround(outlook.events) < *ahead.events)
+        return note + " They can give only about " + events + " in all, so the chances are for an analysis of those.";
+    return note;
+}
+
 std::string survivalPredictionNote(const Study& study) {
     if (const auto* landmark = dynamic_cast<const LandmarkModel*>(&study.model()))
         return landmark->isEmpty(study.data())
@@ -88,14 +118,13 @@ std::string survivalPredictionNote(const Study& study) {
                    : "From " + groupedText(landmark->imputations()) +
                          " simulated completions, with follow-up to time " + shortText(landmark->followUp(), 5) +
                          ". Patients who are lost stay censored; ± is the simulation’s standard error.";
-    return "The events to come count as one normal estimate of the log hazard ratio, each as informative as those so "
-           "far.";
+    return projectionNote(study);
 }
 
 std::string survivalDesignNote(const Study& study) {
     return "The design is an approximation: a normal estimate with " + designErrorText(study) +
            (study.endpoint().measure == Measure::HazardRatio
-                ? ". The advice uses Cox’s likelihood."
+                ? std::string(study.model().traits().plansEvents ? "" : ", from the events expected if the arms are alike") + ". The advice uses Cox’s likelihood."
                 : ", and everyone at a look followed to the landmark. The advice uses the Weibull model.");
 }
 
@@ -134,7 +163,7 @@ OutcomeType survivalType() {
             .words = {.prior = describeSurvivalPrior,
                       .data = describePatients,
                       .method = survivalMethod,
-                      .measureDetail = atLandmark,
+                      .measureDetail = survivalDetail,
                       .caveat = extrapolation},
             .sections = survivalSections,
             .rows = RowReading{RowOutcome::FollowUp}};

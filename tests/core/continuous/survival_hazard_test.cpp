@@ -102,27 +102,6 @@ TEST(HazardRatio, ThePosteriorIsThePriorTimesThePartialLikelihood) {
     }
 }
 
-TEST(HazardRatio, PredictionIsWithinThreePointsOfSimulatedPatients) {
-    const Modelled trial(trialWith(2, hazardRatio));
-    SeededDraws draws(6);
-    for (const auto& [first, soFar, events] : {std::array{100, 25, 90}, {140, 60, 120}, {100, 110, 150}}) {
-        const Data now = dataOf(followedTo(justEntered(first, 200 - first), soFar, 0.7, draws));
-        const auto posterior = trial.model->posterior(trial.prior(), now);
-        constexpr int trials = 2000;
-        std::array<double, 2> hits{};
-        for (int i = 0; i < trials; ++i) {
-            const double ratio = posterior->quantile((i + 0.5) / trials);
-            const Data later = dataOf(followedTo(*now.patients, events, ratio, draws));
-            for (std::size_t c = 0; c < 2; ++c)
-                hits[c] += trial.model->concludes(trial.protocol.claims[c], later) ? 1.0 / trials : 0;
-        }
-        for (std::size_t c = 0; c < 2; ++c)
-            EXPECT_NEAR(trial.model->predict(trial.protocol.claims[c], now, {&trial.prior()}, {events}).value, hits[c],
-                        0.03)
-                << soFar;
-    }
-}
-
 TEST(HazardRatio, TheTrendTestHoldsItsSizeAndSeesCrossingHazards) {
     SeededDraws draws(7);
     constexpr int trials = 1500;

@@ -3,6 +3,7 @@
 #include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
 #include "tests/core/support.h"
+#include "core/report/advice_words.h"
 
 namespace midcourse {
 namespace {
@@ -146,6 +147,8 @@ TEST(Survival, ALandmarkBeyondAnArmsFollowUpIsSaidToBeExtrapolated) {
         EXPECT_TRUE(mentions(textOf(trialTo("5"), id), "no patient on B has been followed beyond time 5.")) << id;
         EXPECT_FALSE(mentions(textOf(trialTo("11.999999999999998"), id), "extrapolated")) << id;
     }
+    const Trial early = trialTo("5");
+    EXPECT_TRUE(mentions(verdictOf(Results(early)).cautions.at(0), "Survival at time 12 is extrapolated"));
 }
 
 } // namespace

@@ -134,7 +134,7 @@ Chance ScoreModel::predictKnown(const Claim& claim, std::optional<Normal> now, c
 
 double ScoreModel::predictiveEdge(const Size& size, const Criterion& criterion) const {
     const double error = designError(size);
-    const double finalError = designError(criterion.horizon);
+    const double finalError = completedError(criterion.horizon);
     const double critical = criticalEstimate(criterion.claim, std::min(error, finalError));
     const double z = signOf(criterion.claim.side) * normalQuantile(criterion.threshold);
     if (criterion.threshold > 0 && (finalError >= error || std::isinf(critical)))

@@ -41,6 +41,8 @@ protected:
     Range support() const { return support_; }
     /// The standard error times the root of the size where `unit_sd` is absent.
     virtual double usualUnitSd() const = 0;
+    /// The design's standard error if enrolment ends at this size and follow-up is then completed.
+    virtual double completedError(const Size& size) const { return designError(size); }
     /// The prior on the line; empty if it is flat.
     virtual NormalMixture effectOf(const Prior& prior) const { return prior.effect; }
     /// What is believed of the effect on the line, after an estimate if there is one.
