@@ -1,10 +1,10 @@
 #include "core/report/advice_words.h"
 
+#include "core/model/outcome_type.h"
 #include "core/report/catalogue.h"
 #include "core/report/meeting/record_words.h"
 #include "core/report/wording.h"
 #include "core/trial/history.h"
-#include "core/model/outcome_type.h"
 
 namespace midcourse {
 namespace {
@@ -207,7 +207,7 @@ TrialVerdict verdictOf(const Results& results) {
         if (results.endpoints.size() > 1)
             verdict.endpoints.emplace_back(endpoint.endpoint().name, verdictOf(endpoint));
         addWarnings(results, endpoint, verdict);
-        }
+    }
     if (results.look)
         addRecord(*results.trial, *results.look, verdict);
     return verdict;

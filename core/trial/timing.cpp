@@ -1,7 +1,7 @@
 #include "core/trial/timing.h"
 
-#include <limits>
 #include <algorithm>
+#include <limits>
 
 namespace midcourse {
 

@@ -295,7 +295,8 @@ std::string planShape(const Document& document) {
     std::string shape;
     const auto add = [&](auto... values) { ((shape += std::to_string(static_cast<std::size_t>(values)) + " "), ...); };
     add(document.endpoint(), trial.endpoints.size(), trial.arms.size(), trial.allocation, endpoint.type,
-        endpoint.measure, endpoint.display, traitsOf(trial, document.endpoint()).plansEvents, endpoint.priors.size(), endpoint.conclusions.size());
+        endpoint.measure, endpoint.display, traitsOf(trial, document.endpoint()).plansEvents, endpoint.priors.size(),
+        endpoint.conclusions.size());
     for (const Conclusion& conclusion : endpoint.conclusions)
         add(conclusion.alpha.has_value(), endpoint.spendsOn(conclusion));
     for (const Rule& rule : endpoint.rules)

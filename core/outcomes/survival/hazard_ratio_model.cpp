@@ -8,7 +8,7 @@ namespace midcourse {
 Traits HazardRatioModel::traits() const {
     return {.support = support(),
             .plansEvents = !countsPatients(),
-            .endpointKeys = {"allocation_ratio", "unit_sd", "unit", "follow_up",  "control_median", "planning_shape"},
+            .endpointKeys = {"allocation_ratio", "unit_sd", "unit", "follow_up", "control_median", "planning_shape"},
             .priorKeys = {"effect"},
             .dataFields = {{"patients"}}};
 }
@@ -22,7 +22,8 @@ void HazardRatioModel::checkEndpoint(const Checker& check) const {
     const auto followUp = partOf<SurvivalPlan>(endpoint()).followUp;
     if (followUp && (check / "follow_up").that(countsPatients(), "applies only where the plan counts patients"))
         (check / "follow_up").inside(*followUp, {1e-9, 1e9});
-    (check / "follow_up").that(followUp || !countsPatients(), "is needed: the time from the last patient’s entry to the final analysis");
+    (check / "follow_up")
+        .that(followUp || !countsPatients(), "is needed: the time from the last patient’s entry to the final analysis");
 }
 
 void HazardRatioModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker& check) const {

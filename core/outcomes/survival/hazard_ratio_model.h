@@ -44,10 +44,10 @@ private:
         Claim claim;
         int horizon;
         Prospects prospects;
-        double at = 0;         ///< the log ratio at which the score is taken
-        double z = 0;          ///< for a test, the score's critical value in standard errors
-        Score now;             ///< at `at`
-        double correction = 0; ///< from the normal approximation of a posterior to the exact one
+        double at = 0;                 ///< the log ratio at which the score is taken
+        double z = 0;                  ///< for a test, the score's critical value in standard errors
+        Score now;                     ///< at `at`
+        double correction = 0;         ///< from the normal approximation of a posterior to the exact one
         std::map<int, double> probits; ///< of the chance, on a grid of true log ratios
     };
     /// What has been worked out from the patients last asked about.

@@ -1,8 +1,8 @@
-#include "core/outcomes/survival/hazard_ratio_model.h"
 #include "core/numerics/job.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/roots.h"
 #include "core/numerics/special.h"
+#include "core/outcomes/survival/hazard_ratio_model.h"
 #include <numbers>
 
 namespace midcourse {
@@ -55,14 +55,16 @@ Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horiz
     if (const auto median = partOf<SurvivalPlan>(endpoint()).controlMedian)
         ahead.controlHazard = std::numbers::ln2 / *median;
     else if (risk.events == 0)
-        throw NoResult("To foresee the events before there are any, enter the control’s median on the Plan page (control_median in the file).");
+        throw NoResult("To foresee the events before there are any, enter the control’s median on the Plan page "
+                       "(control_median in the file).");
     if (!countsPatients())
         ahead.events = horizon[0] - static_cast<int>(risk.events);
     ahead.entrants = ahead.events ? entrantsFor(risk, timing, *ahead.events) : std::max(horizon[0] - entered, 0.0);
     if (ahead.entrants > 0 && ahead.accrual.empty())
         ahead.accrual = paceOf(risk);
     if (countsPatients()) {
-        const double lastEntry = ahead.entrants > 0 ? ahead.accrual.timeOf(horizon[0]) - ahead.accrual.timeOf(entered) : -risk.sinceLastEntry;
+        const double lastEntry = ahead.entrants > 0 ? ahead.accrual.timeOf(horizon[0]) - ahead.accrual.timeOf(entered)
+                                                    : -risk.sinceLastEntry;
         ahead.time = std::max(lastEntry + *finalFollowUp(), 0.0);
     }
     return ahead;
@@ -72,7 +74,8 @@ double HazardRatioModel::finalError(const Data& data, const Size& horizon) const
     Fit& fit = fitOf(data);
     const double effect = fit.likelihood->peakUnder(vague).mean;
     const ScoreOutlook outlook = projectScore(riskOf(fit), prospects(riskOf(fit), horizon), effect, effect);
-    return 1 / std::sqrt((isEmpty(data) ? 0 : 1 / square(fit.estimate.sd)) + std::max(outlook.gain.information, leastInformation));
+    return 1 / std::sqrt((isEmpty(data) ? 0 : 1 / square(fit.estimate.sd)) +
+                         std::max(outlook.gain.information, leastInformation));
 }
 
 NormalMixture HazardRatioModel::finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const {
@@ -111,7 +114,8 @@ double HazardRatioModel::completedError(const Size& size) const {
 
 double HazardRatioModel::neededChange(const Target& target, double information) const {
     const double all = target.now.information + std::max(information, leastInformation);
-    const double score = target.claim.byTest ? target.z * std::sqrt(all) : (criticalEstimate(target.claim, 1 / std::sqrt(all)) - target.at) * all;
+    const double score = target.claim.byTest ? target.z * std::sqrt(all)
+                                             : (criticalEstimate(target.claim, 1 / std::sqrt(all)) - target.at) * all;
     return score - target.now.slope + target.correction;
 }
 
@@ -139,7 +143,8 @@ HazardRatioModel::Target& HazardRatioModel::targetOf(Fit& fit, const Claim& clai
     const double gain = gainAt(critical, target.at);
     const double z = (claim.side == Side::Above ? 1 : -1) * normalQuantile(claim.level);
     const auto excess = [&](double change) {
-        const NormalMixture prior = afterEstimate(claim.prior->effect, {target.at + change / gain, 1 / std::sqrt(gain)});
+        const NormalMixture prior =
+            afterEstimate(claim.prior->effect, {target.at + change / gain, 1 / std::sqrt(gain)});
         return normalScoreAbove(CoxPosterior(fit.likelihood, prior).tails(claim.cut)) - z;
     };
     constexpr double changeTolerance = 1e-4;
@@ -159,13 +164,15 @@ Tails HazardRatioModel::tailsUnder(Fit& fit, const Target& target, double effect
     Tails sum;
     for (const auto& [weight, factor] : hazardFactors(riskOf(fit), ahead)) {
         ahead.hazardFactor = factor;
-        const ScoreOutlook outlook = projectScore(riskOf(fit), ahead, effect, target.at, std::isfinite(target.z) ? target.z : 0);
+        const ScoreOutlook outlook =
+            projectScore(riskOf(fit), ahead, effect, target.at, std::isfinite(target.z) ? target.z : 0);
         sum.add(weight, outlook.tails(neededChange(target, outlook.gain.information)));
     }
     return shortOfCertain(sum);
 }
 
-Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
+Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Belief& belief,
+                                 const Size& horizon) const {
     if (isEmpty(data) && !countsPatients())
         return predictKnown(claim, {}, belief, designError(horizon));
     Fit& fit = fitOf(data);
@@ -183,7 +190,9 @@ Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Bel
     const double step = std::min(fit.estimate.sd, widestStep);
     const auto probitAt = [&](int node) {
         const auto known = target.probits.find(node);
-        return known != target.probits.end() ? known->second : target.probits[node] = normalScoreAbove(tailsUnder(fit, target, fit.estimate.mean + node * step));
+        return known != target.probits.end()
+                   ? known->second
+                   : target.probits[node] = normalScoreAbove(tailsUnder(fit, target, fit.estimate.mean + node * step));
     };
     const auto chanceAt = [&](double effect) {
         const double place = (std::clamp(effect, -greatestRatio, greatestRatio) - fit.estimate.mean) / step;
@@ -192,7 +201,8 @@ Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Bel
     };
     const int middle = static_cast<int>(std::lround((target.at - fit.estimate.mean) / step));
     const double steepness = std::abs(probitAt(middle + 1) - probitAt(middle)) / step;
-    return {shortOfCertain(CoxPosterior(fit.likelihood, belief.prior->effect).expectation(chanceAt, 1 / std::min(steepness, mostSteepness)))};
+    return {shortOfCertain(CoxPosterior(fit.likelihood, belief.prior->effect)
+                               .expectation(chanceAt, 1 / std::min(steepness, mostSteepness)))};
 }
 
 } // namespace midcourse

@@ -54,8 +54,9 @@ struct ArmMoments {
 class Projection {
 public:
     Projection(const RiskSummary& summary, const Prospects& prospects, double effect)
-        : summary_(summary), prospects_(prospects), relative_{std::exp(std::clamp(effect, -greatestEffect, greatestEffect)), 1},
-          bands_(summary.bands), entered_(summary.entered[0] + summary.entered[1]) {
+        : summary_(summary), prospects_(prospects),
+          relative_{std::exp(std::clamp(effect, -greatestEffect, greatestEffect)), 1}, bands_(summary.bands),
+          entered_(summary.entered[0] + summary.entered[1]) {
         fitHazards();
         bands_.push_back({infinity});
         findEnd();
@@ -136,11 +137,13 @@ private:
         double time = group.time;
         double left = group.left;
         double reaching = 1;
-        for (std::size_t band = std::ranges::upper_bound(bands_, time, {}, &TimeBand::end) - bands_.begin(); left > 0; ++band) {
+        for (std::size_t band = std::ranges::upper_bound(bands_, time, {}, &TimeBand::end) - bands_.begin(); left > 0;
+             ++band) {
             const double width = std::min(bands_[band].end - time, left);
             const double rate = hazard(band, group.arm) + prospects_.dropout;
             const double leaving = -std::expm1(-rate * width);
-            visit(Passage{band, width, 1 - leaving, leaving / rate, leaving * hazard(band, group.arm) / rate}, reaching);
+            visit(Passage{band, width, 1 - leaving, leaving / rate, leaving * hazard(band, group.arm) / rate},
+                  reaching);
             reaching *= 1 - leaving;
             time += width;
             left -= width;
@@ -150,7 +153,8 @@ private:
     double eventsBy(double time) const {
         double events = 0;
         for (const Group& group : groupsAt(time))
-            follow(group, [&](const Passage& passage, double reaching) { events += group.size * reaching * passage.event; });
+            follow(group,
+                   [&](const Passage& passage, double reaching) { events += group.size * reaching * passage.event; });
         return events;
     }
 
@@ -161,7 +165,9 @@ private:
         const double slowest = std::ranges::min(hazards_) * std::min(relative_[0], 1.0) + prospects_.dropout;
         if (std::isfinite(prospects_.entrants)) {
             const Accrual& accrual = prospects_.accrual;
-            time_ = lifetimes / slowest + (prospects_.entrants > 0 ? accrual.timeOf(entered_ + prospects_.entrants) - accrual.timeOf(entered_) : 0);
+            time_ = lifetimes / slowest +
+                    (prospects_.entrants > 0 ? accrual.timeOf(entered_ + prospects_.entrants) - accrual.timeOf(entered_)
+                                             : 0);
             if (eventsBy(time_) < *prospects_.events + 0.25)
                 return;
         }
@@ -179,7 +185,8 @@ private:
         const double longest = summary_.bands.back().end;
         const double lifetime = 1 / (hazards_.back() * std::max(relative_[0], 1.0));
         for (int i = 1; i < laterBands; ++i)
-            bands_.insert(bands_.end() - 1, {longest + lifetime * std::expm1(std::log1p(time_ / lifetime) * i / laterBands)});
+            bands_.insert(bands_.end() - 1,
+                          {longest + lifetime * std::expm1(std::log1p(time_ / lifetime) * i / laterBands)});
     }
 
     /// The first arm's share of a band's risk.
@@ -226,13 +233,17 @@ private:
             const double perEvent = influences[passage.band].event[group.arm];
             const double perTime = influences[passage.band].exposure[group.arm];
             const double leaving = 1 - passage.survival;
-            const double stay = leaving > 0 ? std::clamp((passage.exposure - passage.width * passage.survival) / leaving, 0.0, passage.width) : 0;
+            const double stay =
+                leaving > 0
+                    ? std::clamp((passage.exposure - passage.width * passage.survival) / leaving, 0.0, passage.width)
+                    : 0;
             const double lost = accrued + perTime * stay;
             const double event = lost + perEvent;
             // Within a band, the time of leaving has nearly the variance of a uniform one with this mean.
             const double within = square(perTime * stay) / 3;
             mean += reaching * (leaving * lost + passage.event * perEvent);
-            squares += reaching * ((leaving - passage.event) * square(lost) + passage.event * square(event) + leaving * within);
+            squares += reaching *
+                       ((leaving - passage.event) * square(lost) + passage.event * square(event) + leaving * within);
             events += reaching * passage.event;
             withEvent += reaching * passage.event * event;
             accrued += perTime * passage.width;
@@ -247,7 +258,8 @@ private:
         sums.covariance += group.size * (withEvent - mean * events);
         sums.variance += group.size * (squares - square(mean));
         sums.eventRate += group.size * surviving * rate;
-        sums.scoreRate += group.size * surviving * (rate * influences[last].event[group.arm] + influences[last].exposure[group.arm]);
+        sums.scoreRate +=
+            group.size * surviving * (rate * influences[last].event[group.arm] + influences[last].exposure[group.arm]);
     }
 
     void addSpread(const std::array<ArmMoments, 2>& arms, ScoreOutlook& outlook) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/outcomes/survival/score_outlook.h"
 #include "core/outcomes/survival/risk_summary.h"
+#include "core/outcomes/survival/score_outlook.h"
 #include "core/trial/timing.h"
 
 namespace midcourse {
@@ -22,7 +22,8 @@ struct Prospects {
 
 /// Follows the expected risk sets through calendar time under a true log hazard ratio `effect` (Lakatos, Biometrics
 /// 1988), for the score at `at`. Where the score will be held against `z` times the root of its information, the
-/// variance is that of their difference. 
-ScoreOutlook projectScore(const RiskSummary& summary, const Prospects& prospects, double effect, double at, double z = 0);
+/// variance is that of their difference.
+ScoreOutlook projectScore(const RiskSummary& summary, const Prospects& prospects, double effect, double at,
+                          double z = 0);
 
 } // namespace midcourse

@@ -13,7 +13,8 @@ std::vector<TimeBand> emptyBands(std::vector<double> times) {
     std::ranges::sort(times, std::greater());
     std::vector<TimeBand> bands{{times.empty() ? 0 : times.front()}};
     const std::size_t widest = std::max<std::size_t>(times.size() / shareOfAll, 1);
-    for (std::size_t later = 1; later < times.size(); later += std::clamp<std::size_t>(later / shareOfRiskSet, 1, widest))
+    for (std::size_t later = 1; later < times.size();
+         later += std::clamp<std::size_t>(later / shareOfRiskSet, 1, widest))
         if (times[later] > 0 && isBefore(times[later], bands.back().end))
             bands.push_back({times[later]});
     std::ranges::reverse(bands);

@@ -101,7 +101,8 @@ std::string projectionNote(const Study& study) {
     if (ahead.entrants == 0)
         note += ", with no more entering,";
     else
-        note += timing && !timing->accrual.empty() ? ", and those to enter at the planned pace," : ", and those to enter at the pace so far,";
+        note += timing && !timing->accrual.empty() ? ", and those to enter at the planned pace,"
+                                                   : ", and those to enter at the pace so far,";
     note += " under proportional hazards.";
     const std::string events = countText(std::llround(risk.events + outlook.events), "event");
     if (!ahead.events)
@@ -124,7 +125,9 @@ std::string survivalPredictionNote(const Study& study) {
 std::string survivalDesignNote(const Study& study) {
     return "The design is an approximation: a normal estimate with " + designErrorText(study) +
            (study.endpoint().measure == Measure::HazardRatio
-                ? std::string(study.model().traits().plansEvents ? "" : ", from the events expected if the arms are alike") + ". The advice uses Cox’s likelihood."
+                ? std::string(study.model().traits().plansEvents ? ""
+                                                                 : ", from the events expected if the arms are alike") +
+                      ". The advice uses Cox’s likelihood."
                 : ", and everyone at a look followed to the landmark. The advice uses the Weibull model.");
 }
 

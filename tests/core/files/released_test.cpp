@@ -13,7 +13,8 @@ bool methodHasChanged(const Trial& trial, const std::string& pointer) {
     if (spendsError(trial.endpoints.front()) && (pointer.find("/predictive") != std::string::npos ||
                                                  pointer.ends_with("/threshold") || pointer.ends_with("/value")))
         return true;
-    if (trial.endpoints.front().measure == Measure::HazardRatio && (pointer.ends_with("/predictive") || pointer.ends_with("/rules/1/value")))
+    if (trial.endpoints.front().measure == Measure::HazardRatio &&
+        (pointer.ends_with("/predictive") || pointer.ends_with("/rules/1/value")))
         return true;
     return pointer.ends_with("/bayes_factor_point");
 }

@@ -1,9 +1,9 @@
 #include "core/numerics/special.h"
 #include "core/outcomes/survival/patients.h"
+#include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
 #include "tests/core/support.h"
-#include "core/report/advice_words.h"
 
 namespace midcourse {
 namespace {

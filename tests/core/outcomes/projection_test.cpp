@@ -13,7 +13,7 @@ struct Setting {
     int allocation;
     double dropout;
     double ratioSoFar;
-    int look;         ///< events, or with `followUp` patients
+    int look; ///< events, or with `followUp` patients
     int end;
     double followUp = 0;
     bool timed = true; ///< whether the file gives the pace and the patients
@@ -39,7 +39,8 @@ Patients seenAt(const std::vector<Entrant>& all, double time) {
 }
 
 /// Draws afresh the future of everyone who is at risk at `time`, or yet to enter.
-std::vector<Entrant> continued(std::vector<Entrant> all, double time, std::array<double, 2> hazards, double dropout, SeededDraws& draws) {
+std::vector<Entrant> continued(std::vector<Entrant> all, double time, std::array<double, 2> hazards, double dropout,
+                               SeededDraws& draws) {
     for (auto& [arm, entry, event, loss] : all)
         if (std::min(event, loss) > time) {
             event = std::max(entry, time) + draws.exponential() / hazards[arm - 1];
@@ -61,7 +62,8 @@ double timeOfEvent(const std::vector<Entrant>& all, int count) {
 
 class Simulated {
 public:
-    Simulated(const Setting& setting, unsigned seed) : setting_(setting), draws_(seed), trial_(trialOf(setting)), model_(makeModel(trial_, trial_.endpoints[0])) {
+    Simulated(const Setting& setting, unsigned seed)
+        : setting_(setting), draws_(seed), trial_(trialOf(setting)), model_(makeModel(trial_, trial_.endpoints[0])) {
         for (int i = 0; i < setting.patients; ++i)
             all_.push_back({i % (setting.allocation + 1) == 0 ? 2 : 1, (i + 1) / setting.pace, infinity, infinity});
         all_ = continued(all_, 0, {setting.ratioSoFar, 1}, setting.dropout, draws_);
@@ -71,15 +73,19 @@ public:
 
     const Prior& prior() const { return trial_.endpoints[0].priors[0]; }
     double quantile(double level) const { return model_->posterior(prior(), data_)->quantile(level); }
-    double predicted(const Claim& claim, const Belief& belief, int end) const { return model_->chanceOf(claim, data_, belief, {end}).value; }
+    double predicted(const Claim& claim, const Belief& belief, int end) const {
+        return model_->chanceOf(claim, data_, belief, {end}).value;
+    }
 
-    /// The share of trials that conclude, each under the true ratio that `ratioOf` gives for a uniform number, with the control's hazard drawn from its posterior.
+    /// The share of trials that conclude, each under the true ratio that `ratioOf` gives for a uniform number, with the
+    /// control's hazard drawn from its posterior.
     double simulated(const Claim& claim, const std::function<double(double)>& ratioOf, int end, int trials) {
         const Data totals = model_->summary(data_);
         int hits = 0;
         for (int i = 0; i < trials; ++i) {
             const double ratio = ratioOf((i + 0.5) / trials);
-            const double control = draws_.gamma(totals.events.total()) / (ratio * totals.exposure[0] + totals.exposure[1]);
+            const double control =
+                draws_.gamma(totals.events.total()) / (ratio * totals.exposure[0] + totals.exposure[1]);
             auto all = continued(all_, now_, {ratio * control, control}, setting_.dropout, draws_);
             if (setting_.followUp > 0)
                 all.resize(end);
@@ -91,7 +97,9 @@ public:
 
 private:
     static Trial trialOf(const Setting& setting) {
-        Trial trial = trialWith(2, R"("type": "survival", "measure": "hazard_ratio", "priors": {"name": "P", "effect": {"normal": [0, 1]}})");
+        Trial trial = trialWith(
+            2,
+            R"("type": "survival", "measure": "hazard_ratio", "priors": {"name": "P", "effect": {"normal": [0, 1]}})");
         if (setting.timed)
             trial.timing = {.accrual = {{{0, setting.pace}}}, .patients = setting.patients, .dropout = setting.dropout};
         if (setting.followUp > 0)
@@ -109,17 +117,17 @@ private:
 };
 
 const std::array<Setting, 12> settings{{{"AllAtOnce", 160, 1e6, 1, 0, 0.7, 30, 110},
-                            {"StillEnrolling", 200, 80, 1, 0.1, 0.8, 40, 120},
-                            {"StrongEffect", 100, 100, 1, 0, 0.3, 15, 70},
-                            {"ThreeToOne", 160, 120, 3, 0.05, 0.5, 25, 110},
-                            {"NearlyAllEvents", 90, 200, 2, 0, 0.4, 30, 86},
-                            {"TwelveEventsLeft", 160, 100, 1, 0, 0.7, 78, 90},
-                            {"ThreeEventsLeft", 160, 100, 2, 0, 0.6, 77, 80},
-                            {"EventsOutOfReach", 100, 100, 1, 0.4, 0.6, 35, 100},
-                            {"TheDatasOwnPace", 300, 80, 1, 0, 0.7, 40, 90, 0, false},
-                            {"TheDatasOwnEndOfEntry", 140, 400, 1, 0, 0.6, 50, 110, 0, false},
-                            {"ByEnrolment", 160, 80, 1, 0.1, 0.6, 100, 160, 0.5},
-                            {"ByEnrolmentTwoToOne", 150, 150, 2, 0, 0.5, 120, 150, 1}}};
+                                        {"StillEnrolling", 200, 80, 1, 0.1, 0.8, 40, 120},
+                                        {"StrongEffect", 100, 100, 1, 0, 0.3, 15, 70},
+                                        {"ThreeToOne", 160, 120, 3, 0.05, 0.5, 25, 110},
+                                        {"NearlyAllEvents", 90, 200, 2, 0, 0.4, 30, 86},
+                                        {"TwelveEventsLeft", 160, 100, 1, 0, 0.7, 78, 90},
+                                        {"ThreeEventsLeft", 160, 100, 2, 0, 0.6, 77, 80},
+                                        {"EventsOutOfReach", 100, 100, 1, 0.4, 0.6, 35, 100},
+                                        {"TheDatasOwnPace", 300, 80, 1, 0, 0.7, 40, 90, 0, false},
+                                        {"TheDatasOwnEndOfEntry", 140, 400, 1, 0, 0.6, 50, 110, 0, false},
+                                        {"ByEnrolment", 160, 80, 1, 0.1, 0.6, 100, 160, 0.5},
+                                        {"ByEnrolmentTwoToOne", 150, 150, 2, 0, 0.5, 120, 150, 1}}};
 
 class Projected : public testing::TestWithParam<Setting> {};
 
@@ -146,19 +154,21 @@ TEST_P(Projected, ConditionalPowerIsThatOfSimulatedPatients) {
     Simulated trial(setting, 1);
     const Belief belief{nullptr, {setting.ratioSoFar}};
     const Claim claim = evenClaim(trial, true, belief, setting.end);
-    EXPECT_NEAR(trial.predicted(claim, belief, setting.end),
-                trial.simulated(claim, [&](double) { return setting.ratioSoFar; }, setting.end, trials), allowedError(trials));
+    EXPECT_NEAR(
+        trial.predicted(claim, belief, setting.end),
+        trial.simulated(claim, [&](double) { return setting.ratioSoFar; }, setting.end, trials), allowedError(trials));
 }
 
-INSTANTIATE_TEST_SUITE_P(HazardRatio, Projected, testing::ValuesIn(settings), [](const auto& info) { return std::string(info.param.name); });
-
+INSTANTIATE_TEST_SUITE_P(HazardRatio, Projected, testing::ValuesIn(settings),
+                         [](const auto& info) { return std::string(info.param.name); });
 
 TEST(HazardRatio, PredictionFollowsARiskSetThatEmpties) {
     constexpr int trials = 1200;
     Simulated trial({"", 120, 300, 1, 0, 0.3, 20, 115}, 2);
     const Belief belief{nullptr, {0.2}};
     const Claim claim = evenClaim(trial, false, belief, 115);
-    EXPECT_NEAR(trial.predicted(claim, belief, 115), trial.simulated(claim, [](double) { return 0.2; }, 115, trials), allowedError(trials));
+    EXPECT_NEAR(trial.predicted(claim, belief, 115),
+                trial.simulated(claim, [](double) { return 0.2; }, 115, trials), allowedError(trials));
 }
 
 TEST(HazardRatio, ThePredictiveProbabilityIsThatOfSimulatedPatients) {
@@ -166,7 +176,8 @@ TEST(HazardRatio, ThePredictiveProbabilityIsThatOfSimulatedPatients) {
     constexpr int strata = 100;
     const Setting& byEnrolment = settings[10];
     // The last is the chance if enrolment stops now.
-    for (const auto& [setting, end] : {std::pair(settings[1], settings[1].end), {byEnrolment, byEnrolment.end}, {byEnrolment, byEnrolment.look}}) {
+    for (const auto& [setting, end] :
+         {std::pair(settings[1], settings[1].end), {byEnrolment, byEnrolment.end}, {byEnrolment, byEnrolment.look}}) {
         Simulated trial(setting, 1);
         std::vector<double> ratios(strata);
         for (int i = 0; i < strata; ++i)
@@ -174,7 +185,10 @@ TEST(HazardRatio, ThePredictiveProbabilityIsThatOfSimulatedPatients) {
         const Belief belief{&trial.prior()};
         const Claim claim = evenClaim(trial, true, belief, end);
         EXPECT_NEAR(trial.predicted(claim, belief, end),
-                    trial.simulated(claim, [&](double share) { return ratios[static_cast<int>(share * strata)]; }, end, trials), allowedError(trials)) << setting.name << end;
+                    trial.simulated(
+                        claim, [&](double share) { return ratios[static_cast<int>(share * strata)]; }, end, trials),
+                    allowedError(trials))
+            << setting.name << end;
     }
 }
 
@@ -197,11 +211,14 @@ TEST(HazardRatio, TheProjectedEventsHaveTheirClosedForm) {
 }
 
 TEST(HazardRatio, APlanOfPatientsEndsOnlyAfterItsFollowUp) {
-    const std::string keys = R"("type": "survival", "measure": "hazard_ratio", "plan": [2, 4], "priors": {"name": "P", "effect": {"normal": [0, 1]}},
+    const std::string keys =
+        R"("type": "survival", "measure": "hazard_ratio", "plan": [2, 4], "priors": {"name": "P", "effect": {"normal": [0, 1]}},
         "conclusions": {"name": "Aim", "below": 1, "guarantee": 0.6})";
     const std::string byPatients = keys + R"(, "unit": "patients", "follow_up": 6)";
     const auto followedTo = [&](const std::string& last) {
-        return trialWith(2, byPatients, {R"("patients": {"arm": [1, 2, 2, 1], "time": [9, 2, 3, )" + last + R"(], "event": [0, 1, 1, 0]})"});
+        return trialWith(
+            2, byPatients,
+            {R"("patients": {"arm": [1, 2, 2, 1], "time": [9, 2, 3, )" + last + R"(], "event": [0, 1, 1, 0]})"});
     };
     const Trial waiting = followedTo("4");
     EXPECT_EQ(parseTrial(trialText(waiting)), waiting);
@@ -215,11 +232,10 @@ TEST(HazardRatio, APlanOfPatientsEndsOnlyAfterItsFollowUp) {
     EXPECT_EQ(Results(ended).guidance, Guidance::FinalMet);
 
     EXPECT_TRUE(mentions(refusalOf([&] { trialWith(2, keys + R"(, "unit": "patients")"); }), "follow_up is needed"));
-    EXPECT_TRUE(mentions(refusalOf([&] { trialWith(2, keys + R"(, "follow_up": 6)"); }), "only where the plan counts patients"));
+    EXPECT_TRUE(mentions(refusalOf([&] { trialWith(2, keys + R"(, "follow_up": 6)"); }),
+                         "only where the plan counts patients"));
 }
 
 } // namespace
-
-
 
 } // namespace midcourse

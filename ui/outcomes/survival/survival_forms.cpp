@@ -12,7 +12,8 @@ void hazardRatioRows(Form& form, QFormLayout& rows, std::size_t index) {
     const auto countsPatients = [=](const Trial& trial) {
         return partOf<SurvivalPlan>(trial.endpoints[index]).unit == CountedUnit::Patients;
     };
-    addHinted(rows, "Looks are set by", form.choice("Looks are set by", endpointPath(index) / "unit", {"events", "patients entered"},
+    addHinted(rows, "Looks are set by",
+              form.choice("Looks are set by", endpointPath(index) / "unit", {"events", "patients entered"},
                           {countsPatients, [=](Trial& trial, int patients) {
                                Endpoint& endpoint = trial.endpoints[index];
                                auto& plan = partOf<SurvivalPlan>(endpoint);
@@ -22,7 +23,8 @@ void hazardRatioRows(Form& form, QFormLayout& rows, std::size_t index) {
                                partOf<ScorePlan>(endpoint).unitSd.reset();
                            }}));
     if (countsPatients(form.trial()))
-        addPlanNumber(form, rows, index, "Further follow-up", "follow_up", &SurvivalPlan::followUp, "from the last entry to the final analysis");
+        addPlanNumber(form, rows, index, "Further follow-up", "follow_up", &SurvivalPlan::followUp,
+                      "from the last entry to the final analysis");
     addHinted(rows, "Allocation",
               form.number("Allocation ratio", endpointPath(index) / "allocation_ratio",
                           {[=](const Trial& trial) { return trial.endpoints[index].allocationRatio.value_or(1); },
