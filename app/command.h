@@ -19,6 +19,7 @@ public:
 
     /// From 0: for most commands, the trial file.
     QString argument(int index) const { return parser_.positionalArguments().at(index); }
+    QStringList argumentsFrom(int index) const { return parser_.positionalArguments().mid(index); }
     bool has(const char* option) const { return parser_.isSet(option); }
     QString text(const char* option) const;
     double number(const char* option) const;

@@ -1,9 +1,15 @@
 #include "app/command.h"
-#include "core/data/dated_data.h"
-#include "core/data/proposal.h"
+#include "core/data/comparison.h"
+#include "core/data/whole_mapping.h"
+#include "core/files/disk.h"
 #include "core/files/json_keys.h"
+#include "core/report/import/cut_changes.h"
+#include "core/report/import/cut_csv.h"
+#include "core/report/import/review.h"
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"
+
+#include <QFileInfo>
 
 namespace midcourse {
 namespace {
@@ -28,43 +34,119 @@ Json accountingJson(const Data& data, std::size_t arms) {
             {"events", toJson(count.events)},
             {"pending", toJson(count.pending)},
             {"lost", toJson(count.lost)},
-            {"early_events", toJson(record.earlyEvents.empty() ? Size::filled(arms) : record.earlyEvents)},
+            {"early_events", toJson(record.earlyEvents.empty() ? PerArm<int>::filled(arms) : record.earlyEvents)},
             {"entered_later", record.enteredLater},
-            {"filtered_out", record.filteredOut}};
+            {"filtered_out", record.filteredOut},
+            {"without_row", record.withoutRow},
+            {"other_arms", record.otherArms}};
 }
 
-int importFromTable(Invocation& call) {
+Json changesJson(const Trial& trial, const Endpoint& endpoint, std::size_t look) {
+    const auto before = lookBefore(trial, endpoint, look);
+    const auto comparison = before ? compareCuts(trial, endpoint, *trial.looks[*before].find(endpoint.name),
+                                                 *trial.looks[look].find(endpoint.name))
+                                   : std::nullopt;
+    if (!comparison)
+        return {};
+    const std::size_t arms = trial.arms.size();
+    Json json{{"since_look", *before + 1}};
+    for (const auto& kind : {std::pair("new", Change::Added), std::pair("followed_longer", Change::FollowedLonger),
+                             std::pair("revised", Change::Revised), std::pair("removed", Change::Removed)})
+        json[kind.first] =
+            toJson(comparison->count(arms, [&](const auto& pair) { return pair.change == kind.second; }));
+    json["vanished"] =
+        toJson(comparison->count(arms, [&](const auto& pair) { return pair.vanished(*kindOf(endpoint)); }));
+    return json;
+}
+
+/// With the questions that the import did not wait for, and the keys that answer them.
+std::vector<std::string> cautionsOf(const ImportProposal& proposal) {
+    std::vector<std::string> cautions = vanishedResults(*proposal.trial, proposal.look);
+    std::ranges::move(allCautions(proposal), std::back_inserter(cautions));
+    if (std::ranges::any_of(proposal.endpoints, [](const auto& read) { return read.question.has_value(); }))
+        cautions.emplace_back("To say whose follow-up has ended, give subjects.ended, or source.censored as “followed” "
+                              "or “ended”. Until then there is no forecast of events.");
+    return cautions;
+}
+
+Json proposalJson(const ImportProposal& proposal, bool saved) {
+    const Trial& trial = *proposal.trial;
+    Json all{{"look", proposal.look + 1}, {"saved", saved}, {"endpoints", Json::array()}};
+    for (const ImportProposal::Read& read : proposal.endpoints) {
+        const Endpoint& endpoint = trial.endpoints[read.endpoint];
+        Json json{{"endpoint", endpoint.name}, {"look", proposal.look + 1}, {"saved", saved}};
+        json.update(accountingJson(*trial.looks[proposal.look].find(endpoint.name), trial.arms.size()));
+        json["changes"] = changesJson(trial, endpoint, proposal.look);
+        json["notes"] = accountingOf(proposal, read).notes;
+        all["endpoints"].push_back(std::move(json));
+    }
+    Json json = proposal.endpoints.size() == 1 ? all["endpoints"].front() : all;
+    json["cautions"] = cautionsOf(proposal);
+    return json;
+}
+
+std::string proposalText(const ImportProposal& proposal, bool saved) {
+    std::string text;
+    std::vector<std::string> names;
+    for (const ImportProposal::Read& read : proposal.endpoints) {
+        for (const Section& section : reviewSections(proposal, read))
+            text += sectionText(section) + "\n";
+        names.push_back(inQuotes(proposal.trial->endpoints[read.endpoint].name));
+    }
+    for (const std::string& caution : cautionsOf(proposal))
+        text += "Caution: " + printable(caution) + "\n";
+    return text +
+           printable((saved ? "Added " : "Would add ") + listText(names) + " to " +
+                     lookTitle(*proposal.trial, proposal.look) + (saved ? "." : ". Nothing was saved.")) +
+           "\n";
+}
+
+/// A table that a cut is read from, or the trial, must not be lost to a slip of the hand.
+void writeCsv(const Invocation& call, const char* option, const std::string& csv) {
+    const QString path = call.text(option);
+    const QString target = canonicalPath(path);
+    for (const QString& given : call.argumentsFrom(0))
+        if (target == canonicalPath(given) || QFileInfo(target).path() == canonicalPath(given))
+            throw Refusal(std::string("--") + option, path.toStdString(),
+                          "must be apart from the files and folders that are read");
+    writeFile(path, csv);
+}
+
+int proposeMapping(Invocation& call) {
+    const Trial trial = withSuggestedMapping(Tables(call.argumentsFrom(1)), call.loadTrial());
+    Json json{{"subjects", toJson(trial.subjects)}, {"endpoints", Json::array()}};
+    for (const Endpoint& endpoint : trial.endpoints)
+        json["endpoints"].push_back({{"name", endpoint.name}, {"source", toJson(endpoint.source)}});
+    call.print([&] { return json; }, [&] { return jsonText(json); });
+    return 0;
+}
+
+int importTables(Invocation& call) {
+    if (call.has("propose"))
+        return proposeMapping(call);
     const bool saved = !call.has("dry-run");
     Trial before = saved ? call.editTrial() : call.loadTrial();
-    const std::size_t index = call.endpoint(before);
+    const Tables tables(call.argumentsFrom(1));
+    const auto endpoints =
+        endpointsToRead(before, tables, call.has("endpoint") ? std::optional(call.endpoint(before)) : std::nullopt);
     const Destination destination{call.look(before), call.has("label") ? call.text("label").toStdString() : "",
                                   call.has("replace")};
-    const auto cutOff = cutOffOf(call);
-    const std::string encoding = before.endpoints[index].source.value_or(Source()).encoding;
-    const ImportProposal proposal =
-        proposeImport(readTable(call.argument(1), encoding), std::move(before), index, cutOff, destination);
-    const Trial& trial = *proposal.trial;
-    const std::string& endpoint = trial.endpoints[index].name;
+    const ImportProposal proposal = proposeImport(tables, std::move(before), endpoints, cutOffOf(call), destination);
+    if (call.has("csv"))
+        writeCsv(call, "csv", proposalCsv(proposal));
     if (saved)
-        call.saveTrial(trial);
+        call.saveTrial(*proposal.trial);
+    call.print([&] { return proposalJson(proposal, saved); }, [&] { return proposalText(proposal, saved); });
+    return 0;
+}
 
-    call.print(
-        [&] {
-            Json json{{"endpoint", endpoint}, {"look", proposal.look + 1}, {"saved", saved}};
-            json.update(accountingJson(*trial.looks[proposal.look].find(endpoint), trial.arms.size()));
-            json["notes"] = proposal.accounting.notes;
-            json["cautions"] = proposal.cautions;
-            return json;
-        },
-        [&] {
-            std::string text = sectionText(proposal.accounting) + "\n";
-            for (const std::string& caution : proposal.cautions)
-                text += "Caution: " + printable(caution) + "\n";
-            return text +
-                   printable((saved ? "Added " : "Would add ") + inQuotes(endpoint) + " to " +
-                             lookTitle(trial, proposal.look) + (saved ? "." : ". Nothing was saved.")) +
-                   "\n";
-        });
+int writePatients(Invocation& call) {
+    const Trial trial = call.loadTrial();
+    if (trial.looks.empty())
+        throw Refusal("the trial", "", "has no looks");
+    writeCsv(call, "output", cutCsv(trial, call.look(trial).value_or(trial.looks.size() - 1)));
+    const std::string path = call.text("output").toStdString();
+    call.print([&] { return Json{{"written", path}}; }, [&] { return printable("Wrote " + path) + "\n"; });
     return 0;
 }
 
@@ -72,16 +154,23 @@ int importFromTable(Invocation& call) {
 
 std::vector<Command> importCommands() {
     return {{"import",
-             "Add a look from a table with a row per patient",
-             {"FILE", "TABLE"},
+             "Add a look from tables of patients, or a folder of them",
+             {"FILE", "TABLE..."},
              {{"cut-off", "Take the data as they stood on this day, written year-month-day.", "DATE"},
               {"label", "The name of the look.", "TEXT"},
-              {"look", "Add the endpoint's data to this look, from 1, in place of a new one.", "K"},
-              {"replace", "With --look, overwrite the endpoint's data there."},
-              {"dry-run", "Account for the rows, and save nothing."},
+              {"look", "Add the data to this look, from 1, in place of a new one.", "K"},
+              {"replace", "With --look, overwrite the data there."},
+              {"dry-run", "Show what would be read, and leave the trial as it is."},
+              {"csv", "Also write each patient as analysed, with their identifier, to this file.", "OUT"},
+              {"propose", "Print a mapping for these tables, to check and copy into the trial, and read nothing."},
               endpointOption(),
               reasonOption()},
-             importFromTable}};
+             importTables},
+            {"patients",
+             "Write the patients of an imported look as CSV",
+             {"FILE"},
+             {{{"o", "output"}, "The file to write.", "OUT"}, lookOption()},
+             writePatients}};
 }
 
 } // namespace midcourse

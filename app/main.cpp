@@ -72,7 +72,8 @@ int runCommand(const Command& command) {
         std::cout << parser.helpText().section("\nArguments:", 0, 0).toStdString();
         return 0;
     }
-    if (parser.positionalArguments().size() != command.arguments.size())
+    const qsizetype extra = parser.positionalArguments().size() - command.arguments.size();
+    if (extra < 0 || (extra > 0 && !command.arguments.join("").endsWith("...")))
         return complain(std::string("usage: midcourse ") + command.name + " " +
                         command.arguments.join(' ').toStdString() + " [options]");
     Job job{false, progressReporter()};

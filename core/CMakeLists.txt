@@ -4,7 +4,7 @@ target_link_libraries(midcourse_core PUBLIC Threads::Threads Qt6::Core nlohmann_
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
-find_package(ICU REQUIRED COMPONENTS uc i18n)
+find_package(ICU REQUIRED COMPONENTS uc)
 # These two come without a package file.
 foreach(library csv readstat)
   find_library(${library}_LIBRARY ${library} REQUIRED)
@@ -12,4 +12,4 @@ foreach(library csv readstat)
   target_link_libraries(midcourse_core PUBLIC ${${library}_LIBRARY})
   target_include_directories(midcourse_core SYSTEM PUBLIC ${${library}_INCLUDE_DIR})
 endforeach()
-target_link_libraries(midcourse_core PUBLIC PkgConfig::Zip PRIVATE ICU::uc ICU::i18n)
+target_link_libraries(midcourse_core PUBLIC PkgConfig::Zip PRIVATE ICU::uc)

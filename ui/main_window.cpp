@@ -60,6 +60,10 @@ void MainWindow::addFileMenu() {
     trialAction(file, "Save &as…", {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
     file->addSeparator();
     trialAction(file, "&Import a data file…", {Qt::CTRL | Qt::Key_I}, [this] { import({}); });
+    trialAction(file, "Import a &folder of tables…", {Qt::CTRL | Qt::SHIFT | Qt::Key_I}, [this] {
+        if (const QString folder = askForFolder(this); !folder.isEmpty())
+            import({folder});
+    });
     trialAction(file, "&Export figure…", {Qt::CTRL | Qt::Key_E}, [this] { workspace_->exportFigure(); });
     file->addSeparator();
     trialAction(file, "&Close trial", {Qt::CTRL | Qt::Key_W}, [this] {
@@ -149,9 +153,9 @@ void MainWindow::open(std::unique_ptr<Document> document) {
     showState();
 }
 
-void MainWindow::import(const QString& path) {
+void MainWindow::import(const QStringList& paths) {
     if (workspace_->document().valid())
-        importTable(workspace_->document(), this, path);
+        importTables(workspace_->document(), this, paths);
     else
         showFailure(this, "Nothing was imported.", "Put the marked entry right first.");
 }
@@ -204,17 +208,20 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     const auto urls = event->mimeData()->urls();
-    if (urls.size() == 1 && urls.front().isLocalFile())
+    if (!urls.empty() && std::ranges::all_of(urls, &QUrl::isLocalFile))
         event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls())
+        paths << url.toLocalFile();
     // A dialog must not open while the program that began the drag is still waiting.
-    QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().front().toLocalFile()] {
-        if (path.endsWith(".json", Qt::CaseInsensitive) || !workspace_)
-            open(path);
+    QTimer::singleShot(0, this, [this, paths] {
+        if (paths.front().endsWith(".json", Qt::CaseInsensitive) || !workspace_)
+            open(paths.front());
         else
-            import(path);
+            import(paths);
     });
 }
 

@@ -30,7 +30,7 @@ private:
                          const std::function<void()>& action);
     void showStart();
     void newTrial();
-    void import(const QString& path);
+    void import(const QStringList& paths);
     bool save(bool askWhere);
     /// Asks about unsaved changes. False if the user wants to keep working.
     bool mayClose();

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "core/data/patient_table.h"
-#include "core/trial/days.h"
+#include "core/data/question.h"
 
 #include <unordered_map>
 
-// A column read as codes, numbers or dates. Each throws a Refusal that names the row, the column and the value.
+// A column read as text, codes or numbers. Each throws a Refusal that names the row, the column and the value.
 namespace midcourse {
 
 class Column {
 public:
-    /// `key` is the source's key that names it. It refers to the table.
-    Column(const PatientTable& table, const std::string& key, const std::string& name);
+    /// `key` is the source's key that names it, and `missing` has further values that mean no result. It refers to the
+    /// table.
+    Column(const PatientTable& table, const std::string& key, const std::string& name,
+           const std::optional<Codes>& missing = {});
 
     const PatientTable& table() const { return *table_; }
     std::string name() const { return std::string(table_->name(index_)); }
@@ -21,11 +23,19 @@ public:
     std::string_view label(std::string_view text) const;
     /// `key` is the `textKey` of `text`.
     bool isMissing(std::string_view text, std::string_view key) const;
+    bool isMissing(std::size_t row) const;
+    /// Whether the source itself lists the value as missing.
+    bool isStatedMissing(std::string_view text) const;
+
+    Problem problem(std::size_t row, const std::string& constraint) const;
     [[noreturn]] void refuse(std::size_t row, const std::string& constraint) const;
+    /// Refuses a spreadsheet's error that the source does not list as missing.
+    void requireNoError(std::size_t row) const;
 
 private:
     const PatientTable* table_;
     std::size_t index_ = 0;
+    std::set<std::string> statedMissing_;
 };
 
 /// Tells which of several lists of codes each cell is in.
@@ -37,11 +47,15 @@ public:
         bool spelledOut = false; ///< counted as a blank, although it has text such as NA
     };
 
+    /// `holdsResults` lets #N/A mean that there is none yet.
     CodeColumn(const PatientTable& table, const std::string& key, const std::string& name,
-               const std::vector<Codes>& lists);
+               const std::vector<Codes>& lists, const std::optional<Codes>& missing = {}, bool holdsResults = false);
     Reading operator()(std::size_t row);
     /// The codes that no cell read so far has had.
     std::vector<std::string> unseen() const;
+    /// For a column whose other values pass in silence: asks about a value read so far that is nearly a listed one.
+    /// `list` finds those in a source.
+    void requireNoNearMiss(const std::function<Codes&(Source&)>& list) const;
 
 private:
     struct Listed {
@@ -49,37 +63,29 @@ private:
         std::size_t list;
         bool seen = false;
     };
+    struct Known {
+        Reading reading;
+        std::size_t firstRow;
+    };
     Reading read(std::size_t row);
 
+    std::string key_;
+    bool holdsResults_;
     std::map<std::string, Listed> listed_;
-    std::unordered_map<std::string_view, Reading> known_;
+    std::unordered_map<std::string_view, Known> known_;
 };
 
-/// The decimal mark is the source's, or else the one that the whole column shows.
+/// The decimal mark of its texts is the source's, or else the one that they all show.
 class NumberColumn : public Column {
 public:
     NumberColumn(const PatientTable& table, const std::string& key, const std::string& name, const Source& source);
     std::optional<double> operator()(std::size_t row) const;
 
 private:
+    [[noreturn]] void askForMark(std::size_t row, const std::string& doubt) const;
+
     std::optional<DecimalMark> mark_;
-};
-
-/// The order of day and month is the source's, or else the one that fits the whole column.
-class DateColumn : public Column {
-public:
-    DateColumn(const PatientTable& table, const std::string& key, const std::string& name, const Source& source);
-    std::optional<Day> operator()(std::size_t row) const;
-
-private:
-    struct Reading {
-        bool missing = false;
-        std::optional<Day> usual; ///< in the source's order, or else with the day first
-        std::optional<Day> monthFirst;
-    };
-
-    std::unordered_map<std::string_view, Reading> known_;
-    std::optional<DateOrder> order_;
+    bool groupsThousands_; ///< whether the source or a value shows that the other mark may do so
 };
 
 } // namespace midcourse

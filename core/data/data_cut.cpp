@@ -1,15 +1,159 @@
 #include "core/data/data_cut.h"
 
-#include "core/data/columns.h"
-#include "core/data/dated_data.h"
-#include "core/data/patient_rows.h"
-#include "core/model/outcome_type.h"
+#include "core/data/cut_off.h"
+#include "core/model/family.h"
 #include "core/numerics/job.h"
-#include "core/report/numbers.h"
+#include "core/report/import/mapping_words.h"
 #include "core/trial/source_check.h"
 
 namespace midcourse {
 namespace {
+
+constexpr const char* soonerKnown = "Counting outcomes as they come would favour those that are known sooner";
+
+/// One patient who had entered by the cut-off.
+struct Entered {
+    const PatientRow* row;
+    Settled settled;
+};
+
+void requireUnit(const Trial& trial, const Endpoint& endpoint, const PatientRows& rows, const TimeScale& scale,
+                 bool hasCutOff, Remarks& remarks) {
+    const auto landmark = makeModel(trial, endpoint)->finalFollowUp();
+    if (!scale.unit) {
+        for (const auto& [holds, reason] :
+             {std::pair(hasCutOff, "with a cut-off"), std::pair(landmark.has_value(), "with a landmark"),
+              std::pair(rows.source.window > 0, "with a window"),
+              std::pair(trial.timing.has_value() && rows.kind == OutcomeKind::TimeToEvent, "with the trial’s timing")})
+            if (holds)
+                throw unitQuestion(*rows.time, reason);
+        return;
+    }
+    if (!landmark || trial.timing || scale.unit == TimeUnit::Days)
+        return;
+    const std::string unit(spell(*scale.unit));
+    const auto reaches = [&](const PatientRow& patient) { return patient.time >= *landmark; };
+    const auto endsBefore = [&](const PatientRow& patient) {
+        return patient.outcome == 1.0 && patient.time && *patient.time * daysIn(*scale.unit) <= *landmark;
+    };
+    if (std::ranges::any_of(rows.patients, reaches) && std::ranges::none_of(rows.patients, endsBefore))
+        throw Refusal("the landmark", exactText(*landmark),
+                      "the trial counts time in days, and the table in " + unit +
+                          "; give the landmark in days, or give "
+                          "the trial’s timing.unit");
+    remarks.cautions.push_back("The table’s " + unit + " are converted to days, and the landmark is taken as " +
+                               exactText(*landmark) + " days.");
+}
+
+/// Puts the patients in order of entry, and keeps those days, if every one has one.
+void recordEntry(std::vector<Entered>& patients, bool hasEntry, ImportRecord& record, Remarks& remarks) {
+    const auto undated = std::ranges::count_if(patients, [](const Entered& patient) { return !patient.settled.entry; });
+    if (undated > 0) {
+        if (hasEntry)
+            remarks.cautions.push_back("The date of entry is missing for " + countText(undated, "patient") +
+                                       ", so there will be no forecast.");
+        return;
+    }
+    // Sorting the keys alone moves a tenth of the bytes.
+    std::vector<std::pair<Day, std::uint32_t>> order;
+    order.reserve(patients.size());
+    for (std::uint32_t i = 0; i < patients.size(); ++i)
+        order.emplace_back(*patients[i].settled.entry, i);
+    std::ranges::sort(order);
+    std::vector<Entered> sorted;
+    sorted.reserve(patients.size());
+    record.entry.reserve(patients.size());
+    for (const auto& [day, place] : order) {
+        sorted.push_back(patients[place]);
+        record.entry.push_back(day - order.front().first);
+    }
+    record.dayZero = isoDate(order.front().first);
+    patients = std::move(sorted);
+}
+
+void recordOutcomes(const std::vector<Entered>& patients, ImportRecord& record) {
+    KeptRows& kept = record.patients;
+    bool dated = true;
+    std::optional<Day> first;
+    for (const auto& [row, settled] : patients) {
+        kept.arm.push_back(static_cast<int>(settled.patient.arm) + 1);
+        kept.status.push_back(static_cast<int>(settled.patient.status));
+        kept.value.push_back(settled.patient.value);
+        dated = dated && (settled.countsFrom || settled.patient.status != Status::Known);
+        if (settled.countsFrom)
+            first = std::min(*settled.countsFrom, first.value_or(*settled.countsFrom));
+    }
+    if (!dated || !first)
+        return;
+    if (record.dayZero.empty())
+        record.dayZero = isoDate(*first);
+    const Day zero = *dayOf(record.dayZero);
+    for (const Entered& patient : patients)
+        kept.day.push_back(patient.settled.countsFrom.value_or(zero) - zero);
+}
+
+void recordPatients(const std::vector<Entered>& patients, const PatientRows& rows, ImportRecord& record, DataCut& cut) {
+    PerArm<int> early = PerArm<int>::filled(record.earlyEvents.size());
+    std::vector<std::uint32_t> subjects;
+    for (const auto& [row, settled] : patients) {
+        if (const auto code = rows.code(*row)) {
+            record.patients.code.push_back(*code);
+            cut.identifiers.push_back(rows.identifier(*row));
+        }
+        if (rows.subjects)
+            subjects.push_back(row->subject);
+        record.withoutRow += row->row == PatientRow::none ? 1 : 0;
+        record.unsure += settled.unsure ? 1 : 0;
+        early[row->arm] += settled.earlyEvent ? 1 : 0;
+    }
+    record.earlyEvents = early.total() > 0 ? early : PerArm<int>{};
+    if (rows.subjects) {
+        record.subjectsFile = rows.subjects->file().name;
+        record.subjectsSha256 = rows.subjects->file().sha256;
+        rows.subjects->describe(subjects, record.patients);
+    }
+}
+
+void remarkOnTiming(const PatientRows& rows, const std::vector<Entered>& patients, bool hasCutOff, Remarks& remarks) {
+    const Source& source = rows.source;
+    const auto count = [&](const auto& test) { return std::ranges::count_if(patients, test); };
+    const auto pending = count([](const Entered& each) { return each.settled.patient.status == Status::Pending; });
+    if (rows.kind == OutcomeKind::YesNo && rows.hasEntry() && pending > 0 && !hasCutOff)
+        throw Refusal(source.window ? "a cut-off" : "source.window", "",
+                      std::string("is needed, with ") + (source.window ? "source.window" : "a cut-off") + ", since " +
+                          countText(pending, "patient is", "patients are") + " pending. " + soonerKnown);
+    if (!hasCutOff && source.window > 0)
+        remarks.cautions.push_back("There is no cut-off, so the window of " + countText(*source.window, "day") +
+                                   " holds no outcome back, and those that are known sooner are favoured.");
+    if (hasCutOff && !source.window && source.date.empty() && source.time.empty())
+        remarks.cautions.emplace_back("The outcomes have neither a date nor a window, so any that became known after "
+                                      "the cut-off are counted.");
+    if (hasCutOff && !rows.hasEntry() && source.time.empty())
+        remarks.cautions.emplace_back(
+            "There are no dates of entry, so patients who entered after the cut-off count as pending.");
+    if (const auto late = count([](const Entered& each) { return each.settled.late; }))
+        remarks.notes.push_back(countText(late, "event") + " after the window " +
+                                (source.late == LateEvents::Count ? "counted." : "did not count."));
+    const auto inPart = [](const std::optional<DayRange>& days) { return days && !days->whole(); };
+    if (const auto partial =
+            count([&](const Entered& each) { return inPart(each.row->entry) || inPart(each.row->date); }))
+        remarks.notes.push_back(countText(partial, "patient has", "patients have") +
+                                " a partial date, which decides nothing. Figures show it in the middle of its range.");
+    const auto untimed =
+        count([](const Entered& each) { return !each.row->time && !each.row->date && each.settled.patient.time == 0; });
+    if (rows.kind == OutcomeKind::TimeToEvent && untimed > 0)
+        remarks.cautions.push_back(countText(untimed, "patient has", "patients have") +
+                                   " no follow-up in this table, and so adds nothing to the analysis yet.");
+}
+
+TableQuestion followUpQuestion(int unsure) {
+    return {countText(unsure, "patient") + " without the event " + (unsure == 1 ? "was" : "were") +
+                " last seen before the cut-off. Are such patients still followed, or has their follow-up ended?",
+            {answer("Still followed, unless marked as lost", &Source::censored, Censored::Followed),
+             answer("Their follow-up has ended", &Source::censored, Censored::Ended)}};
+}
+
+} // namespace
 
 void requireUsable(const Trial& trial, const Endpoint& endpoint, bool hasCutOff) {
     if (!readsTables(endpoint))
@@ -18,159 +162,76 @@ void requireUsable(const Trial& trial, const Endpoint& endpoint, bool hasCutOff)
     if (!endpoint.source)
         throw Refusal("source", "",
                       "is needed in the endpoint " + inQuotes(endpoint.name) +
-                          ": it says which columns to read. Opening the table in the window sets it up");
+                          ": it says which columns to read. The window sets it up, and --propose suggests one");
     std::vector<Problem> problems;
     const Checker check(problems, FieldPath("source"));
-    checkSource(trial, endpoint, check);
+    checkSource(trial, endpoint, kindOf(endpoint), check);
     const Source& source = *endpoint.source;
     if (hasCutOff) {
         (check / "window")
-            .that(endpoint.type != EndpointType::Binary || source.window,
-                  "is needed with a cut-off: the days of follow-up that the outcome takes, or 0 if it is immediate. "
-                  "Counting outcomes as they come would favour those that are known sooner");
+            .that(kindOf(endpoint) != OutcomeKind::YesNo || source.window,
+                  std::string("is needed with a cut-off: the days of follow-up that the outcome takes, or 0 if it is "
+                              "immediate. ") +
+                      soonerKnown);
+        const Subjects* subjects = subjectsOf(trial, source);
         const bool datesSuffice = !source.date.empty() && (!source.time.empty() || source.window.value_or(0) == 0);
         (check / "entry")
-            .that(!source.entry.empty() || datesSuffice, "is needed with a cut-off: the column of dates of entry");
+            .that(!source.entry.empty() || (subjects && !subjects->source.entry.empty()) || datesSuffice,
+                  "is needed with a cut-off: the column of dates of entry");
     }
     if (!problems.empty())
         throw Refusal(std::move(problems));
 }
 
-/// When the outcome counts: not before it is known, nor before its window has passed.
-std::optional<Day> countsFrom(const PatientRow& patient, const Source& source) {
-    if (!patient.entry || !source.window)
-        return patient.date;
-    const Day complete = *patient.entry + *source.window;
-    return std::max(complete, patient.date.value_or(complete));
-}
-
-void cutFollowUp(const std::vector<PatientRow>& rows, std::optional<Day> cutOff, Data& data) {
-    Patients& patients = data.patients.emplace();
-    for (const PatientRow& row : rows) {
-        const int excess = cutOff && row.date ? std::max(*row.date - *cutOff, 0) : 0;
-        const bool event = row.outcome == 1.0 && excess == 0;
-        patients.arm.push_back(static_cast<int>(row.arm) + 1);
-        patients.time.push_back(std::max(row.time.value_or(0) - excess, 0.0));
-        patients.event.push_back(event ? 1 : 0);
-        patients.ongoing.push_back(!event && (excess > 0 || !row.lost) ? 1 : 0);
-    }
-}
-
-/// Under play-the-winner, equal failures leave the next arm open, and the last patient settles it.
-void setNextArm(const std::vector<PatientRow>& rows, Data& data) {
-    if (data.n[0] - data.events[0] == data.n[1] - data.events[1] && !rows.empty() && rows.back().outcome)
-        data.next = static_cast<int>(rows.back().outcome == 1.0 ? rows.back().arm : 1 - rows.back().arm) + 1;
-}
-
-void cutOutcomes(const std::vector<PatientRow>& rows, const Endpoint& endpoint, std::size_t arms,
-                 std::optional<Day> cutOff, DataCut& cut) {
-    const auto zeros = Size::filled(arms);
-    Size pending = zeros;
-    Size lost = zeros;
-    Size early = zeros;
-    const auto summary = typeOf(endpoint).rows->tally(arms);
-    std::vector<std::pair<Day, const PatientRow*>> dated;
-    for (const PatientRow& row : rows) {
-        const auto from = countsFrom(row, *endpoint.source);
-        if ((cutOff && from > cutOff) || (!row.outcome && !row.lost)) {
-            ++pending[row.arm];
-            if (endpoint.type == EndpointType::Binary && row.outcome == 1.0 && row.date <= cutOff)
-                ++early[row.arm];
-        } else if (row.outcome) {
-            summary->add(row.arm, *row.outcome);
-            if (from)
-                dated.emplace_back(*from, &row);
-        } else {
-            ++lost[row.arm];
-        }
-    }
-    ImportRecord record = std::move(*cut.data.imported);
-    cut.data = summary->data();
-    cut.data.pending = pending == zeros ? Size{} : pending;
-    cut.data.lost = lost == zeros ? Size{} : lost;
-    record.earlyEvents = early == zeros ? Size{} : early;
-    if (std::ssize(dated) == cut.data.n.total() && !dated.empty()) {
-        std::ranges::sort(dated);
-        if (record.dayZero.empty())
-            record.dayZero = isoDate(dated.front().first);
-        const Day zero = *dayOf(record.dayZero);
-        for (const auto& [day, row] : dated) {
-            record.outcomes.day.push_back(day - zero);
-            record.outcomes.arm.push_back(static_cast<int>(row->arm) + 1);
-            record.outcomes.value.push_back(*row->outcome);
-        }
-    }
-    cut.data.imported = std::move(record);
-}
-
-/// Puts the rows in order of entry, and keeps those days, if every row has one.
-void recordEntry(std::vector<PatientRow>& rows, const Source& source, DataCut& cut) {
-    const auto undated = std::ranges::count(rows, std::optional<Day>(), &PatientRow::entry);
-    if (undated > 0) {
-        if (!source.entry.empty())
-            cut.cautions.push_back("The date of entry is missing for " + countText(undated, "patient") +
-                                   ", so there will be no forecast.");
-        return;
-    }
-    std::ranges::sort(rows, {}, [](const PatientRow& patient) { return std::pair(*patient.entry, patient.row); });
-    ImportRecord& record = *cut.data.imported;
-    record.dayZero = isoDate(*rows.front().entry);
-    for (const PatientRow& row : rows)
-        record.entry.push_back(*row.entry - *rows.front().entry);
-}
-
-void cautionOnTiming(const Endpoint& endpoint, bool hasCutOff, std::vector<std::string>& cautions) {
-    const Source& source = *endpoint.source;
-    if (!hasCutOff && source.window > 0)
-        cautions.push_back("There is no cut-off, so the window of " + countText(*source.window, "day") +
-                           " is not applied, and outcomes that are known sooner are favoured.");
-    if (hasCutOff && !source.window && source.date.empty() && source.time.empty())
-        cautions.emplace_back("The outcomes have neither a date nor a window, so any that became known after the "
-                              "cut-off are counted.");
-    if (hasCutOff && source.entry.empty() && source.time.empty())
-        cautions.emplace_back(
-            "There are no dates of entry, so patients who entered after the cut-off count as pending.");
-}
-
-} // namespace
-
-DataCut cutData(const TableFile& file, const Trial& trial, const Endpoint& endpoint, std::optional<Day> cutOff) {
+DataCut cutData(const TableFile& file, const Trial& trial, const Endpoint& endpoint, std::optional<Day> cutOff,
+                const SubjectTable* subjects) {
     requireUsable(trial, endpoint, cutOff.has_value());
-    const Source& source = *endpoint.source;
-    const PatientTable table = tableFor(file, source);
-    // A column that is missing explains more than the odd rows that a wrong header leaves.
-    for (const auto& [key, name] : columnsOf(source))
-        static_cast<void>(Column(table, key, name));
-    table.requireRegular(file.name);
-    PatientRows read = readPatients(table, endpoint, cutOff.has_value());
-    std::vector<PatientRow>& rows = read.patients;
-    const std::size_t later = std::erase_if(rows, [&](const PatientRow& row) { return cutOff && row.entry > cutOff; });
-    if (rows.empty())
-        throw Refusal("the cut-off", isoDate(*cutOff), "every patient entered after it");
+    const RowForm& form = *rowFormOf(endpoint);
+    const PatientRows rows(file, trial, *endpoint.source, form.kind, subjects, cutOff);
+    DataCut cut{rows.remarks};
+    const TimeScale scale = timeScaleOf(rows, cut);
+    requireUnit(trial, endpoint, rows, scale, cutOff.has_value(), cut);
+    ImportRecord record{.file = file.name,
+                        .sha256 = file.sha256,
+                        .cutOff = cutOff ? isoDate(*cutOff) : "",
+                        .rows = static_cast<int>(rows.table.rows()),
+                        .filteredOut = static_cast<int>(rows.filteredOut),
+                        .otherArms = rows.otherArms,
+                        .leftOut = rows.leftOut,
+                        .earlyEvents = PerArm<int>::filled(trial.arms.size())};
+    if (form.kind == OutcomeKind::TimeToEvent) {
+        record.timeUnit = trial.timing ? trial.timing->unit : TimeUnit::Days;
+        record.unitUnknown = !scale.unit;
+        record.firstDay = scale.firstDay;
+    }
 
-    DataCut cut{{}, std::move(read.notes), std::move(read.cautions)};
-    cut.data.imported = {.file = file.name,
-                         .sha256 = file.sha256,
-                         .cutOff = cutOff ? isoDate(*cutOff) : "",
-                         .rows = static_cast<int>(table.rows()),
-                         .filteredOut = static_cast<int>(read.filteredOut),
-                         .enteredLater = static_cast<int>(later)};
-    if (file.sheets.size() > 1)
-        cut.notes.insert(cut.notes.begin(), "Read from the sheet " + inQuotes(table.sheet().name) + ".");
-    if (table.otherRows() > 0)
-        cut.notes.push_back("Passed over " + countText(static_cast<long long>(table.otherRows()), "line") +
-                            " of titles or comments.");
-    if (table.sheet().endsWithinLine)
-        cut.cautions.emplace_back("The file’s last line has no line end. Check that the file was not cut short.");
-    cautionOnTiming(endpoint, cutOff.has_value(), cut.cautions);
-    recordEntry(rows, source, cut);
+    const CutOff settle(rows, cutOff, scale, record.timeUnit);
+    std::vector<Entered> entered;
+    entered.reserve(rows.patients.size());
+    for (const PatientRow& row : rows.patients) {
+        if (const Settled settled = settle(row); !settled.enteredLater)
+            entered.push_back({&row, settled});
+        else if (row.row != PatientRow::none)
+            ++record.enteredLater;
+    }
+    if (entered.empty())
+        throw Refusal("the cut-off", record.cutOff, "every patient entered after it");
     checkpoint();
-    if (endpoint.type == EndpointType::Survival)
-        cutFollowUp(rows, cutOff, cut.data);
-    else
-        cutOutcomes(rows, endpoint, trial.arms.size(), cutOff, cut);
-    if (trial.allocation == Allocation::PlayTheWinner && endpoint.name == trial.endpoints.front().name)
-        setNextArm(rows, cut.data);
+    remarkOnTiming(rows, entered, cutOff.has_value(), cut);
+    recordEntry(entered, rows.hasEntry(), record, cut);
+    recordPatients(entered, rows, record, cut);
+    if (form.kind != OutcomeKind::TimeToEvent)
+        recordOutcomes(entered, record);
+    record.mapping = mappingSentences(trial, endpoint, scale.unit, scale.firstDay);
+    if (record.unsure > 0)
+        cut.question = followUpQuestion(record.unsure);
+
+    std::vector<Patient> patients;
+    patients.reserve(entered.size());
+    for (const Entered& each : entered)
+        patients.push_back(each.settled.patient);
+    cut.data = form.dataOf(trial, endpoint, patients);
+    cut.data.imported = std::move(record);
     return cut;
 }
 

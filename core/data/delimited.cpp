@@ -1,70 +1,16 @@
 #include "core/data/cell_text.h"
+#include "core/data/decoder.h"
 #include "core/data/readers.h"
 #include "core/numerics/job.h"
 #include "core/trial/problem.h"
 
 #include <csv.h>
-#include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
 
 namespace midcourse {
 namespace {
 
 constexpr std::size_t sampleBytes = 1 << 16;
 constexpr std::size_t pieceBytes = 1 << 20;
-
-/// Gives a file's text as UTF-8, a piece at a time, so that a large one is never held twice.
-class Decoder {
-public:
-    Decoder(std::string_view bytes, const std::string& encoding) : bytes_(bytes), next_(bytes.data()) {
-        const std::string name = encoding.empty() ? detected() : encoding;
-        from_.adoptInstead(ucnv_open(name.c_str(), &status_));
-        if (U_FAILURE(status_))
-            throw Refusal("source.encoding", name, "must name an encoding, such as UTF-8 or windows-1252");
-        to_.adoptInstead(ucnv_open("UTF-8", &status_));
-    }
-
-    bool atEnd() const { return started_ && status_ != U_BUFFER_OVERFLOW_ERROR; }
-    double fractionRead() const { return static_cast<double>(next_ - bytes_.data()) / bytes_.size(); }
-
-    std::string_view nextPiece() {
-        char* out = piece_.data();
-        status_ = U_ZERO_ERROR;
-        ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, out + piece_.size(), &next_,
-                       bytes_.data() + bytes_.size(), pivot_.data(), &pivotFrom_, &pivotTo_,
-                       pivot_.data() + pivot_.size(), !started_, true, &status_);
-        started_ = true;
-        if (atEnd() && U_FAILURE(status_))
-            throw BadTable("cannot be read as text");
-        return {piece_.data(), out};
-    }
-
-private:
-    std::string detected() const {
-        // The detector is slow, and learns nothing from plain ASCII.
-        const std::size_t telling = std::ranges::find_if(bytes_, isBeyondAscii) - bytes_.begin();
-        const auto sample = bytes_.substr(telling == bytes_.size() ? 0 : telling / 512 * 512, sampleBytes);
-        UErrorCode status = U_ZERO_ERROR;
-        const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-        ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
-        const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-        if (!match)
-            throw BadTable("is not text in an encoding that can be recognised; save it as UTF-8, or give "
-                           "source.encoding");
-        return ucsdet_getName(match, &status);
-    }
-
-    std::string_view bytes_;
-    const char* next_;
-    UErrorCode status_ = U_ZERO_ERROR;
-    icu::LocalUConverterPointer from_;
-    icu::LocalUConverterPointer to_;
-    bool started_ = false;
-    std::string piece_ = std::string(pieceBytes, '\0');
-    std::array<UChar, 4096> pivot_{};
-    UChar* pivotFrom_ = pivot_.data();
-    UChar* pivotTo_ = pivot_.data();
-};
 
 /// Splits text into a sheet's rows, numbered as a spreadsheet numbers them.
 class Splitter {
@@ -145,29 +91,44 @@ char separatorOf(std::string_view text) {
     // there, the table has one column.
     const std::string_view first = sample.substr(0, sample.find_first_of("\r\n"));
     const std::size_t found = first.find_first_of("\t;|,");
-    return separator != 0 ? separator : found == std::string_view::npos ? '\t' : first[found];
+    if (separator == 0)
+        separator = found == std::string_view::npos ? '\t' : first[found];
+    return separator;
+}
+
+std::string_view firstCellBeyondAscii(std::string_view bytes) {
+    const char* ends = ",;\t\r\n";
+    const std::size_t at = std::ranges::find_if(bytes, isBeyondAscii) - bytes.begin();
+    const std::size_t start = bytes.find_last_of(ends, at) + 1;
+    return bytes.substr(start, std::min<std::size_t>(bytes.find_first_of(ends, at) - start, 1000));
 }
 
 } // namespace
 
 Sheet readDelimited(std::string_view bytes, const std::string& encoding) {
-    Decoder decoder(bytes, encoding);
+    Decoder decoder(encoding, bytes);
+    decoder.start(bytes);
     std::string_view piece = decoder.nextPiece();
+    // Text with two bytes to a letter passes for UTF-8, with a zero between its letters.
+    if (const std::string_view start = piece.substr(0, 16); std::ranges::count(start, '\0') > std::ssize(start) / 3)
+        throw BadEncoding("is not text in " + decoder.name(), bytes.substr(0, 40));
     if (const std::string_view mark = "\xEF\xBB\xBF"; piece.starts_with(mark))
         piece.remove_prefix(mark.size());
     const char separator = piece.starts_with("sep=") && piece.size() > 4 ? piece[4] : separatorOf(piece);
     Sheet sheet;
     sheet.delimited = true;
     // Spreadsheets turn to semicolons where the comma is the decimal mark.
-    sheet.decimalMark = separator == ','   ? std::optional(DecimalMark::Point)
-                        : separator == ';' ? std::optional(DecimalMark::Comma)
-                                           : std::nullopt;
+    if (separator == ',' || separator == ';')
+        sheet.decimalMark = separator == ',' ? DecimalMark::Point : DecimalMark::Comma;
     sheet.reserve(bytes.size());
     Splitter splitter(sheet, separator);
     for (;; piece = decoder.nextPiece()) {
         if (!splitter.add(piece))
             throw BadTable("has a stray quotation mark in " + splitter.row() +
                            "; a value that holds one must be in quotes, with the mark doubled");
+        if (decoder.failed())
+            throw BadEncoding("has bytes in " + splitter.row() + " that are not " + decoder.name(),
+                              firstCellBeyondAscii(bytes));
         reportProgress(decoder.fractionRead());
         if (decoder.atEnd())
             break;

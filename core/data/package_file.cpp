@@ -1,3 +1,6 @@
+#include "core/data/cell_text.h"
+#include "core/data/decoder.h"
+#include "core/data/package_checks.h"
 #include "core/data/readers.h"
 #include "core/numerics/job.h"
 #include "core/trial/days.h"
@@ -19,6 +22,8 @@ struct Calendar {
 };
 
 std::optional<Calendar> calendarOf(Package package, const char* format) {
+    if (!format || *format == 0)
+        return std::nullopt;
     const auto is = [&](const char* pattern) {
         return QString(format).contains(QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption));
     };
@@ -26,13 +31,14 @@ std::optional<Calendar> calendarOf(Package package, const char* format) {
     if (package == Package::Spss || package == Package::SpssPortable)
         return is("^([AEJS]?DATE|YMDHMS)") ? std::optional(Calendar{*dayOf(1582, 10, 14), seconds}) : std::nullopt;
     const Day zero = *dayOf(1960, 1, 1);
+    if (package == Package::Stata && is("^%-?tc"))
+        return Calendar{zero, 1000 * seconds};
     if (package == Package::Stata)
-        return is("^%-?t?d")  ? std::optional(Calendar{zero, 1})
-               : is("^%-?tc") ? std::optional(Calendar{zero, 1000 * seconds})
-                              : std::nullopt;
+        return is("^%-?t?d") ? std::optional(Calendar{zero, 1}) : std::nullopt;
     if (is("^(DATETIME|DATEAMPM|MDYAMPM|DTDATE|NLDATM|EURDFDT|(E|B|IS)8601D[TZNX])"))
         return Calendar{zero, seconds};
-    return is("^(DATE|DDMMYY|MMDDYY|YYMMDD|WEEKDAT|WORDDAT|MONYY|JULIAN|NLDATE|EURDF|(E|B|IS)8601DA)")
+    return is("^(DATE|DDMMYY|MMDDYY|YYMMDD|WEEKDAT|WORDDAT|MONYY|JULIAN|NLDATE|EURDF|[A-Z]{3}DF(DD|DE|MY|WDX|WKX)|"
+              "MINGUO|NENGO|(E|B|IS)8601DA)")
                ? std::optional(Calendar{zero, 1})
                : std::nullopt;
 }
@@ -60,46 +66,32 @@ std::string valueText(readstat_value_t value, const std::optional<Calendar>& cal
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), readstat_float_value(value)).ptr};
 }
 
-/// ReadStat takes a transport file that is cut short, or holds several data sets, for a sound one.
-void requireWholeTransportFile(std::string_view bytes, std::size_t rowBytes) {
-    constexpr std::size_t record = 80;
-    std::size_t dataSets = 0;
-    std::size_t data = bytes.size();
-    for (std::size_t at = 0; at < bytes.size(); at += record) {
-        dataSets += bytes.substr(at).starts_with("HEADER RECORD*******MEMB") ? 1 : 0;
-        if (bytes.substr(at).starts_with("HEADER RECORD*******OBS"))
-            data = at + record;
-    }
-    if (dataSets > 1)
-        throw BadTable("holds " + std::to_string(dataSets) + " data sets; export the one to read on its own");
-    const std::size_t padding = rowBytes == 0 || data > bytes.size() ? record : (bytes.size() - data) % rowBytes;
-    if (bytes.size() % record != 0 || padding >= record ||
-        bytes.find_first_not_of(' ', bytes.size() - padding) != std::string_view::npos)
-        throw BadTable("is damaged or cut short: it ends within a row");
-}
-
 class PackageReader {
 public:
-    PackageReader(std::string_view bytes, Package package) : bytes_(bytes), package_(package) {}
+    /// ReadStat decodes every format but the transport file, whose bytes it passes on.
+    PackageReader(std::string_view bytes, Package package, const std::string& encoding)
+        : bytes_(bytes), package_(package), decoder_(package == Package::SasTransport ? encoding : "") {}
 
     Sheet read(const std::string& encoding) {
         const std::unique_ptr<readstat_parser_t, void (*)(readstat_parser_t*)> parser(readstat_parser_init(),
                                                                                       readstat_parser_free);
         feed(parser.get());
         listen(parser.get());
-        if (!encoding.empty())
+        if (!encoding.empty() && package_ != Package::SasTransport)
             readstat_set_file_character_encoding(parser.get(), encoding.c_str());
         constexpr std::array parse{readstat_parse_xport, readstat_parse_sas7bdat, readstat_parse_dta,
                                    readstat_parse_sav, readstat_parse_por};
         const readstat_error_t error = parse.at(static_cast<std::size_t>(package_))(parser.get(), "", this);
         guard_.rethrow();
         if (error == READSTAT_ERROR_UNSUPPORTED_CHARSET || error == READSTAT_ERROR_CONVERT_BAD_STRING)
-            throw BadTable("has text in an encoding that cannot be read; give the right one as source.encoding");
+            throw BadEncoding("has text that does not fit its encoding", "");
         if (error != READSTAT_OK)
             throw BadTable("is damaged or cut short, or is not what its name says (" +
                            textOf(readstat_error_message(error)) + ")");
         if (package_ == Package::SasTransport)
             requireWholeTransportFile(bytes_, rowBytes_);
+        if (package_ == Package::Sas)
+            requireNoDeletedRows(bytes_);
         // ReadStat overlooks a cut in the labels that end a Stata file.
         const bool unclosed = bytes_.starts_with("<stata_dta>") ? bytes_.rfind("</stata_dta>") == std::string_view::npos
                                                                 : package_ == Package::Stata && endedWithinField_;
@@ -131,7 +123,9 @@ private:
         readstat_set_seek_handler(parser, [](readstat_off_t by, readstat_io_flags_t from, void* io) -> readstat_off_t {
             PackageReader& self = at(io);
             const readstat_off_t size = std::ssize(self.bytes_);
-            const readstat_off_t base = from == READSTAT_SEEK_SET ? 0 : from == READSTAT_SEEK_CUR ? self.next_ : size;
+            readstat_off_t base = from == READSTAT_SEEK_CUR ? self.next_ : size;
+            if (from == READSTAT_SEEK_SET)
+                base = 0;
             return by < -base || by > size - base ? -1 : self.next_ = base + by;
         });
         readstat_set_read_handler(parser, [](void* out, std::size_t most, void* io) -> ssize_t {
@@ -163,8 +157,11 @@ private:
     }
 
     void addColumn(const readstat_variable_t* column, std::string labelSet) {
-        sheet_.addCell(textOf(readstat_variable_get_name(column)));
-        sheet_.notes.push_back({textOf(readstat_variable_get_label(column))});
+        ColumnNotes& notes = sheet_.notes.emplace_back();
+        notes.label = decoder_.whole(textOf(readstat_variable_get_label(column))).value_or("");
+        notes.unread = readstat_variable_get_type(column) == READSTAT_TYPE_STRING_REF &&
+                       bytes_.starts_with("<stata_dta><header><release>119");
+        sheet_.addCell(decoded(textOf(readstat_variable_get_name(column)), notes));
         calendars_.push_back(calendarOf(package_, readstat_variable_get_format(column)));
         labelSetOf_.push_back(std::move(labelSet));
         rowBytes_ += readstat_variable_get_storage_width(column);
@@ -177,10 +174,23 @@ private:
         if (index != sheet_.openCells() || index >= calendars_.size())
             throw BadTable("is damaged: its values do not fit its columns");
         const bool missing = readstat_value_is_defined_missing(value, column) != 0;
-        const std::string text = valueText(value, missing ? std::nullopt : calendars_[index]);
+        const std::string text =
+            decoded(valueText(value, missing ? std::nullopt : calendars_[index]), sheet_.notes[index]);
         if (missing)
             sheet_.notes[index].missingCodes.insert(text);
-        sheet_.addCell(text);
+        const bool number = readstat_value_type_class(value) == READSTAT_TYPE_CLASS_NUMERIC && !calendars_[index] &&
+                            readstat_value_is_tagged_missing(value) == 0;
+        number ? sheet_.addNumber(text) : sheet_.addCell(text);
+    }
+
+    /// Text that does not fit is a fault only if its column is read.
+    std::string decoded(std::string text, ColumnNotes& notes) {
+        if (std::ranges::none_of(text, isBeyondAscii))
+            return text;
+        const auto whole = decoder_.whole(text);
+        if (!whole)
+            notes.undecoded = text;
+        return whole.value_or(QString::fromStdString(text).toStdString());
     }
 
     /// The names are row 0, so that the others have the numbers that the package shows.
@@ -194,6 +204,7 @@ private:
 
     std::string_view bytes_;
     Package package_;
+    Decoder decoder_;
     readstat_off_t next_ = 0;
     bool endedWithinField_ = false;
     CallbackGuard guard_;
@@ -210,7 +221,7 @@ private:
 } // namespace
 
 Sheet readPackageFile(std::string_view bytes, Package package, const std::string& encoding) {
-    return PackageReader(bytes, package).read(encoding);
+    return PackageReader(bytes, package, encoding).read(encoding);
 }
 
 } // namespace midcourse

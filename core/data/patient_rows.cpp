@@ -1,244 +1,245 @@
 #include "core/data/patient_rows.h"
 
-#include "core/data/cell_text.h"
-#include "core/data/columns.h"
+#include "core/data/arm_column.h"
+#include "core/data/missing_codes.h"
 #include "core/numerics/job.h"
-#include "core/report/numbers.h"
-#include "core/trial/source_check.h"
 
 namespace midcourse {
 namespace {
 
-/// Whole numbers match by value. Others stay text, since patients 1.1 and 1.10 are different people.
-std::string identity(std::string_view text) {
-    std::string key = textKey(text);
-    if (key.ends_with(".0"))
-        key.resize(key.size() - 2);
-    if (key.starts_with('0') && key.find_first_not_of("0123456789") == std::string::npos)
-        key.erase(0, std::min(key.find_first_not_of('0'), key.size() - 1));
-    return key;
-}
+using Fate = RowSelection::Fate;
 
-void requireDistinct(const Column& id, const std::vector<std::size_t>& rows) {
-    std::vector<std::pair<std::size_t, std::size_t>> hashed;
-    hashed.reserve(rows.size());
-    for (const std::size_t row : rows) {
-        const std::string key = identity(id.text(row));
-        if (id.isMissing(id.text(row), key))
-            id.refuse(row, "must identify a patient");
-        hashed.emplace_back(std::hash<std::string>()(key), row);
-    }
-    checkpoint();
-    std::ranges::sort(hashed);
-    std::optional<std::pair<std::size_t, std::size_t>> firstRepeat;
-    for (std::size_t i = 1; i < hashed.size(); ++i) {
-        const std::pair repeat(hashed[i].second, hashed[i - 1].second);
-        if (hashed[i].first == hashed[i - 1].first &&
-            identity(id.text(repeat.first)) == identity(id.text(repeat.second)))
-            firstRepeat = std::min(firstRepeat.value_or(repeat), repeat);
-    }
-    if (firstRepeat)
-        id.refuse(firstRepeat->first, id.table().rowName(firstRepeat->second) +
-                                          " has the same patient; each may have only one of the rows kept");
-}
-
-std::string listed(const Codes& codes) {
-    std::vector<std::string> texts;
-    for (const Code& code : codes)
-        texts.push_back(code.text);
-    return texts.empty() ? "nothing" : citedList(texts);
-}
-
-/// Counts rows by a value, for a note.
-class Tally {
-public:
-    void add(std::string_view value) {
-        ++total_;
-        if (counts_.size() < 5 || counts_.contains(value))
-            ++counts_[value];
-    }
-    long long total() const { return total_; }
-    /// "“Low dose” (84) and blank (2)"
-    std::string text() const {
-        std::vector<std::string> parts;
-        long long others = total_;
-        for (const auto& [value, count] : counts_) {
-            parts.push_back(cited(value) + " (" + groupedText(count) + ")");
-            others -= count;
-        }
-        if (others > 0)
-            parts.push_back("others (" + groupedText(others) + ")");
-        return listText(parts);
-    }
-
-private:
-    std::map<std::string_view, long long> counts_;
-    long long total_ = 0;
-};
-
-std::vector<std::size_t> keptRows(const PatientTable& table, const Source& source, PatientRows& result) {
-    std::vector<std::size_t> rows(table.rows());
-    std::iota(rows.begin(), rows.end(), 0);
-    for (const auto& [name, values] : source.where) {
-        CodeColumn filter(table, "where", name, {values});
-        Tally dropped;
-        std::erase_if(rows, [&](std::size_t row) {
-            const bool kept = filter(row).list.has_value();
-            if (!kept)
-                dropped.add(filter.text(row));
-            return !kept;
+Source withOwnFilters(Source source, const TableFile& file, const SubjectTable* subjects) {
+    if (subjects) {
+        const PatientTable table = tableFor(file, source);
+        std::erase_if(source.where, [&](const auto& filter) {
+            return table.find(filter.first).empty() && !subjects->table().find(filter.first).empty();
         });
-        checkpoint();
-        if (rows.empty())
-            throw Refusal("source.where", "",
-                          "keeps no row: " + cited(name) + " must be " + listed(values) + ", but is " + dropped.text());
-        if (dropped.total() > 0)
-            result.notes.push_back("The filter on " + cited(name) + " leaves out " + dropped.text() + ".");
-        if (const auto unseen = filter.unseen(); !unseen.empty())
-            result.cautions.push_back("The filter on " + cited(name) + " keeps " + citedList(unseen) +
-                                      ", but no row has that. Check its spelling.");
     }
-    result.filteredOut = table.rows() - rows.size();
-    return rows;
+    return source;
 }
 
-class RowReader {
-public:
-    RowReader(const PatientTable& table, const Endpoint& endpoint, bool needsDates)
-        : source_(*endpoint.source), type_(endpoint.type), needsDates_(needsDates),
-          outcome_(table, "outcome.column", source_.outcome.column, {source_.outcome.noEvent, source_.outcome.event}) {
-        if (source_.arm) {
-            std::vector<Codes> arms;
-            for (const Code& code : source_.arm->values)
-                arms.push_back({code});
-            arm_.emplace(table, "arm.column", source_.arm->column, arms);
+/// ADaM marks the rows and the dates that a programmer filled in.
+void pointOutImputed(const PatientRows& rows, Remarks& remarks) {
+    for (const char* name : {"DTYPE", "ADTF", "STARTDTF"})
+        for (const std::size_t column : rows.table.find(name)) {
+            Tally imputed;
+            for (const PatientRow& patient : rows.patients)
+                if (patient.row != PatientRow::none && !spellsMissing(textKey(rows.table.cell(patient.row, column))))
+                    imputed.add(rows.table.cell(patient.row, column));
+            if (imputed.total() > 0)
+                remarks.cautions.push_back("Of the rows kept, " + countText(imputed.total(), "was", "were") +
+                                           " imputed or derived, not observed: " + cited(name) + " is " +
+                                           imputed.text() + ". A filter that keeps only its blanks leaves them out.");
         }
-        if (type_ == EndpointType::Normal)
-            measurement_.emplace(table, "outcome.column", source_.outcome.column, source_);
-        if (source_.lost)
-            lost_.emplace(table, "lost.column", source_.lost->column, std::vector<Codes>{source_.lost->values});
-        if (!source_.entry.empty())
-            entry_.emplace(table, "entry", source_.entry, source_);
-        if (!source_.date.empty())
-            date_.emplace(table, "date", source_.date, source_);
-        if (!source_.time.empty())
-            time_.emplace(table, "time", source_.time, source_);
-    }
-
-    PatientRow read(std::size_t row) {
-        PatientRow patient{row};
-        if (arm_) {
-            const auto arm = (*arm_)(row).list;
-            if (!arm)
-                arm_->refuse(row, "source.arm lists only " + listed(source_.arm->values) +
-                                      "; to leave other rows out, add a filter (where)");
-            patient.arm = *arm;
-        }
-        patient.lost = lost_ && (*lost_)(row).list;
-        patient.outcome = outcome(row, patient.lost && lost_->index() == outcome_.index());
-        readTimes(row, patient);
-        requireTimes(row, patient);
-        return patient;
-    }
-
-    void report(PatientRows& result) const {
-        if (spelledBlanks_.total() > 0)
-            result.notes.push_back("In " + cited(outcome_.name()) + ", " + spelledBlanks_.text() + " counts as blank.");
-        if (firstDiscord_)
-            result.cautions.push_back(cited(time_->name()) + " is not the days from " + cited(entry_->name()) + " to " +
-                                      cited(date_->name()) + ", first in " + time_->table().rowName(*firstDiscord_) +
-                                      ". Check that it is in days.");
-    }
-
-private:
-    std::optional<double> outcome(std::size_t row, bool saysLost) {
-        if (measurement_) {
-            const auto value = saysLost ? std::nullopt : (*measurement_)(row);
-            if (!value && !saysLost && !outcome_.text(row).empty())
-                spelledBlanks_.add(outcome_.text(row));
-            return value;
-        }
-        const auto reading = outcome_(row);
-        if (!reading.list && !reading.missing && !saysLost)
-            outcome_.refuse(row, "source.outcome lists only " + listed(source_.outcome.event) + " as the event and " +
-                                     listed(source_.outcome.noEvent) + " as no event");
-        // A value that is listed as lost is no blank, whatever a blank means.
-        if (saysLost && reading.spelledOut)
-            return std::nullopt;
-        if (reading.spelledOut)
-            spelledBlanks_.add(outcome_.text(row));
-        return reading.list ? std::optional(static_cast<double>(*reading.list)) : std::nullopt;
-    }
-
-    void readTimes(std::size_t row, PatientRow& patient) {
-        auto& entry = patient.entry = entry_ ? (*entry_)(row) : std::nullopt;
-        auto& date = patient.date = date_ ? (*date_)(row) : std::nullopt;
-        auto& time = patient.time = time_ ? (*time_)(row) : std::nullopt;
-        if (time && !Range{0, longestSpan}.contains(*time))
-            time_->refuse(row, "must be from 0 to " + groupedText(longestSpan) + " days");
-        if (entry && date && *date < *entry)
-            date_->refuse(row, "that is before the patient’s entry, " + cited(entry_->text(row)));
-        // CDISC counts the day of entry as day 1.
-        if (entry && date && time && std::abs(*date - *entry - *time) > 1.5 && !firstDiscord_)
-            firstDiscord_ = row;
-        if (entry && date && !time)
-            time = *date - *entry;
-        if (date && time && !entry_)
-            entry = *date - static_cast<int>(std::ceil(*time));
-        if (entry && time && !date)
-            date = *entry + static_cast<int>(std::ceil(*time));
-    }
-
-    void requireTimes(std::size_t row, const PatientRow& patient) const {
-        const auto refuseBlank = [&](const std::string& constraint) {
-            for (const Column* column : std::initializer_list<const Column*>{
-                     time_ ? &*time_ : nullptr, date_ ? &*date_ : nullptr, entry_ ? &*entry_ : nullptr})
-                if (column && column->isMissing(column->text(row), textKey(column->text(row))))
-                    column->refuse(row, constraint);
-        };
-        if (type_ == EndpointType::Survival && patient.outcome && !patient.time)
-            refuseBlank("the time to the event or to the end of follow-up is needed");
-        if (!needsDates_)
-            return;
-        if (entry_ && !patient.entry)
-            entry_->refuse(row, "the cut-off needs each patient’s date of entry");
-        if (patient.outcome && ((!patient.date && !source_.window) || (!patient.entry && source_.window > 0)))
-            refuseBlank("the cut-off needs the date on which this outcome was known");
-    }
-
-    const Source& source_;
-    EndpointType type_;
-    bool needsDates_;
-    CodeColumn outcome_;
-    std::optional<CodeColumn> arm_;
-    std::optional<CodeColumn> lost_;
-    std::optional<NumberColumn> measurement_;
-    std::optional<NumberColumn> time_;
-    std::optional<DateColumn> entry_;
-    std::optional<DateColumn> date_;
-    Tally spelledBlanks_;
-    std::optional<std::size_t> firstDiscord_;
-};
+}
 
 } // namespace
 
-PatientRows readPatients(const PatientTable& table, const Endpoint& endpoint, bool needsDates) {
-    const Source& source = *endpoint.source;
-    PatientRows result;
-    const std::vector<std::size_t> rows = keptRows(table, source, result);
-    RowReader reader(table, endpoint, needsDates);
-    result.patients.reserve(rows.size());
-    for (const std::size_t row : rows) {
-        if (result.patients.size() % 4096 == 0)
-            checkpoint();
-        result.patients.push_back(reader.read(row));
+PatientRows::PatientRows(const TableFile& file, const Trial& trial, const Source& read, OutcomeKind outcomeKind,
+                         const SubjectTable* joined, std::optional<Day> cutOff)
+    : source(read), kind(outcomeKind), subjects(joined), own_(withOwnFilters(read, file, joined)),
+      table(regularTable(file, own_, columnsOf(own_), remarks)),
+      selection_(table, own_, remarks,
+                 [joined](const std::string& column) { return joined && joined->table().find(column).empty(); }) {
+    choosePatients(trial);
+    if (subjects)
+        joinSubjects(cutOff);
+    otherArms = subjects ? subjects->otherArms() : enteredInOtherArms(table, own_, selection_, cutOff);
+    filteredOut = table.rows() - std::ranges::count_if(patients, [](const PatientRow& patient) {
+                      return patient.row != PatientRow::none;
+                  });
+    checkpoint();
+    readOutcomes();
+    checkpoint();
+    readTimes();
+    pointOutImputed(*this, remarks);
+}
+
+void PatientRows::choosePatients(const Trial& trial) {
+    std::optional<ArmColumn> arm;
+    if (source.arm)
+        arm.emplace(table, source, trial.arms, selection_, remarks);
+    const Column* id = selection_.identities() ? &selection_.identities()->column() : nullptr;
+    long long crossed = 0;
+    patients.reserve(selection_.patients());
+    for (std::size_t i = 0; i < selection_.patients(); ++i) {
+        const Fate fate = selection_.fate(i);
+        if (fate != Fate::Kept && fate != Fate::Awaited)
+            continue;
+        const std::size_t row = selection_.row(i);
+        PatientRow patient{.row = fate == Fate::Kept ? static_cast<std::uint32_t>(row) : PatientRow::none,
+                           .patient = static_cast<std::uint32_t>(i)};
+        if (subjects) {
+            const auto subject = subjects->selection().identities()->find(id->text(row));
+            if (!subject && fate == Fate::Kept)
+                id->refuse(row, subjects->file().name + " has no such patient");
+            if (!subject || !subjects->counts(*subject))
+                continue;
+            patient.subject = static_cast<std::uint32_t>(*subject);
+            patient.arm = static_cast<std::uint8_t>((*subjects)[*subject].arm);
+        }
+        if (arm && (fate == Fate::Kept || !subjects)) {
+            // Someone who was only screened has rows, but no arm.
+            if (fate == Fate::Awaited && !arm->knows(i))
+                continue;
+            const auto own = static_cast<std::uint8_t>((*arm)(i));
+            crossed += subjects && own != patient.arm ? 1 : 0;
+            patient.arm = own;
+        }
+        patients.push_back(patient);
     }
-    if (!source.id.empty())
-        requireDistinct(Column(table, "id", source.id), rows);
-    else
-        result.notes.emplace_back("No column identifies the patients, so a repeated row would count twice.");
-    reader.report(result);
-    return result;
+    if (crossed > 0)
+        remarks.cautions.push_back("For " + countText(crossed, "patient") + ", " + cited(source.arm->column) +
+                                   " gives another arm than " + subjects->file().name + " does. It is the one used.");
+}
+
+void PatientRows::joinSubjects(std::optional<Day> cutOff) {
+    const RowSelection& all = subjects->selection();
+    enum class Place : std::uint8_t { Absent, Present, LeftOut };
+    std::vector<Place> places(all.patients(), Place::Absent);
+    for (std::size_t i = 0; i < selection_.patients(); ++i)
+        if (const auto subject = all.identities()->find(selection_.identities()->column().text(selection_.row(i))))
+            places[*subject] = selection_.fate(i) <= Fate::Awaited ? Place::Present : Place::LeftOut;
+    // A filter that the subjects' table can answer also decides about those who have no row here.
+    for (const auto& [name, values] : source.where) {
+        if (subjects->table().find(name).empty())
+            continue;
+        const bool alsoOwn = own_.where.contains(name);
+        CodeColumn filter(subjects->table(), "where", name, {values});
+        std::vector<bool> passes(places.size());
+        for (std::size_t subject = 0; subject < places.size(); ++subject)
+            passes[subject] = subjects->counts(subject) && filter(all.row(subject)).list;
+        const auto fails = [&](const PatientRow& patient) { return !passes[patient.subject]; };
+        // The same name may mean another thing there, as a visit does.
+        if (alsoOwn && std::ranges::any_of(patients, fails))
+            continue;
+        filter.requireNoNearMiss([name = name](Source& edited) -> Codes& { return edited.where[name]; });
+        if (const auto dropped = static_cast<long long>(std::erase_if(patients, fails)))
+            remarks.notes.push_back("The filter on " + cited(name) + ", a column of " + subjects->file().name +
+                                    ", leaves out " + countText(dropped, "patient") + ".");
+        for (std::size_t subject = 0; subject < places.size(); ++subject)
+            places[subject] = passes[subject] ? places[subject] : Place::LeftOut;
+    }
+    for (std::uint32_t subject = 0; subject < places.size(); ++subject) {
+        if (!subjects->counts(subject))
+            continue;
+        const auto& [arm, entered, ended] = (*subjects)[subject];
+        if (places[subject] == Place::Absent)
+            patients.push_back({.subject = subject, .arm = static_cast<std::uint8_t>(arm)});
+        if (places[subject] == Place::LeftOut && !(cutOff && entered && entered->middle() > *cutOff))
+            ++leftOut;
+    }
+    if (patients.empty())
+        throw Refusal("source.where", "", "keeps none of the subjects");
+}
+
+void PatientRows::readOutcomes() {
+    const OutcomeColumn& listed = source.outcome;
+    CodeColumn coded(table, "outcome.column", listed.column, {listed.noEvent, listed.event}, source.missing, true);
+    std::optional<NumberColumn> measured;
+    if (kind == OutcomeKind::Measurement)
+        measured.emplace(table, "outcome.column", listed.column, source);
+    std::optional<CodeColumn> lost;
+    std::vector<bool> lostElsewhere(selection_.patients());
+    if (source.lost) {
+        lost.emplace(table, "lost.column", source.lost->column, std::vector<Codes>{source.lost->values});
+        // A long file tells of a patient's leaving on a row of its own.
+        const Identities* ids = selection_.identities();
+        for (std::size_t row = 0; ids && ids->repeat() && lost->index() != coded.index() && row < table.rows(); ++row)
+            if (!lost->text(row).empty() && (*lost)(row).list)
+                lostElsewhere[ids->patientOf(row)] = true;
+    }
+    Tally spelledBlanks;
+    std::vector<double> measurements;
+    for (PatientRow& patient : patients) {
+        const std::size_t row = patient.row;
+        if (patient.patient != PatientRow::none && (row == PatientRow::none || (lost && lost->text(row).empty())))
+            patient.lost = lostElsewhere[patient.patient];
+        if (row == PatientRow::none)
+            continue;
+        patient.lost = patient.lost || (lost && (*lost)(row).list);
+        const bool saysLost = patient.lost && lost->index() == coded.index();
+        if (measured) {
+            patient.outcome = saysLost ? std::nullopt : (*measured)(row);
+            if (patient.outcome)
+                measurements.push_back(*patient.outcome);
+            else if (!saysLost && !coded.text(row).empty())
+                spelledBlanks.add(coded.text(row));
+            continue;
+        }
+        const auto reading = coded(row);
+        if (!reading.list && !reading.missing && !saysLost)
+            throw OpenQuestion(coded.problem(row, "source.outcome lists only " + citedCodes(listed.event) +
+                                                      " as the event and " + citedCodes(listed.noEvent) +
+                                                      " as no event; if it means no result, list it in source.missing"),
+                               missingQuestion(capitalised(table.rowName(row)) + " has " + cited(coded.text(row)) +
+                                                   " in " + cited(coded.name()) + ", which has no meaning chosen yet.",
+                                               coded.text(row)));
+        // A value that is listed as lost is no blank, whatever a blank means.
+        if (saysLost && reading.spelledOut)
+            continue;
+        if (reading.spelledOut)
+            spelledBlanks.add(coded.text(row));
+        if (reading.list)
+            patient.outcome = static_cast<double>(*reading.list);
+    }
+    if (lost)
+        lost->requireNoNearMiss([](Source& edited) -> Codes& { return edited.lost->values; });
+    requireRealValues(coded, suspectedCodes(measurements), source, remarks.cautions);
+    if (spelledBlanks.total() > 0)
+        remarks.notes.push_back("In " + cited(coded.name()) + ", " + spelledBlanks.text() + " counts as blank.");
+}
+
+void PatientRows::readTimes() {
+    if (!source.entry.empty())
+        entry.emplace(table, "entry", source.entry, source);
+    if (!source.date.empty())
+        date.emplace(table, "date", source.date, source);
+    if (!source.time.empty())
+        time.emplace(table, "time", source.time, source);
+    const auto entryRows = entry ? selection_.rowsGiving(*entry) : std::vector<std::uint32_t>();
+    for (PatientRow& patient : patients) {
+        if (entry && patient.patient != PatientRow::none)
+            patient.entry = (*entry)(entryRows[patient.patient]);
+        if (subjects && !patient.entry)
+            patient.entry = (*subjects)[patient.subject].entry;
+        const std::size_t row = patient.row;
+        if (row == PatientRow::none)
+            continue;
+        patient.date = date ? (*date)(row) : std::nullopt;
+        patient.time = time ? (*time)(row) : std::nullopt;
+        if (patient.time && *patient.time < 0)
+            throw OpenQuestion(
+                time->problem(row, "a time cannot be negative; if it means no result, list it in source.missing"),
+                missingQuestion(capitalised(table.rowName(row)) + " has the time " + cited(time->text(row)) + " in " +
+                                    cited(time->name()) + ", which cannot be real.",
+                                time->text(row)));
+        if (patient.entry && patient.date && patient.date->last < patient.entry->first)
+            date->refuse(row, "that is before the patient’s entry, on " + dateText(isoDate(patient.entry->first)));
+    }
+}
+
+const Column* PatientRows::firstUnknown(const PatientRow& patient) const {
+    if (patient.row == PatientRow::none)
+        return nullptr;
+    if (time && !patient.time)
+        return &*time;
+    if (date && !(patient.date && patient.date->whole()))
+        return &*date;
+    return entry && !(patient.entry && patient.entry->whole()) ? &*entry : nullptr;
+}
+
+std::string_view PatientRows::identifier(const PatientRow& patient) const {
+    if (subjects)
+        return subjects->selection().identities()->column().text(subjects->selection().row(patient.subject));
+    return selection_.identities() ? selection_.identities()->column().text(selection_.row(patient.patient)) : "";
+}
+
+std::optional<int> PatientRows::code(const PatientRow& patient) const {
+    if (subjects)
+        return subjects->selection().identities()->code(patient.subject);
+    return selection_.identities() ? std::optional(selection_.identities()->code(patient.patient)) : std::nullopt;
 }
 
 } // namespace midcourse

@@ -1,6 +1,8 @@
 #include "core/data/patient_table.h"
 
 #include "core/data/cell_text.h"
+#include "core/data/margin_rows.h"
+#include "core/data/question.h"
 #include "core/report/numbers.h"
 #include "core/trial/problem.h"
 
@@ -8,6 +10,8 @@ namespace midcourse {
 namespace {
 
 constexpr std::size_t mostTitleRows = 100;
+constexpr std::size_t mostLabelRows = 2;
+constexpr std::size_t mostClosingRows = 10;
 
 std::vector<std::string> keysOf(const Sheet& sheet, std::size_t row) {
     std::vector<std::string> keys(sheet.width(row));
@@ -16,25 +20,31 @@ std::vector<std::string> keysOf(const Sheet& sheet, std::size_t row) {
     return keys;
 }
 
-bool namesTotal(std::string key) {
-    std::erase(key, ':');
-    static const std::set<std::string> words{"total",   "totals", "grand total", "subtotal", "sum",    "mean",
-                                             "average", "summe",  "gesamt",      "somme",    "totale", "totaal"};
-    return words.contains(key);
-}
-
 } // namespace
 
-std::vector<std::pair<std::string, std::string>> columnsOf(const Source& source) {
-    std::vector<std::pair<std::string, std::string>> columns{{"id", source.id},
-                                                             {"arm.column", source.arm ? source.arm->column : ""},
-                                                             {"outcome.column", source.outcome.column},
-                                                             {"lost.column", source.lost ? source.lost->column : ""},
-                                                             {"entry", source.entry},
-                                                             {"date", source.date},
-                                                             {"time", source.time}};
+NamedColumns columnsOf(const Source& source) {
+    NamedColumns columns{{"id", source.id},
+                         {"arm.column", source.arm ? source.arm->column : ""},
+                         {"outcome.column", source.outcome.column},
+                         {"lost.column", source.lost ? source.lost->column : ""},
+                         {"entry", source.entry},
+                         {"date", source.date},
+                         {"time", source.time}};
     for (const auto& filter : source.where)
         columns.emplace_back("where", filter.first);
+    std::erase_if(columns, [](const auto& column) { return column.second.empty(); });
+    return columns;
+}
+
+NamedColumns columnsOf(const Subjects& subjects) {
+    NamedColumns columns = columnsOf(subjects.source);
+    columns.emplace_back("site", subjects.site);
+    for (const std::string& name : subjects.numbers)
+        columns.emplace_back("numbers", name);
+    for (const std::string& name : subjects.groups)
+        columns.emplace_back("groups", name);
+    if (subjects.ended)
+        columns.insert(columns.end(), {{"ended.date", subjects.ended->date}, {"ended.reason", subjects.ended->reason}});
     std::erase_if(columns, [](const auto& column) { return column.second.empty(); });
     return columns;
 }
@@ -42,6 +52,29 @@ std::vector<std::pair<std::string, std::string>> columnsOf(const Source& source)
 PatientTable::PatientTable(const Sheet& sheet, const Source& source) : sheet_(&sheet) {
     if (sheet.rows() == 0)
         return;
+    findHeader(source);
+    rows_.reserve(sheet.rows());
+    for (std::size_t row = header_ + 1; row < sheet.rows(); ++row) {
+        const bool comment =
+            sheet.delimited && sheet.width(row) == 1 && columns() > 1 && sheet.cell(row, 0).starts_with("# ");
+        if (!comment)
+            rows_.push_back(static_cast<std::uint32_t>(row));
+    }
+    // A statistics package's file has nothing but rows of data.
+    if (!sheet.notes.empty())
+        return;
+    while (closingRows_.size() < mostClosingRows && closesTable(*this, source)) {
+        closingRows_.push_back(rows_.back());
+        rows_.pop_back();
+    }
+    while (labelRows_.size() < mostLabelRows && beginsWithLabels(*this, source)) {
+        labelRows_.push_back(rows_.front());
+        rows_.erase(rows_.begin());
+    }
+}
+
+void PatientTable::findHeader(const Source& source) {
+    const Sheet& sheet = *sheet_;
     std::set<std::string> wanted;
     for (const auto& column : columnsOf(source))
         wanted.insert(textKey(column.second));
@@ -65,12 +98,6 @@ PatientTable::PatientTable(const Sheet& sheet, const Source& source) : sheet_(&s
     keys_ = keysOf(sheet, header_);
     while (!keys_.empty() && keys_.back().empty())
         keys_.pop_back();
-    for (std::size_t row = header_ + 1; row < sheet.rows(); ++row) {
-        const bool comment =
-            sheet.delimited && sheet.width(row) == 1 && columns() > 1 && sheet.cell(row, 0).starts_with("# ");
-        if (!comment)
-            rows_.push_back(static_cast<std::uint32_t>(row));
-    }
 }
 
 const ColumnNotes& PatientTable::notes(std::size_t column) const {
@@ -87,10 +114,23 @@ std::vector<std::size_t> PatientTable::find(std::string_view name) const {
     return found;
 }
 
-void PatientTable::requireRegular(const std::string& file) const {
+std::optional<std::size_t> PatientTable::firstRowWithin(std::size_t first, std::size_t last) const {
+    const auto found =
+        std::ranges::lower_bound(rows_, first, {}, [&](std::size_t row) { return sheet_->rowNumber(row); });
+    if (found == rows_.end() || sheet_->rowNumber(*found) > last)
+        return std::nullopt;
+    return found - rows_.begin();
+}
+
+std::vector<std::string> PatientTable::requireRegular(const std::string& file, const NamedColumns& read) const {
     if (rows() == 0)
         throw Refusal(file, "", "has no rows below its header");
+    std::size_t needed = 0;
+    for (const auto& column : read)
+        for (const std::size_t index : find(column.second))
+            needed = std::max(needed, index + 1);
     const std::size_t headerWidth = sheet_->width(header_);
+    long long shortRows = 0;
     for (std::size_t row = 0; row < rows() && sheet_->delimited; ++row) {
         const std::size_t width = sheet_->width(rows_[row]);
         bool spills = false;
@@ -99,28 +139,32 @@ void PatientTable::requireRegular(const std::string& file) const {
         // One separator too many pushes a blank last cell out unseen, so only a habit of all rows is harmless.
         spills = spills || (width > headerWidth &&
                             (width != sheet_->width(rows_.front()) || width != sheet_->width(rows_.back())));
-        if (spills || width < columns())
+        if (spills || width < needed)
             throw Refusal(rowName(row), "",
                           "has " + countText(static_cast<long long>(width), "cell") + ", starting " +
                               cited(cell(row, 0)) + ", but the header has " + std::to_string(headerWidth) +
                               (spills ? "; a value that holds the separator must be in quotes"
                                       : "; the row is incomplete, or is a note to remove, or the file is cut short"));
+        shortRows += width < columns() ? 1 : 0;
     }
-    for (std::size_t row = rows() - std::min<std::size_t>(rows() - 1, 3); row < rows(); ++row) {
+    requireNoTotal(*this);
+
+    std::vector<std::string> notes;
+    const auto quoted = [&](std::size_t row) {
         std::size_t column = 0;
-        while (cell(row, column).empty())
+        while (sheet_->cell(row, column).empty())
             ++column;
-        const std::string_view first = cell(row, column);
-        const auto same = [&](std::size_t other) { return sheet_->cell(other, column) == first; };
-        const bool total = namesTotal(textKey(first)) && std::ranges::count_if(rows_, same) == 1;
-        bool note = columns() > 1 && std::ranges::count(first, ' ') > std::ranges::count(cell(0, column), ' ') + 1;
-        while (note && ++column < columns())
-            note = cell(row, column).empty();
-        if (total || note)
-            throw Refusal(rowName(row), "",
-                          "starts with " + cited(first) + ", so it seems to be " + (total ? "a total" : "a note") +
-                              " and not a patient; remove it");
-    }
+        return "Row " + std::to_string(sheet_->rowNumber(row)) + ", starting " + cited(sheet_->cell(row, column));
+    };
+    if (const std::size_t others = sheet_->rows() - 1 - rows() - labelRows_.size() - closingRows_.size())
+        notes.push_back("Passed over " + countText(static_cast<long long>(others), "line") + " of titles or comments.");
+    for (const std::size_t row : labelRows_)
+        notes.push_back(quoted(row) + ", labels the columns and is no patient.");
+    for (auto row = closingRows_.rbegin(); row != closingRows_.rend(); ++row)
+        notes.push_back(quoted(*row) + ", is a closing line and no patient.");
+    if (shortRows > 0)
+        notes.push_back(countText(shortRows, "row is", "rows are") + " short, but only in columns that are not read.");
+    return notes;
 }
 
 PatientTable tableFor(const TableFile& file, const Source& source) {
@@ -142,8 +186,13 @@ PatientTable tableFor(const TableFile& file, const Source& source) {
     for (const PatientTable& table : tables)
         if (fit(table) == fit(*best))
             names.push_back(table.sheet().name);
-    if (names.size() > 1 && best->matches() > 0)
-        throw Refusal("source.sheet", "", "is needed: " + citedList(names) + " each have the columns to read");
+    if (names.size() > 1 && best->matches() > 0) {
+        TableQuestion question{"Several sheets have the columns to read. Which one holds this cut?"};
+        for (const std::string& name : names)
+            question.answers.push_back(answer(name, &Source::sheet, name));
+        throw OpenQuestion({"source.sheet", "", "is needed: " + citedList(names) + " each have the columns to read"},
+                           std::move(question));
+    }
     return std::move(*best);
 }
 

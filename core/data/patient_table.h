@@ -4,13 +4,16 @@
 
 namespace midcourse {
 
-/// The columns that a source reads, each with the key that names it, such as "arm.column".
-std::vector<std::pair<std::string, std::string>> columnsOf(const Source& source);
+/// Names of columns, each after the key that gives it, such as "arm.column".
+using NamedColumns = std::vector<std::pair<std::string, std::string>>;
+NamedColumns columnsOf(const Source& source);
+NamedColumns columnsOf(const Subjects& subjects);
 
 /// A sheet as a header and the rows below it. It refers to the sheet.
 class PatientTable {
 public:
     /// The header is the row with the most of the source's columns, and else the one that looks most like a header.
+    /// Rows of labels below it, and lines that close the table, are no patients.
     PatientTable(const Sheet& sheet, const Source& source);
 
     const Sheet& sheet() const { return *sheet_; }
@@ -24,22 +27,27 @@ public:
 
     std::size_t rows() const { return rows_.size(); }
     std::string_view cell(std::size_t row, std::size_t column) const { return sheet_->cell(rows_[row], column); }
+    bool isNumber(std::size_t row, std::size_t column) const { return sheet_->isNumber(rows_[row], column); }
     std::size_t rowNumber(std::size_t row) const { return sheet_->rowNumber(rows_[row]); }
     /// "row 12"
     std::string rowName(std::size_t row) const { return "row " + std::to_string(rowNumber(row)); }
-    /// Titles above the header, and comment lines.
-    std::size_t otherRows() const { return sheet_->rows() - std::min(sheet_->rows(), rows() + 1); }
+    /// The first of its rows that lies in a range of the sheet's row numbers.
+    std::optional<std::size_t> firstRowWithin(std::size_t first, std::size_t last) const;
 
-    /// Throws a Refusal if there are no rows, or a row does not line up with the header, or a total or a note
-    /// follows them.
-    void requireRegular(const std::string& file) const;
+    /// Throws a Refusal if there are no rows, or a row does not line up with the header, or lacks a column that is
+    /// read. Gives a note on each thing that was passed over.
+    std::vector<std::string> requireRegular(const std::string& file, const NamedColumns& read) const;
 
 private:
+    void findHeader(const Source& source);
+
     const Sheet* sheet_;
     std::size_t header_ = 0;
     std::size_t matches_ = 0;
     std::vector<std::string> keys_;
     std::vector<std::uint32_t> rows_;
+    std::vector<std::uint32_t> labelRows_;
+    std::vector<std::uint32_t> closingRows_;
 };
 
 /// The sheet that the source names, or else the one with its columns. Throws a Refusal if that leaves a choice.

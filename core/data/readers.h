@@ -13,6 +13,14 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Bytes that do not fit the encoding in which they were read.
+class BadEncoding : public BadTable {
+public:
+    BadEncoding(const std::string& fault, std::string_view bytes) : BadTable(fault), sample(bytes) {}
+
+    std::string sample; ///< some of them, to show in other encodings
+};
+
 /// Throws BadTable if so much text, or so many cells, are more than one file may hold.
 void requireRoom(std::size_t textBytes, std::size_t cells);
 

@@ -41,12 +41,19 @@ void Sheet::addCell(std::string_view text) {
     bounds_.push_back(static_cast<std::uint32_t>(text_.size()));
 }
 
+void Sheet::addNumber(std::string_view text) {
+    numbers_.resize(cells());
+    addCell(text);
+    numbers_.push_back(!text.empty());
+}
+
 void Sheet::endRow(std::size_t number) {
     // A few more leave room for titles and the header.
     if (number > tableLimits::rows + 100)
         refusePast(tableLimits::rows, "rows");
     if (bounds_[rowStart(rows())] == bounds_.back()) {
         bounds_.resize(rowStart(rows()) + 1);
+        numbers_.resize(std::min(numbers_.size(), cells()));
         return;
     }
     rowEnds_.push_back(static_cast<std::uint32_t>(cells()));

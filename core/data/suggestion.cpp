@@ -1,6 +1,8 @@
 #include "core/data/suggestion.h"
 
 #include "core/data/cell_text.h"
+#include "core/data/time_scale.h"
+#include "core/model/row_form.h"
 
 #include <unordered_map>
 
@@ -16,16 +18,79 @@ std::optional<std::size_t> firstOf(const PatientTable& table, const std::vector<
     return std::nullopt;
 }
 
+std::vector<FoundValue> codesOf(const PatientTable& table, std::size_t column) {
+    return valuesFound(table, column, mostCodes).value_or(std::vector<FoundValue>());
+}
+
+/// The filter on the first population flag that the table has, if it leaves anyone out or could.
+void suggestPopulation(const PatientTable& table, Source& source) {
+    if (const auto flag = firstOf(table, {"ittfl", "randfl", "fasfl", "efffl", "saffl"}))
+        source.where[std::string(table.name(*flag))] = {{"Y"}};
+}
+
+/// An ADaM file has a row for each parameter, visit and way of deriving a value.
+void suggestOneRowEach(const PatientTable& table, const Endpoint& endpoint, Source& source) {
+    if (const auto parameter = firstOf(table, {"paramcd"})) {
+        const std::vector<FoundValue> values = codesOf(table, *parameter);
+        const auto named = values.size() == 1 ? values.front().text : parameterFor(table, endpoint);
+        source.where[std::string(table.name(*parameter))] = named ? Codes{{*named}} : Codes();
+    }
+    if (const auto visit = firstOf(table, {"avisit", "visit", "redcap_event_name"})) {
+        Codes& chosen = source.where[std::string(table.name(*visit))];
+        for (const FoundValue& value : codesOf(table, *visit))
+            if (hasWords(endpoint.name, value.text))
+                chosen = {value.code};
+        // The last visit is the usual one, but numbers from 99 stand for summaries such as "End of treatment".
+        constexpr double firstSummary = 99;
+        const auto number = firstOf(table, {"avisitn", "visitnum"});
+        double last = -infinity;
+        for (std::size_t row = 0; row < table.rows() && number && (chosen.empty() || last > -infinity); ++row)
+            if (const auto order = numberOf(table.cell(row, *number), DecimalMark::Point);
+                order > last && order < firstSummary) {
+                last = *order;
+                chosen = {{std::string(table.cell(row, *visit))}};
+            }
+    }
+    if (const auto analysed = firstOf(table, {"anl01fl"}))
+        source.where[std::string(table.name(*analysed))] = {{"Y"}};
+    if (const auto derived = firstOf(table, {"dtype"}))
+        source.where[std::string(table.name(*derived))] = {{""}};
+}
+
+} // namespace
+
 std::string nameOfFirst(const PatientTable& table, const std::vector<std::string>& names) {
     const auto column = firstOf(table, names);
     return column ? std::string(table.name(*column)) : "";
 }
 
-std::vector<FoundValue> codesOf(const PatientTable& table, std::size_t column) {
-    return valuesFound(table, column, mostCodes).value_or(std::vector<FoundValue>());
+bool namesEndpoint(std::string_view text, const Endpoint& endpoint) {
+    constexpr std::size_t shortestPart = 3;
+    return hasWords(text, endpoint.name) || (text.size() >= shortestPart && hasWords(endpoint.name, text));
 }
 
-} // namespace
+std::optional<std::string> parameterFor(const PatientTable& table, const Endpoint& endpoint) {
+    const auto code = firstOf(table, {"paramcd"});
+    const auto words = firstOf(table, {"param", "paramcd"});
+    std::set<std::string_view> seen;
+    std::vector<std::string> named;
+    for (std::size_t row = 0; code && row < table.rows(); ++row)
+        if (const std::string_view value = table.cell(row, *code);
+            seen.insert(value).second &&
+            (namesEndpoint(value, endpoint) || namesEndpoint(table.cell(row, *words), endpoint)))
+            named.emplace_back(value);
+    return named.size() == 1 ? std::optional(named.front()) : std::nullopt;
+}
+
+std::optional<std::size_t> columnNamedLike(const PatientTable& table, const Endpoint& endpoint) {
+    if (const auto same = firstOf(table, {endpoint.name}))
+        return same;
+    std::vector<std::size_t> labelled;
+    for (std::size_t column = 0; column < table.columns(); ++column)
+        if (hasWords(table.notes(column).label, endpoint.name))
+            labelled.push_back(column);
+    return labelled.size() == 1 ? std::optional(labelled.front()) : std::nullopt;
+}
 
 std::optional<std::vector<FoundValue>> valuesFound(const PatientTable& table, std::size_t column, std::size_t most) {
     std::unordered_map<std::string_view, int> counts;
@@ -101,6 +166,9 @@ OutcomeColumn suggestOutcome(const PatientTable& table, std::size_t column) {
         else if (word == "no" || word == "n" || word == "false" || (word == "0" && zeroOrOne))
             outcome.noEvent.push_back(value.code);
     }
+    // A CDISC flag is Y or blank.
+    if (name.ends_with("fl") && !outcome.event.empty() && outcome.noEvent.empty())
+        outcome.noEvent = {{""}};
     return outcome;
 }
 
@@ -108,38 +176,57 @@ CodedColumn suggestArms(const PatientTable& table, std::size_t column, const std
     CodedColumn coded{std::string(table.name(column))};
     const std::vector<FoundValue> values = codesOf(table, column);
     for (const std::string& arm : arms) {
-        const auto found =
-            std::ranges::find_if(values, [&](const FoundValue& value) { return isListed({{arm}}, value); });
-        if (found == values.end())
+        const auto is = [&](const FoundValue& value) { return isListed({{arm}}, value); };
+        const auto mentions = [&](const FoundValue& value) { return hasWords(value.code.text, arm); };
+        auto found = std::ranges::find_if(values, is);
+        if (found == values.end() && std::ranges::count_if(values, mentions) == 1)
+            found = std::ranges::find_if(values, mentions);
+        if (found == values.end() || std::ranges::count(coded.values, found->code) > 0)
             return {coded.column};
         coded.values.push_back(found->code);
     }
     return coded;
 }
 
-Source suggestSource(const PatientTable& table, const Trial& trial, const Endpoint& endpoint) {
-    const bool survival = endpoint.type == EndpointType::Survival;
+Source suggestPatients(const PatientTable& table, const Trial& trial) {
     Source source;
-    source.id =
-        nameOfFirst(table, {"usubjid", "subjid", "id", "patient", "patient id", "patient_id", "subject", "pid"});
+    source.id = nameOfFirst(
+        table, {"usubjid", "subjid", "id", "patient", "patient id", "patient_id", "record_id", "subject", "pid"});
     const auto arm = firstOf(table, {"trtp", "trt01p", "arm", "trta", "trt01a", "treatment", "group", "trt"});
-    if (arm && trial.arms.size() > 1)
+    if (arm && trial.arms.size() > 1) {
         source.arm = suggestArms(table, *arm, trial.arms);
-    if (endpoint.type == EndpointType::Normal)
-        source.outcome.column = nameOfFirst(table, {endpoint.name, "aval", "outcome", "value"});
-    else if (const auto outcome = survival ? firstOf(table, {"cnsr", endpoint.name, "event", "status", "outcome"})
-                                           : firstOf(table, {endpoint.name, "avalc", "outcome", "response", "event"}))
-        source.outcome = suggestOutcome(table, *outcome);
+        // Only in CDISC's columns is another value surely another arm, and no slip of the pen.
+        if (!source.arm->values.empty() && firstOf(table, {"trtp", "trt01p"}) &&
+            codesOf(table, *arm).size() > trial.arms.size())
+            source.where[source.arm->column] = source.arm->values;
+    }
     source.entry =
         nameOfFirst(table, {"startdt", "randdt", "trtsdt", "entry", "randomised", "randomized", "enrolled", "entered"});
-    source.date = nameOfFirst(table, {"adt"});
-    // An ADaM file may hold several parameters, of which a person must pick one.
-    if (const auto parameter = firstOf(table, {"paramcd"})) {
-        const std::vector<FoundValue> values = codesOf(table, *parameter);
-        source.where[std::string(table.name(*parameter))] = values.size() == 1 ? Codes{{values.front().text}} : Codes();
+    suggestPopulation(table, source);
+    return source;
+}
+
+Source suggestSource(const PatientTable& table, const Trial& trial, const Endpoint& endpoint) {
+    const OutcomeKind kind = kindOf(endpoint).value_or(OutcomeKind::Measurement);
+    Source source = suggestPatients(table, trial);
+    std::optional<std::size_t> outcome = kind == OutcomeKind::TimeToEvent ? firstOf(table, {"cnsr"}) : std::nullopt;
+    if (!outcome)
+        outcome = columnNamedLike(table, endpoint);
+    if (!outcome) {
+        static const std::array<std::vector<std::string>, 3> usual{
+            {{"avalc", "outcome", "response", "event"}, {"aval", "outcome", "value"}, {"event", "status", "outcome"}}};
+        outcome = firstOf(table, usual[static_cast<std::size_t>(kind)]);
     }
-    if (survival)
-        source.time = nameOfFirst(table, {"aval", "days"});
+    if (outcome)
+        source.outcome = kind == OutcomeKind::Measurement ? OutcomeColumn{std::string(table.name(*outcome))}
+                                                          : suggestOutcome(table, *outcome);
+    source.date = nameOfFirst(table, {"adt"});
+    suggestOneRowEach(table, endpoint, source);
+    if (const auto time = firstOf(table, {"aval", "days", "months", "time"});
+        time && kind == OutcomeKind::TimeToEvent) {
+        source.time = table.name(*time);
+        source.timeUnit = statedUnit(table, *time);
+    }
     return source;
 }
 

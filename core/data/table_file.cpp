@@ -1,5 +1,6 @@
 #include "core/data/table_file.h"
 
+#include "core/data/question.h"
 #include "core/data/readers.h"
 #include "core/files/disk.h"
 #include "core/trial/problem.h"
@@ -60,6 +61,9 @@ TableFile parseTable(const std::string& name, std::string_view bytes, const std:
         if (std::ranges::all_of(sheets, [](const Sheet& sheet) { return sheet.rows() == 0; }))
             throw BadTable("is empty");
         return {name, sha256.get(), std::move(sheets)};
+    } catch (const BadEncoding& fault) {
+        abandoned = true;
+        throw encodingQuestion(name, fault.what(), fault.sample);
     } catch (const BadTable& fault) {
         abandoned = true;
         throw Refusal(name, "", fault.what());

@@ -17,6 +17,24 @@ QString attribute(const QXmlStreamReader& xml, QStringView name) {
     return {};
 }
 
+/// A workbook writes a control character as _xHHHH_.
+QString unescaped(QString text) {
+    static const QRegularExpression escape("_x([0-9A-Fa-f]{4})_");
+    if (!text.contains(u"_x"))
+        return text;
+    QString plain;
+    qsizetype from = 0;
+    for (const QRegularExpressionMatch& match : escape.globalMatch(text)) {
+        plain += text.mid(from, match.capturedStart() - from) + QChar(match.captured(1).toUShort(nullptr, 16));
+        from = match.capturedEnd();
+    }
+    return plain + text.mid(from);
+}
+
+bool isTrue(const QString& flag) {
+    return flag == "1" || flag == "true";
+}
+
 /// The text of a string's runs, without its phonetic guide.
 QString runsOf(QXmlStreamReader& xml) {
     QString text;
@@ -30,14 +48,14 @@ QString runsOf(QXmlStreamReader& xml) {
         else
             xml.skipCurrentElement();
     }
-    return text.replace("_x000D_", "");
+    return unescaped(text);
 }
 
 bool showsDate(int format, const QString& code) {
     if (code.isEmpty())
         return (format >= 14 && format <= 17) || format == 22 || (format >= 27 && format <= 31) ||
-               (format >= 34 && format <= 36) || (format >= 50 && format <= 58);
-    static const QRegularExpression literals(R"("[^"]*"|\[[^\]]*\]|[\\_*].)");
+               (format >= 34 && format <= 36) || (format >= 50 && format <= 58) || (format >= 71 && format <= 81);
+    static const QRegularExpression literals(R"("[^"]*"|\[[^\]]*\]|[\\_*].|Standa+rd)");
     static const QRegularExpression dayOrYear("[dDyY]");
     return code.left(256).remove(literals).contains(dayOrYear);
 }
@@ -78,15 +96,21 @@ public:
         QStringList parts;
         archive_.read(root->second.part, [&](QXmlStreamReader& xml) {
             if (xml.name() == u"workbookPr" && !attribute(xml, u"date1904").isEmpty())
-                from1904_ = attribute(xml, u"date1904") == "1" || attribute(xml, u"date1904") == "true";
+                from1904_ = isTrue(attribute(xml, u"date1904"));
+            // Libraries that cannot calculate write a zero for each formula, and ask the next reader to do it.
+            if (xml.name() == u"calcPr")
+                calculated_ = !isTrue(attribute(xml, u"fullCalcOnLoad")) && attribute(xml, u"calcCompleted") != "0";
             if (xml.name() != u"sheet")
                 return;
-            if (sheets.size() == links.size())
-                throw BadTable("is damaged: it names more sheets than it holds");
-            sheets.emplace_back().name = attribute(xml, u"name").toStdString();
-            sheets.back().hidden = attribute(xml, u"state").endsWith("hidden", Qt::CaseInsensitive);
+            // Macro modules, dialogs and charts are listed as sheets too.
             const auto link = links.find(attribute(xml, u"id"));
-            parts << (link == links.end() ? attribute(xml, u"name") : link->second.part);
+            if (attribute(xml, u"id").isEmpty() || (link != links.end() && link->second.kind != "worksheet"))
+                return;
+            if (link == links.end() || sheets.size() == links.size())
+                throw BadTable("is damaged: it names a sheet that it does not hold");
+            sheets.emplace_back().name = unescaped(attribute(xml, u"name")).toStdString();
+            sheets.back().hidden = attribute(xml, u"state").endsWith("hidden", Qt::CaseInsensitive);
+            parts << link->second.part;
         });
         std::size_t text = 0;
         std::size_t cells = 0;
@@ -138,44 +162,52 @@ private:
         });
     }
 
-    std::string numberText(const QString& written, std::size_t style) const {
+    struct Content {
+        std::string text;
+        bool number = false;
+    };
+
+    Content numberIn(const QString& written, std::size_t style) const {
         bool valid = false;
         const double number = written.toDouble(&valid);
         if (!valid || !std::isfinite(number))
-            return written.toStdString();
+            return {written.toStdString()};
         if (style >= dateStyles_.size() || !dateStyles_[style] || number < 1)
-            return exactText(number);
+            return {exactText(number), true};
         // The 1900 system counts a 29 February 1900, which never was. Sums of days can fall just short of midnight.
-        const Day zero = from1904_ ? *dayOf(1904, 1, 1) : *dayOf(1899, 12, number < 61 ? 31 : 30);
-        return isoDate(zero + number + 1e-8);
+        constexpr double shortOfMidnight = 1e-8;
+        const Day zero = from1904_ ? *dayOf(1904, 1, 1) : *dayOf(1899, 12, 30) + (number < 61 ? 1 : 0);
+        return {isoDate(zero + number + shortOfMidnight)};
     }
 
-    std::string cellText(QXmlStreamReader& xml, const QXmlStreamAttributes& attributes) const {
+    Content contentOf(QXmlStreamReader& xml, const QXmlStreamAttributes& attributes) const {
         const QStringView type = attributes.value(QLatin1String("t"));
-        QString value;
+        std::optional<QString> value;
         bool formula = false;
         while (xml.readNextStartElement()) {
             formula = formula || xml.name() == u"f";
             if (xml.name() == u"v")
-                value = xml.readElementText();
+                value = unescaped(xml.readElementText());
             else if (xml.name() == u"is")
                 value = runsOf(xml);
             else
                 xml.skipCurrentElement();
         }
-        if (value.isEmpty())
-            return formula && type != u"str" ? "#FORMULA-NOT-CALCULATED" : "";
+        if (formula && (!calculated_ || !value || (value->isEmpty() && type != u"str")))
+            return {std::string(uncalculated)};
+        if (!value || value->isEmpty())
+            return {};
         if (type == u"s") {
             bool valid = false;
-            const std::size_t index = value.toUInt(&valid);
+            const std::size_t index = value->toUInt(&valid);
             if (!valid || index >= strings_.size())
                 throw BadTable("is damaged: a cell refers to text that is not there");
-            return strings_[index];
+            return {strings_[index]};
         }
         if (type == u"b")
-            return value == "1" || value == "true" ? "TRUE" : "FALSE";
-        return type.isEmpty() || type == u"n" ? numberText(value, attributes.value(QLatin1String("s")).toUInt())
-                                              : value.toStdString();
+            return {isTrue(*value) ? "TRUE" : "FALSE"};
+        return type.isEmpty() || type == u"n" ? numberIn(*value, attributes.value(QLatin1String("s")).toUInt())
+                                              : Content{value->toStdString()};
     }
 
     void readRow(QXmlStreamReader& xml, Sheet& sheet) const {
@@ -190,10 +222,10 @@ private:
                 column = referenceOf(place).column;
             if (column < sheet.openCells())
                 throw BadTable("is damaged: the cells of a row are out of order");
-            if (const std::string text = cellText(xml, attributes); !text.empty()) {
+            if (const Content content = contentOf(xml, attributes); !content.text.empty()) {
                 while (sheet.openCells() < column)
                     sheet.addCell({});
-                sheet.addCell(text);
+                content.number ? sheet.addNumber(content.text) : sheet.addCell(content.text);
             }
             ++column;
         }
@@ -209,8 +241,8 @@ private:
             } else if (xml.name() == u"mergeCell") {
                 const QStringList corners = attribute(xml, u"ref").split(':');
                 const Reference first = referenceOf(corners.front());
-                if (referenceOf(corners.back()).row > first.row)
-                    sheet.mergedRows[first.column] = std::max(sheet.mergedRows[first.column], first.row);
+                const Reference last = referenceOf(corners.back());
+                sheet.merged.push_back({first.column, last.column, first.row, last.row});
             }
         });
     }
@@ -219,6 +251,7 @@ private:
     std::vector<std::string> strings_;
     std::vector<bool> dateStyles_;
     bool from1904_ = false;
+    bool calculated_ = true;
 };
 
 } // namespace

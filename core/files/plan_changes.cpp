@@ -13,27 +13,37 @@ namespace {
 using Sentences = std::vector<std::string>;
 
 std::string wordsForKey(std::string key) {
-    static const std::map<std::string, std::string> words{{"at", "true value"},
-                                                          {"at_least", "threshold"},
-                                                          {"both", "chance of both events"},
-                                                          {"date", "column of outcome dates"},
-                                                          {"entry", "column of entry dates"},
-                                                          {"event", "code for an event"},
-                                                          {"id", "column of patient identifiers"},
-                                                          {"imputations", "number of imputations"},
-                                                          {"labels", "naming"},
-                                                          {"lost", "mark of a lost patient"},
-                                                          {"missing", "code for no result"},
-                                                          {"no_event", "code for no event"},
-                                                          {"planning_sd", "standard deviation assumed for planning"},
-                                                          {"scenarios", "list of scenarios"},
-                                                          {"seed", "seed of any simulation"},
-                                                          {"time", "column of times"},
-                                                          {"unit_sd", "standard deviation of one unit"},
-                                                          {"values", "value"},
-                                                          {"variances", "treatment of the variances"},
-                                                          {"where", "choice of rows"},
-                                                          {"window", "number of days that the outcome takes"}};
+    static const std::map<std::string, std::string> words{
+        {"at", "true value"},
+        {"at_least", "threshold"},
+        {"both", "chance of both events"},
+        {"censored", "standing of a patient last seen before the cut-off"},
+        {"date", "column of dates"},
+        {"ended", "end of a patient’s part in the trial"},
+        {"first_day", "number of the day of entry"},
+        {"groups", "list of baseline groups"},
+        {"late", "treatment of an event after the window"},
+        {"no_time", "end of follow-up for a patient with no time"},
+        {"numbers", "list of baseline numbers"},
+        {"site", "column of sites"},
+        {"time_unit", "unit of the times"},
+        {"entry", "column of entry dates"},
+        {"event", "code for an event"},
+        {"id", "column of patient identifiers"},
+        {"imputations", "number of imputations"},
+        {"labels", "naming"},
+        {"lost", "mark of a lost patient"},
+        {"missing", "code for no result"},
+        {"no_event", "code for no event"},
+        {"planning_sd", "standard deviation assumed for planning"},
+        {"scenarios", "list of scenarios"},
+        {"seed", "seed of any simulation"},
+        {"time", "column of times"},
+        {"unit_sd", "standard deviation of one unit"},
+        {"values", "value"},
+        {"variances", "treatment of the variances"},
+        {"where", "choice of rows"},
+        {"window", "number of days that the outcome takes"}};
     if (const auto found = words.find(key); found != words.end())
         return found->second;
     std::ranges::replace(key, '_', ' ');
@@ -76,7 +86,9 @@ void addMapping(const Json& source, const std::vector<std::string>& arms, const 
 Sentences protocolAndDetails(const Plan& plan) {
     Sentences all = protocolSentences(plan);
     const Json json = toJson(plan);
-    addKeys(json, {"arms", "allocation", "open_pooled_events", "endpoints"}, "", all);
+    addKeys(json, {"arms", "allocation", "open_pooled_events", "subjects", "endpoints"}, "", all);
+    if (json.contains("subjects"))
+        addMapping(json["subjects"], plan.arms, "all patients", all);
     for (const Json& endpoint : json["endpoints"]) {
         const std::string name = wordsForValue(endpoint["name"]);
         addKeys(endpoint,

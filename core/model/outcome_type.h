@@ -2,7 +2,7 @@
 
 #include "core/model/family.h"
 #include "core/model/part_form.h"
-#include "core/model/row_reading.h"
+#include "core/model/row_form.h"
 
 namespace midcourse {
 
@@ -37,7 +37,7 @@ struct OutcomeType {
     /// Each is tried before the common composer with the same id, whose place it keeps; new ids come last in their
     /// topic.
     std::vector<Composer> (*sections)();
-    std::optional<RowReading> rows; ///< absent if it cannot be read from a table of patients
+    const RowForm* rows = nullptr; ///< null if it cannot be read from a table of patients
     /// Each patient has the event or not, so the data are `events` of `n` and a truth is a rate in each arm.
     bool yesNo = false;
     /// Removes from data whatever breaks their totals down, before other totals are tried. Null if nothing does.

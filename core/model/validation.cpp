@@ -62,7 +62,7 @@ public:
             .that(Range{0, 1e9}.contains(endpoint_.delay.value_or(0)), "must be a time of 0 or more",
                   exactText(endpoint_.delay.value_or(0)));
         model_.checkEndpoint(check_);
-        checkSource(model_.trial(), endpoint_, check_ / "source");
+        checkSource(model_.trial(), endpoint_, kindOf(endpoint_), check_ / "source");
         priors(check_ / "priors");
         regions(check_ / "regions");
         checkNames(endpoint_.conclusions, check_ / "conclusions");
@@ -86,7 +86,7 @@ public:
         checkKeys(data, {"planned", "imported"}, keys, check);
         model_.checkData(data, check);
         if (data.imported)
-            checkImportRecord(*data.imported, check / "imported");
+            checkImportRecord(*data.imported, model_.arms(), check / "imported");
         if (data.planned)
             (check / "planned")
                 .that(*data.planned >= 0 && *data.planned <= std::ssize(endpoint_.plan),
@@ -295,6 +295,7 @@ std::vector<Problem> validate(const Trial& trial) {
                       "is not the name of an endpoint");
     }
     checkAssumptions(trial, check);
+    checkSubjects(trial, check / "subjects");
     for (std::size_t i = 0; i < trial.amendments.size(); ++i)
         checkDate(trial.amendments[i].date, (check / "amendments")[i]);
     (check / "open_pooled_events")

@@ -45,12 +45,17 @@ Plan planOf(const Trial& trial) {
     for (Endpoint& endpoint : plan.endpoints)
         if (endpoint.source)
             keepSpelling({}, *endpoint.source);
+    if (plan.subjects)
+        keepSpelling({}, plan.subjects->source);
     return plan;
 }
 
 void adoptPlan(Trial& trial, const Plan& plan) {
     const std::vector<Endpoint> before = trial.endpoints;
+    const std::optional<Subjects> subjects = trial.subjects;
     copyPlan(plan, trial);
+    if (subjects && trial.subjects)
+        keepSpelling(subjects->source, trial.subjects->source);
     for (Endpoint& endpoint : trial.endpoints)
         if (const auto same = std::ranges::find(before, endpoint.name, &Endpoint::name);
             same != before.end() && same->source && endpoint.source)

@@ -21,6 +21,7 @@ struct Plan {
     bool openPooledEvents = false;
     std::vector<Endpoint> endpoints; ///< without how their files are spelled
     std::optional<Timing> timing;
+    std::optional<Subjects> subjects;
     std::vector<TrialScenario> scenarios;
 
     static void keys(auto& self, auto& key) {
@@ -29,6 +30,7 @@ struct Plan {
         key("seed", self.seed);
         key("open_pooled_events", self.openPooledEvents);
         key("timing", self.timing);
+        key("subjects", self.subjects);
         key("endpoints", self.endpoints, required);
         key("scenarios", self.scenarios);
     }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/trial/keys.h"
-#include "core/trial/per_arm.h"
+#include "core/trial/source_record.h"
+#include "core/trial/timing.h"
 
 #include <map>
 #include <string>
@@ -63,80 +64,111 @@ constexpr auto spellings(DecimalMark) {
     return std::array{"point", "comma"};
 }
 
-/// How to read an endpoint's data from a table with one row per patient.
+/// What a patient's row says of an endpoint.
+enum class OutcomeKind { YesNo, Measurement, TimeToEvent };
+
+enum class LateEvents { Count, Ignore };
+constexpr auto spellings(LateEvents) {
+    return std::array{"count", "ignore"};
+}
+
+/// What has become of a patient who was last seen, without the event, before the cut-off.
+enum class Censored { Followed, Ended };
+constexpr auto spellings(Censored) {
+    return std::array{"followed", "ended"};
+}
+
+/// Until when a patient with neither the event nor a time is known to be free of it.
+enum class NoTime { CutOff, Entry };
+constexpr auto spellings(NoTime) {
+    return std::array{"cut_off", "entry"};
+}
+
+/// How to read an endpoint's data from a table of patients.
 struct Source {
+    std::string table; ///< the file's name, without its ending
     std::string sheet;
     std::string encoding;
     std::map<std::string, Codes> where;
     std::string id;
     std::optional<CodedColumn> arm; ///< a value for each arm, in the trial's order
     OutcomeColumn outcome;
+    std::optional<Codes> missing; ///< empty, but present, if every value is real
     std::optional<CodedColumn> lost;
     std::string entry;
     std::string date;
     std::string time;
+    std::optional<TimeUnit> timeUnit;
+    std::optional<int> firstDay;
+    std::optional<Censored> censored;
+    std::optional<NoTime> noTime;
     std::optional<int> window; ///< the days of follow-up that the outcome takes
+    std::optional<LateEvents> late;
     std::optional<DateOrder> dateOrder;
     std::optional<DecimalMark> decimal;
 
     static void keys(auto& self, auto& key) {
+        key("table", self.table);
         key("sheet", self.sheet);
         key("encoding", self.encoding);
         key("where", self.where);
         key("id", self.id);
         key("arm", self.arm);
         key("outcome", self.outcome, required);
+        key("missing", self.missing);
         key("lost", self.lost);
         key("entry", self.entry);
         key("date", self.date);
         key("time", self.time);
+        key("time_unit", self.timeUnit);
+        key("first_day", self.firstDay);
+        key("censored", self.censored);
+        key("no_time", self.noTime);
         key("window", self.window);
+        key("late", self.late);
         key("date_order", self.dateOrder);
         key("decimal", self.decimal);
     }
     bool operator==(const Source&) const = default;
 };
 
-/// The analysed outcomes of a `binary` or `normal` endpoint, in the order in which they became known.
-struct DatedOutcomes {
-    std::vector<int> day;
-    std::vector<int> arm;      ///< from 1
-    std::vector<double> value; ///< the measurement, or 1 for an event and 0 for none
+/// The columns that say when and why a patient left the trial.
+struct EndedColumns {
+    std::string date;
+    std::string reason;
 
     static void keys(auto& self, auto& key) {
-        key("day", self.day, required);
-        key("arm", self.arm, required);
-        key("value", self.value, required);
+        key("date", self.date, required);
+        key("reason", self.reason);
     }
-    bool operator==(const DatedOutcomes&) const = default;
+    bool operator==(const EndedColumns&) const = default;
 };
 
-/// What a look keeps of the file that its data came from. Days count from `dayZero`.
-struct ImportRecord {
-    std::string file;
-    std::string sha256;
-    std::string cutOff; ///< year-month-day, or empty
-    int rows = 0;
-    int filteredOut = 0;
-    int enteredLater = 0;
-    PerArm<int> earlyEvents; ///< among the patients who are pending
-    std::string dayZero;     ///< year-month-day; empty if the data have no dates
-    std::vector<int> entry;  ///< in increasing order, which for `survival` is also the order of `patients`
-    DatedOutcomes outcomes;
+/// How to read the table with a row for each patient, which the sources that name a table join.
+struct Subjects {
+    Source source; ///< only what the keys below name: it has no outcome
+    std::string site;
+    std::vector<std::string> numbers;
+    std::vector<std::string> groups;
+    std::optional<EndedColumns> ended;
 
     static void keys(auto& self, auto& key) {
-        key("file", self.file, required);
-        key("sha256", self.sha256);
-        key("cut_off", self.cutOff);
-        key("rows", self.rows);
-        key("filtered_out", self.filteredOut);
-        key("entered_later", self.enteredLater);
-        key("early_events", self.earlyEvents);
-        key("day_zero", self.dayZero);
-        key("entry", self.entry);
-        key("outcomes", self.outcomes);
+        key("table", self.source.table, required);
+        key("sheet", self.source.sheet);
+        key("encoding", self.source.encoding);
+        key("where", self.source.where);
+        key("id", self.source.id, required);
+        key("arm", self.source.arm);
+        key("entry", self.source.entry);
+        key("site", self.site);
+        key("numbers", self.numbers);
+        key("groups", self.groups);
+        key("ended", self.ended);
+        key("missing", self.source.missing);
+        key("date_order", self.source.dateOrder);
+        key("decimal", self.source.decimal);
     }
-    bool operator==(const ImportRecord&) const = default;
+    bool operator==(const Subjects&) const = default;
 };
 
 } // namespace midcourse

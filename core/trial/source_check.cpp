@@ -1,9 +1,12 @@
 #include "core/trial/source_check.h"
 
 #include "core/trial/days.h"
+#include "core/trial/limits.h"
 
 namespace midcourse {
 namespace {
+
+constexpr int mostRows = 2 * limits::patients + 100;
 
 void checkColumn(const std::string& name, const Checker& check) {
     (check / "column").that(!name.empty(), "is needed");
@@ -18,27 +21,80 @@ void checkDays(const std::vector<int>& days, const Checker& check) {
                "must be days from 0 to " + groupedText(longestSpan) + ", in increasing order");
 }
 
-} // namespace
-
-bool readsTables(const Endpoint& endpoint) {
-    return endpoint.type == EndpointType::Binary || endpoint.type == EndpointType::Normal ||
-           endpoint.type == EndpointType::Survival;
-}
-
-void checkSource(const Trial& trial, const Endpoint& endpoint, const Checker& check) {
-    if (!endpoint.source || !check.that(readsTables(endpoint), "belongs only in a binary, normal or survival endpoint"))
-        return;
-    const Source& source = *endpoint.source;
+void checkRowsKept(const Trial& trial, const Source& source, bool armIsKnown, const Checker& check) {
     for (const auto& [column, values] : source.where)
         (check / "where" / column).that(!column.empty() && !values.empty(), "needs a column and a value to keep");
-    if ((check / "arm").that(source.arm || trial.arms.size() == 1, "is needed for two arms") && source.arm) {
-        checkColumn(source.arm->column, check / "arm");
-        (check / "arm" / "values")
-            .that(source.arm->values.size() == trial.arms.size(), "must have one value for each arm, in their order");
-    }
+    (check / "arm").that(source.arm || armIsKnown || trial.arms.size() == 1, "is needed for two arms or more");
+    if (!source.arm)
+        return;
+    checkColumn(source.arm->column, check / "arm");
+    (check / "arm" / "values")
+        .that(source.arm->values.size() == trial.arms.size(), "must have one value for each arm, in their order");
+}
+
+template <class Item>
+void checkLength(const std::vector<Item>& items, std::size_t patients, const Checker& check) {
+    check.that(items.empty() || items.size() == patients, "must have an entry for each patient");
+}
+
+void checkWithin(const std::vector<int>& items, int least, long long most, const Checker& check) {
+    check.that(std::ranges::all_of(items, [&](int item) { return item >= least && item <= most; }),
+               "must be from " + std::to_string(least) + " to " + groupedText(most));
+}
+
+void checkLevels(const Levels& levels, std::size_t patients, const Checker& check) {
+    checkLength(levels.of, patients, check / "of");
+    checkWithin(levels.of, 0, std::ssize(levels.names), check / "of");
+}
+
+void checkKeptRows(const ImportRecord& record, std::size_t arms, const Checker& check) {
+    const KeptRows& rows = record.patients;
+    const auto patients = static_cast<std::size_t>(record.entered());
+    checkLength(rows.code, patients, check / "code");
+    checkLength(rows.arm, patients, check / "arm");
+    checkWithin(rows.arm, 1, static_cast<long long>(arms), check / "arm");
+    check.that(rows.status.size() == rows.arm.size() && rows.value.size() == rows.arm.size(),
+               "must have arm, status and value of equal length");
+    checkWithin(rows.status, 0, 2, check / "status");
+    checkLength(rows.day, patients, check / "day");
+    checkWithin(rows.day, 0, longestSpan, check / "day");
+    checkLevels(rows.site, patients, check / "site");
+    checkLevels(rows.ended, patients, check / "ended");
+    for (const auto& [name, values] : rows.numbers)
+        checkLength(values, patients, check / "numbers" / name);
+    for (const auto& [name, levels] : rows.groups)
+        checkLevels(levels, patients, check / "groups" / name);
+}
+
+} // namespace
+
+const Subjects* subjectsOf(const Trial& trial, const Source& source) {
+    return trial.subjects && !source.table.empty() ? &*trial.subjects : nullptr;
+}
+
+void checkSubjects(const Trial& trial, const Checker& check) {
+    if (!trial.subjects)
+        return;
+    const Subjects& subjects = *trial.subjects;
+    (check / "table").that(!subjects.source.table.empty(), "is needed");
+    (check / "id").that(!subjects.source.id.empty(), "is needed");
+    checkRowsKept(trial, subjects.source, false, check);
+    for (const auto& [key, names] : {std::pair("numbers", &subjects.numbers), std::pair("groups", &subjects.groups)})
+        if ((check / key).atMost(names->size(), limits::listItems))
+            (check / key).that(std::ranges::count(*names, "") == 0, "must name columns");
+    (check / "ended" / "date").that(!subjects.ended || !subjects.ended->date.empty(), "is needed");
+}
+
+void checkSource(const Trial& trial, const Endpoint& endpoint, std::optional<OutcomeKind> kind, const Checker& check) {
+    if (!endpoint.source || !check.that(kind.has_value(), "belongs only in a binary, normal or survival endpoint"))
+        return;
+    const Source& source = *endpoint.source;
+    const Subjects* subjects = subjectsOf(trial, source);
+    checkRowsKept(trial, source, subjects != nullptr, check);
+    (check / "id").that(!subjects || !source.id.empty(), "is needed, to find each patient among the subjects");
     checkColumn(source.outcome.column, check / "outcome");
     const bool coded = !source.outcome.event.empty() || !source.outcome.noEvent.empty();
-    if (endpoint.type == EndpointType::Normal)
+    if (kind == OutcomeKind::Measurement)
         (check / "outcome").that(!coded, "is a measurement, so it takes neither event nor no_event");
     else
         (check / "outcome").that(coded, "needs event and no_event: the values that mean each");
@@ -46,19 +102,25 @@ void checkSource(const Trial& trial, const Endpoint& endpoint, const Checker& ch
         checkColumn(source.lost->column, check / "lost");
         (check / "lost" / "values").that(!source.lost->values.empty(), "needs a value");
     }
-    if (endpoint.type == EndpointType::Survival) {
+    if (kind == OutcomeKind::TimeToEvent) {
+        const bool hasEntry = !source.entry.empty() || (subjects && !subjects->source.entry.empty());
         (check / "time")
-            .that(!source.time.empty() || (!source.entry.empty() && !source.date.empty()),
-                  "is needed, or else both entry and date");
+            .that(!source.time.empty() || (hasEntry && !source.date.empty()), "is needed, or else both entry and date");
         (check / "window").that(!source.window, "does not apply to a time to an event");
+    } else {
+        (check / "censored").that(!source.censored, "applies only to a time to an event");
+        (check / "no_time").that(!source.noTime, "applies only to a time to an event");
     }
+    (check / "late").that(!source.late || kind == OutcomeKind::YesNo, "applies only to a binary outcome");
+    const int firstDay = source.firstDay.value_or(0);
+    (check / "first_day").that(firstDay == 0 || firstDay == 1, "must be 0 or 1", std::to_string(firstDay));
     const int window = source.window.value_or(0);
     (check / "window")
         .that(window >= 0 && window <= longestSpan, "must be from 0 to " + groupedText(longestSpan) + " days",
               std::to_string(window));
 }
 
-void checkImportRecord(const ImportRecord& record, const Checker& check) {
+void checkImportRecord(const ImportRecord& record, std::size_t arms, const Checker& check) {
     (check / "sha256")
         .that(record.sha256.empty() || (record.sha256.size() == 64 &&
                                         record.sha256.find_first_not_of("0123456789abcdef") == std::string::npos),
@@ -69,10 +131,14 @@ void checkImportRecord(const ImportRecord& record, const Checker& check) {
         .that(record.filteredOut >= 0 && record.enteredLater >= 0 &&
                   record.rows >= static_cast<long long>(record.filteredOut) + record.enteredLater,
               "must hold filtered_out and entered_later, and none may be negative", std::to_string(record.rows));
+    for (const auto& [key, count] : {std::pair("without_row", record.withoutRow), std::pair("unsure", record.unsure),
+                                     std::pair("other_arms", record.otherArms), std::pair("left_out", record.leftOut)})
+        (check / key).that(count >= 0 && count <= mostRows, "must be from 0 to " + groupedText(mostRows));
+    (check / "first_day").that(record.firstDay == 0 || record.firstDay == 1, "must be 0 or 1");
     (check / "early_events").counts(record.earlyEvents, record.earlyEvents.size(), true);
     const DatedOutcomes& outcomes = record.outcomes;
     (check / "day_zero")
-        .that(!record.dayZero.empty() || (record.entry.empty() && outcomes.day.empty()),
+        .that(!record.dayZero.empty() || (record.entry.empty() && outcomes.day.empty() && record.patients.day.empty()),
               "is needed: days count from it");
     checkDays(record.entry, check / "entry");
     if (const auto zero = dayOf(record.dayZero), cutOff = dayOf(record.cutOff); zero && cutOff && !record.entry.empty())
@@ -81,13 +147,13 @@ void checkImportRecord(const ImportRecord& record, const Checker& check) {
     (check / "outcomes")
         .that(outcomes.arm.size() == outcomes.day.size() && outcomes.value.size() == outcomes.day.size(),
               "must have lists of equal length");
-    (check / "outcomes" / "arm")
-        .that(std::ranges::all_of(outcomes.arm, [](int arm) { return arm == 1 || arm == 2; }), "must be 1 or 2");
+    checkWithin(outcomes.arm, 1, static_cast<long long>(arms), check / "outcomes" / "arm");
+    checkKeptRows(record, arms, check / "patients");
 }
 
-bool isSound(const ImportRecord& record) {
+bool isSound(const ImportRecord& record, std::size_t arms) {
     std::vector<Problem> problems;
-    checkImportRecord(record, Checker(problems));
+    checkImportRecord(record, arms, Checker(problems));
     return problems.empty();
 }
 

@@ -8,13 +8,16 @@ namespace midcourse {
 /// The most days that a window, or the span of a trial's dates, may have.
 inline constexpr int longestSpan = 73'000;
 
-/// Whether the endpoint's data can come from a table with a row per patient.
-bool readsTables(const Endpoint& endpoint);
+/// The subjects that a source joins, or null.
+const Subjects* subjectsOf(const Trial& trial, const Source& source);
 
-/// `check` stands at the endpoint's `source`. An endpoint without one passes.
-void checkSource(const Trial& trial, const Endpoint& endpoint, const Checker& check);
+/// `check` stands at the trial's `subjects`. A trial without them passes.
+void checkSubjects(const Trial& trial, const Checker& check);
+/// `check` stands at the endpoint's `source`. An endpoint without one passes. `kind` is absent for a type that no table
+/// can give.
+void checkSource(const Trial& trial, const Endpoint& endpoint, std::optional<OutcomeKind> kind, const Checker& check);
 /// `check` stands at the data's `imported`.
-void checkImportRecord(const ImportRecord& record, const Checker& check);
-bool isSound(const ImportRecord& record);
+void checkImportRecord(const ImportRecord& record, std::size_t arms, const Checker& check);
+bool isSound(const ImportRecord& record, std::size_t arms);
 
 } // namespace midcourse

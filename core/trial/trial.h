@@ -40,6 +40,7 @@ struct Trial {
     std::optional<int> seed;
     bool openPooledEvents = false; ///< whether the open report may show events in both arms together
     std::optional<Timing> timing;
+    std::optional<Subjects> subjects;
     std::vector<Endpoint> endpoints;
     std::vector<TrialScenario> scenarios;
     std::vector<Look> looks;
@@ -57,6 +58,7 @@ struct Trial {
         key("seed", self.seed);
         key("open_pooled_events", self.openPooledEvents);
         key("timing", self.timing);
+        key("subjects", self.subjects);
         key("endpoints", self.endpoints, required);
         key("scenarios", self.scenarios);
         key("looks", self.looks);

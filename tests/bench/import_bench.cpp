@@ -50,7 +50,7 @@ void importMillionRows(benchmark::State& state, const std::string& keys, const s
         "arm": {"column": "arm", "values": ["Treated", "Control"]}, "outcome": )" +
                    outcome + "}}]}");
     while (state.KeepRunning()) {
-        const ImportProposal proposal = proposeImport(readTable(path), trial, 0, 19'990, {});
+        const ImportProposal proposal = proposeImport(Tables(QStringList{path}), trial, {0}, 19'990, {});
         if (state.range(0) == 1)
             saveTrial(*proposal.trial, folder.filePath("large.trial.json"));
     }
@@ -65,7 +65,7 @@ const std::string died = R"({"column": "died", "event": "yes", "no_event": "no"}
 
 BENCHMARK_CAPTURE(importMillionRows, binary, R"("type": "binary", "measure": "difference",
     "priors": [{"name": "Flat", "arms": [{"beta": [1, 1]}, {"beta": [1, 1]}]}])",
-                  died + R"(, "window": 30)")
+                  died + R"(, "window": 30, "late": "count")")
     ->Apply(thrice);
 BENCHMARK_CAPTURE(importMillionRows, normal, R"("type": "normal", "measure": "difference", "variances": "common",
     "priors": [{"name": "Reference"}])",

@@ -116,7 +116,7 @@ TEST_F(Commands, TheOpenReportIsTheSameWhateverTheOutcomesAndTheirDates) {
          R"("type": "survival", "measure": "hazard_ratio", "plan": [10, 50], "priors": {"name": "P", "effect": {"normal": [0, 2]}})"}) {
         std::vector<std::string> reports;
         for (const int variant : {0, 1}) {
-            const std::string window = mentions(endpoint, "binary") ? R"(, "window": 10)" : "";
+            const std::string window = mentions(endpoint, "binary") ? R"(, "window": 10, "late": "count")" : "";
             saveTrial(
                 trialWith(
                     2,

@@ -1,101 +1,125 @@
 #include "ui/import/mapping_form.h"
 
 #include "core/data/cell_text.h"
-#include "core/report/numbers.h"
+#include "core/numerics/no_result.h"
 #include "ui/forms/controls.h"
+#include "ui/import/form_layout.h"
 #include "ui/widgets/basics.h"
 
 #include <QFormLayout>
-#include <QScrollArea>
 
 namespace midcourse {
 namespace {
 
-/// The first option of a choice stands for none.
-template <class Enum>
-int placeOf(std::optional<Enum> value) {
-    return value ? static_cast<int>(*value) + 1 : 0;
-}
-
-template <class Enum>
-std::optional<Enum> chosenIn(const QComboBox& box) {
-    return box.currentIndex() > 0 ? std::optional(static_cast<Enum>(box.currentIndex() - 1)) : std::nullopt;
-}
-
-void collectControls(QLayout& layout, std::vector<QWidget*>& controls) {
-    for (int i = 0; i < layout.count(); ++i) {
-        QWidget* widget = layout.itemAt(i)->widget();
-        if (const auto* area = qobject_cast<QScrollArea*>(widget))
-            widget = area->widget();
-        if (widget && (widget->focusPolicy() & Qt::TabFocus) != 0)
-            controls.push_back(widget);
-        else if (QLayout* inner = widget ? widget->layout() : layout.itemAt(i)->layout())
-            collectControls(*inner, controls);
-    }
+QWidget* stackOfRows() {
+    auto* stack = new QWidget;
+    stack->setLayout(new QVBoxLayout);
+    stack->layout()->setContentsMargins({});
+    stack->layout()->setSpacing(4);
+    return stack;
 }
 
 } // namespace
 
-void orderTabs(QWidget& window) {
-    std::vector<QWidget*> controls;
-    collectControls(*window.layout(), controls);
-    for (std::size_t i = 1; i < controls.size(); ++i)
-        QWidget::setTabOrder(controls[i - 1], controls[i]);
-}
-
-QFormLayout* alignedForm(QWidget* parent) {
-    auto* form = new QFormLayout(parent);
-    form->setContentsMargins({});
-    form->setVerticalSpacing(5);
-    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    return form;
-}
-
-void addQuestion(QFormLayout* form, const QString& label, QWidget* field) {
-    Text* text = word(label);
-    text->setMinimumWidth(text->fontMetrics().horizontalAdvance("Date follow-up ended") + 2);
-    text->setAlignment(Qt::AlignLeft | Qt::AlignTop);
-    text->setContentsMargins(0, 4, 0, 0);
-    form->addRow(text, field);
-}
-
-MappingForm::MappingForm(const PickerContext& context, const Trial& trial, const Endpoint& endpoint,
-                         const Source& source)
-    : context_(context), rows_(alignedForm(this)), filters_(new QWidget) {
-    const bool survival = endpoint.type == EndpointType::Survival;
+MappingForm::MappingForm(const PickerContext& context, const std::vector<std::string>& arms,
+                         std::optional<OutcomeKind> kind, const Subjects& mapping)
+    : context_(context), rows_(alignedForm(this)), filters_(stackOfRows()) {
+    const Source& source = mapping.source;
     auto filters = source.where;
-    if (trial.arms.size() > 1 || source.arm) {
+    if (arms.size() > 1 || source.arm) {
         const CodedColumn arm = source.arm.value_or(CodedColumn());
         const auto own = filters.find(arm.column);
-        const bool othersLeftOut = own != filters.end() && own->second == arm.values;
+        const bool othersLeftOut = own != filters.end() && std::ranges::is_permutation(own->second, arm.values);
         if (othersLeftOut)
             filters.erase(own);
-        addQuestion(rows_, "Arm", arm_ = new ArmPicker(context, trial.arms, arm, othersLeftOut));
+        addQuestion(rows_, "Arm", arm_ = new ArmPicker(context, arms, arm, othersLeftOut));
     }
-    addQuestion(rows_, "Outcome", outcome_ = new OutcomePicker(context, endpoint.type, source.outcome));
-    id_ = addColumn("Patient identifier", source.id);
-    entry_ = addColumn("Date of entry", source.entry);
-    date_ = addColumn(survival ? "Date follow-up ended" : "Date outcome known", source.date);
-    time_ = addColumn(survival ? "Days followed" : "Days to outcome", source.time);
-    rows_->setRowVisible(time_, survival || !source.time.empty());
-    if (!survival) {
-        addQuestion(rows_, "Outcome window", window_ = new Entry("Outcome window"));
-        window_->setPlaceholderText("Days of follow-up it takes; 0 if none");
-        window_->setText(source.window ? QString::number(*source.window) : QString());
-        connect(window_, &QLineEdit::textChanged, this, context.changed);
-    }
-    addQuestion(rows_, "Lost to follow-up if",
-                lost_ = new SubsetPicker(context, "Lost to follow-up if", source.lost.value_or(CodedColumn())));
-    filters_->setLayout(new QVBoxLayout);
-    filters_->layout()->setContentsMargins({});
+    if (kind)
+        addQuestion(rows_, "Outcome",
+                    outcome_ = new OutcomePicker(context, *kind, source.outcome, source.missing.value_or(Codes())));
+    addColumn("Patient identifier", "Patient", &Source::id, source);
+    addColumn("Date of entry", "Entry", &Source::entry, source);
+    if (kind)
+        addOutcomeRows(*kind, source);
+    else
+        addSubjectRows(mapping);
     addQuestion(rows_, "Keep only rows with", filters_);
     for (const auto& [column, values] : filters)
         addFilter({column, values});
     addFilter({});
-    dateOrder_ =
-        addChoice("Order in dates", {"From the column", "Day first (dmy)", "Month first (mdy)", "Year first (ymd)"},
-                  placeOf(source.dateOrder));
-    decimal_ = addChoice("Decimal mark", {"From the column", "Point", "Comma"}, placeOf(source.decimal));
+    addMissing(source.missing);
+    addChoice("Order in dates", {"From the column", "Day first", "Month first", "Year first"}, &Source::dateOrder,
+              source);
+    addChoice("Decimal mark", {"From the column", "Point", "Comma"}, &Source::decimal, source);
+}
+
+void MappingForm::addOutcomeRows(OutcomeKind kind, const Source& source) {
+    const bool timed = kind == OutcomeKind::TimeToEvent;
+    addColumn(timed ? "Date follow-up ended" : "Date outcome known", "Date", &Source::date, source);
+    if (timed || !source.time.empty()) {
+        addColumn(timed ? "Time followed" : "Time to the outcome", "Time", &Source::time, source);
+        addChoice("Unit of time", {"From the table", "Days", "Weeks", "Months", "Years"}, &Source::timeUnit, source);
+        addChoice("The day of entry is", {"From the dates", "Day 0", "Day 1, as in CDISC"}, &Source::firstDay, source);
+    }
+    if (timed) {
+        addChoice("Seen before the cut-off", {"From the tables, or ask", "Still followed", "Follow-up has ended"},
+                  &Source::censored, source);
+        addChoice("No event and no time", {"Ask", "Event-free until the cut-off", "No follow-up yet"}, &Source::noTime,
+                  source);
+    } else {
+        auto* window = new Entry("Outcome window");
+        addQuestion(rows_, "Outcome window", window);
+        window->setPlaceholderText("Days of follow-up it takes; 0 if none");
+        window->setText(source.window ? QString::number(*source.window) : QString());
+        connect(window, &QLineEdit::textChanged, this, context_.changed);
+        fillers_.emplace_back([window](Subjects& filled) {
+            bool valid = true;
+            if (!window->text().trimmed().isEmpty())
+                filled.source.window = window->text().toInt(&valid);
+            if (!valid)
+                throw NoResult("The outcome window must be a whole number of days.");
+        });
+    }
+    if (kind == OutcomeKind::YesNo)
+        addChoice("An event after it", {"Ask", "Counts", "Does not count"}, &Source::late, source);
+    addQuestion(rows_, "Lost to follow-up if",
+                lost_ = new SubsetPicker(context_, "Lost to follow-up if", source.lost.value_or(CodedColumn())));
+}
+
+void MappingForm::addSubjectRows(const Subjects& subjects) {
+    const EndedColumns ended = subjects.ended.value_or(EndedColumns());
+    QComboBox* date = addColumn("Date of leaving", "Left", ended.date);
+    QComboBox* reason = addColumn("Reason for leaving", "Reason", ended.reason);
+    QComboBox* site = addColumn("Site", "Site", subjects.site);
+    fillers_.emplace_back([=](Subjects& filled) {
+        filled.site = chosenText(*site);
+        if (!chosenText(*date).empty())
+            filled.ended = {chosenText(*date), chosenText(*reason)};
+        else if (!chosenText(*reason).empty())
+            throw NoResult("A reason for leaving needs the date of leaving too.");
+    });
+    addColumns("Baseline numbers", &Subjects::numbers, subjects);
+    addColumns("Baseline groups", &Subjects::groups, subjects);
+}
+
+void MappingForm::addMissing(const std::optional<Codes>& missing) {
+    auto* entry = new Entry("No result if");
+    addQuestion(rows_, "No result if", entry);
+    const bool allReal = missing && missing->empty();
+    entry->setPlaceholderText(allReal ? "Every value is real" : "Such as -99; UNK");
+    QStringList texts;
+    for (const Code& code : missing.value_or(Codes()))
+        texts << qt(code.text);
+    entry->setText(texts.join("; "));
+    connect(entry, &QLineEdit::textChanged, this, context_.changed);
+    fillers_.emplace_back([=](Subjects& filled) {
+        Codes codes;
+        for (const QString& text : entry->text().split(';'))
+            if (!text.trimmed().isEmpty())
+                codes.push_back({text.trimmed().toStdString()});
+        if (allReal || !codes.empty())
+            filled.source.missing = codes;
+    });
 }
 
 void MappingForm::addFilter(const CodedColumn& filter) {
@@ -110,44 +134,74 @@ void MappingForm::addFilter(const CodedColumn& filter) {
     filters_->layout()->addWidget(filterPickers_.back());
 }
 
-QComboBox* MappingForm::addColumn(const QString& name, const std::string& chosen) {
+QComboBox* MappingForm::addColumn(const QString& name, const QString& role, const std::string& chosen) {
     QComboBox* box = columnBox(context_, name, chosen);
     connect(box, &QComboBox::currentIndexChanged, this, context_.changed);
     addQuestion(rows_, name, box);
+    columnRoles_.emplace_back(box, role);
     return box;
 }
 
-QComboBox* MappingForm::addChoice(const QString& name, const QStringList& options, int chosen) {
-    QComboBox* box = choiceBox(name, options);
-    box->setCurrentIndex(chosen);
+void MappingForm::addColumn(const QString& name, const QString& role, std::string Source::* key, const Source& source) {
+    fillers_.emplace_back(
+        [key, box = addColumn(name, role, source.*key)](Subjects& filled) { filled.source.*key = chosenText(*box); });
+}
+
+void MappingForm::addColumns(const QString& name, std::vector<std::string> Subjects::* key, const Subjects& subjects) {
+    QWidget* list = stackOfRows();
+    addQuestion(rows_, name, list);
+    for (const std::string& column : subjects.*key)
+        addToList(name, list, column);
+    addToList(name, list, {});
+    fillers_.emplace_back([=](Subjects& filled) {
+        for (const QComboBox* box : list->findChildren<QComboBox*>())
+            if (const std::string column = chosenText(*box);
+                !column.empty() && std::ranges::count(filled.*key, column) == 0)
+                (filled.*key).push_back(column);
+    });
+}
+
+void MappingForm::addToList(const QString& name, QWidget* list, const std::string& chosen) {
+    const int place = list->layout()->count() + 1;
+    QComboBox* box = columnBox(context_, QString("%1, %2").arg(name).arg(place), chosen);
+    list->layout()->addWidget(box);
+    columnRoles_.emplace_back(box, "Baseline");
+    connect(box, &QComboBox::currentIndexChanged, this, [=, this] {
+        if (place == list->layout()->count())
+            addToList(name, list, {});
+        context_.changed();
+    });
+}
+
+template <class Value>
+void MappingForm::addChoice(const QString& name, const QStringList& options, std::optional<Value> Source::* key,
+                            const Source& source) {
+    QComboBox* box = narrowBox(name, options);
+    box->setCurrentIndex(source.*key ? static_cast<int>(*(source.*key)) + 1 : 0);
     connect(box, &QComboBox::currentIndexChanged, this, context_.changed);
     addQuestion(rows_, name, box);
-    return box;
+    fillers_.emplace_back([=](Subjects& filled) {
+        if (box->currentIndex() > 0)
+            filled.source.*key = static_cast<Value>(box->currentIndex() - 1);
+    });
 }
 
-Source MappingForm::source() const {
-    Source source;
+Subjects MappingForm::mapping(bool armNeeded) const {
+    Subjects filled;
+    Source& source = filled.source;
     if (arm_)
-        arm_->fill(source);
-    source.outcome = outcome_->outcome();
-    source.lost = lost_->subset();
+        arm_->fill(source, armNeeded);
+    if (outcome_) {
+        source.outcome = outcome_->outcome();
+        source.lost = lost_->subset();
+    }
     for (const SubsetPicker* picker : filterPickers_)
         if (const auto filter = picker->subset();
             filter && !source.where.emplace(filter->column, filter->values).second)
             throw NoResult("There are two filters on " + cited(filter->column) + "; keep one.");
-    source.id = chosenText(*id_);
-    source.entry = chosenText(*entry_);
-    source.date = chosenText(*date_);
-    source.time = chosenText(*time_);
-    if (window_ && !window_->text().trimmed().isEmpty()) {
-        bool valid = false;
-        source.window = window_->text().toInt(&valid);
-        if (!valid)
-            throw NoResult("The outcome window must be a whole number of days.");
-    }
-    source.dateOrder = chosenIn<DateOrder>(*dateOrder_);
-    source.decimal = chosenIn<DecimalMark>(*decimal_);
-    return source;
+    for (const Filler& fill : fillers_)
+        fill(filled);
+    return filled;
 }
 
 std::map<std::size_t, QString> MappingForm::roles() const {
@@ -157,54 +211,13 @@ std::map<std::size_t, QString> MappingForm::roles() const {
             roles.emplace(column, role);
     };
     add(arm_ ? arm_->column() : "", "Arm");
-    add(outcome_->column(), "Outcome");
-    add(chosenText(*id_), "Patient");
-    add(chosenText(*entry_), "Entry");
-    add(chosenText(*date_), "Date");
-    add(chosenText(*time_), "Days");
-    add(lost_->column(), "Lost");
+    add(outcome_ ? outcome_->column() : "", "Outcome");
+    for (const auto& [box, role] : columnRoles_)
+        add(chosenText(*box), role);
+    add(lost_ ? lost_->column() : "", "Lost");
     for (const SubsetPicker* picker : filterPickers_)
         add(picker->column(), "Filter");
     return roles;
-}
-
-QString meaningOf(const Source& source, const std::vector<std::string>& arms, EndpointType type) {
-    std::vector<std::string> events;
-    for (const Code& code : source.outcome.event)
-        events.push_back(code.text);
-    std::vector<std::string> parts{type == EndpointType::Normal
-                                       ? "the outcome is " + cited(source.outcome.column)
-                                       : "the event is " + (events.empty() ? "no value" : citedList(events)) + " in " +
-                                             cited(source.outcome.column)};
-    for (std::size_t arm = 0; source.arm && arm < arms.size(); ++arm)
-        parts.push_back(arms[arm] + " is " + cited(source.arm->values[arm].text));
-    return qt(listText(parts) + ".");
-}
-
-QString inFormWords(QString message) {
-    static const std::vector<std::pair<QString, QString>> names{
-        {"source.time is needed, or else both entry and date", "choose the days followed, or else both dates"},
-        {"add a filter (where)", "tick “Leave out the other arms”"},
-        {"source.arm.column", "the arm"},
-        {"source.arm", "the choice of arms"},
-        {"source.outcome.column", "the outcome"},
-        {"source.outcome", "the choice of outcomes"},
-        {"source.lost.column", "the column of those lost"},
-        {"source.where", "the filter"},
-        {"source.id", "the patient identifier"},
-        {"source.entry", "the date of entry"},
-        {"source.date_order", "the order in dates"},
-        {"source.date", "the date of the outcome"},
-        {"source.time", "the column of days"},
-        {"source.window", "the outcome window"},
-        {"source.decimal", "the decimal mark"},
-        {"source.encoding", "the text encoding"}};
-    for (const auto& [key, name] : names)
-        message.replace(key, name);
-    QStringList lines = message.split('\n');
-    for (QString& line : lines)
-        line = qt(capitalised(line.toStdString())) + (line.endsWith('.') ? "" : ".");
-    return lines.join('\n');
 }
 
 } // namespace midcourse

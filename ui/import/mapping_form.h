@@ -6,47 +6,44 @@ class QLineEdit;
 
 namespace midcourse {
 
-/// The questions that make up a `Source`, apart from its sheet and encoding.
+/// The questions that make up an endpoint's source or the trial's subjects, apart from the table, sheet and encoding.
+/// For an endpoint, only the `source` of a `Subjects` is used.
 class MappingForm : public QWidget {
 public:
-    MappingForm(const PickerContext& context, const Trial& trial, const Endpoint& endpoint, const Source& source);
+    /// `kind` is absent for the subjects.
+    MappingForm(const PickerContext& context, const std::vector<std::string>& arms, std::optional<OutcomeKind> kind,
+                const Subjects& mapping);
 
     /// Throws NoResult with what is still to choose.
-    Source source() const;
+    Subjects mapping(bool armNeeded) const;
     /// What each chosen column is read as, by its place in the table.
     std::map<std::size_t, QString> roles() const;
 
 private:
+    using Filler = std::function<void(Subjects&)>;
+
+    void addOutcomeRows(OutcomeKind kind, const Source& source);
+    void addSubjectRows(const Subjects& subjects);
+    void addMissing(const std::optional<Codes>& missing);
     void addFilter(const CodedColumn& filter);
-    QComboBox* addColumn(const QString& name, const std::string& chosen);
-    QComboBox* addChoice(const QString& name, const QStringList& options, int chosen);
+    QComboBox* addColumn(const QString& name, const QString& role, const std::string& chosen);
+    void addColumn(const QString& name, const QString& role, std::string Source::* key, const Source& source);
+    void addColumns(const QString& name, std::vector<std::string> Subjects::* key, const Subjects& subjects);
+    void addToList(const QString& name, QWidget* list, const std::string& chosen);
+    /// The first option stands for none, and the others for the values from 0.
+    template <class Value>
+    void addChoice(const QString& name, const QStringList& options, std::optional<Value> Source::* key,
+                   const Source& source);
 
     PickerContext context_;
     QFormLayout* rows_;
+    std::vector<Filler> fillers_;
+    std::vector<std::pair<QComboBox*, QString>> columnRoles_;
     ArmPicker* arm_ = nullptr;
-    OutcomePicker* outcome_;
-    SubsetPicker* lost_;
+    OutcomePicker* outcome_ = nullptr;
+    SubsetPicker* lost_ = nullptr;
     QWidget* filters_;
     std::vector<SubsetPicker*> filterPickers_;
-    QComboBox* id_;
-    QComboBox* entry_;
-    QComboBox* date_;
-    QComboBox* time_;
-    QLineEdit* window_ = nullptr;
-    QComboBox* dateOrder_;
-    QComboBox* decimal_;
 };
-
-/// A form whose labels are as wide as those of the mapping, so that the two line up.
-QFormLayout* alignedForm(QWidget* parent = nullptr);
-void addQuestion(QFormLayout* form, const QString& label, QWidget* field);
-
-/// Makes Tab follow the layout, however late a control was added to it.
-void orderTabs(QWidget& window);
-
-/// The choices that reverse a result if they are wrong, as a sentence to confirm.
-QString meaningOf(const Source& source, const std::vector<std::string>& arms, EndpointType type);
-/// A refusal with the keys of the trial file replaced by the form's names for them.
-QString inFormWords(QString message);
 
 } // namespace midcourse

@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t mostValues = 60;
 
-/// As wide as there is room for, however long its options are.
+} // namespace
+
 QComboBox* narrowBox(const QString& name, const QStringList& options) {
     QComboBox* box = choiceBox(name, options);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -22,8 +23,6 @@ QComboBox* narrowBox(const QString& name, const QStringList& options) {
     box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     return box;
 }
-
-} // namespace
 
 QComboBox* columnBox(const PickerContext& context, const QString& name, const std::string& chosen) {
     const PatientTable& table = context.table;
@@ -131,8 +130,8 @@ void ArmPicker::offer(const Codes& chosen, bool othersLeftOut) {
     }
 }
 
-void ArmPicker::fill(Source& source) const {
-    if (column().empty() && arms_.size() == 1)
+void ArmPicker::fill(Source& source, bool needed) const {
+    if (column().empty() && !needed)
         return;
     if (boxes_.empty())
         throw NoResult("Choose the column that says which arm each patient is in.");
@@ -146,8 +145,8 @@ void ArmPicker::fill(Source& source) const {
         source.where[column()] = source.arm->values;
 }
 
-OutcomePicker::OutcomePicker(const PickerContext& shared, EndpointType type, const OutcomeColumn& outcome)
-    : CodePicker(shared, "Outcome", outcome.column), type_(type) {
+OutcomePicker::OutcomePicker(const PickerContext& shared, OutcomeKind type, const OutcomeColumn& outcome, Codes missing)
+    : CodePicker(shared, "Outcome", outcome.column), type_(type), missing_(std::move(missing)) {
     offer(outcome);
 }
 
@@ -156,7 +155,7 @@ void OutcomePicker::columnChosen(std::optional<std::size_t> column) {
 }
 
 void OutcomePicker::offer(const OutcomeColumn& outcome) {
-    if (type_ == EndpointType::Normal)
+    if (type_ == OutcomeKind::Measurement)
         return;
     Codes kept = outcome.event;
     kept.insert(kept.end(), outcome.noEvent.begin(), outcome.noEvent.end());
@@ -164,13 +163,15 @@ void OutcomePicker::offer(const OutcomeColumn& outcome) {
     boxes_.clear();
     const bool blankListed = isListed(kept, {});
     for (const FoundValue& value : values) {
-        const QString unlisted = !value.missing                       ? "Choose…"
-                                 : blankListed && !value.text.empty() ? "As a blank"
-                                                                      : "Pending";
+        QString unlisted = blankListed && !value.text.empty() ? "As a blank" : "Pending";
+        if (!value.missing)
+            unlisted = isListed(missing_, value) ? "No result" : "Choose…";
         QComboBox* box = boxes_.emplace_back(
             narrowBox(qt("Meaning of " + cited(value.text)),
-                      {unlisted, "The event", type_ == EndpointType::Survival ? "Censored" : "No event"}));
-        box->setCurrentIndex(isListed(outcome.event, value) ? 1 : isListed(outcome.noEvent, value) ? 2 : 0);
+                      {unlisted, "The event", type_ == OutcomeKind::TimeToEvent ? "Censored" : "No event"}));
+        box->setCurrentIndex(isListed(outcome.noEvent, value) ? 2 : 0);
+        if (isListed(outcome.event, value))
+            box->setCurrentIndex(1);
         connect(box, &QComboBox::currentIndexChanged, this, context.changed);
         rows->addRow(new Text(describe(value)), box);
     }
@@ -183,7 +184,7 @@ OutcomeColumn OutcomePicker::outcome() const {
     for (std::size_t i = 0; i < boxes_.size(); ++i)
         if (boxes_[i]->currentIndex() > 0)
             (boxes_[i]->currentIndex() == 1 ? outcome.event : outcome.noEvent).push_back(values[i].code);
-    if (type_ != EndpointType::Normal && outcome.event.empty() && outcome.noEvent.empty())
+    if (type_ != OutcomeKind::Measurement && outcome.event.empty() && outcome.noEvent.empty())
         throw NoResult("Choose which values of " + cited(column()) + " are the event, and which are not.");
     return outcome;
 }

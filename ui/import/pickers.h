@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/suggestion.h"
+#include "core/model/row_form.h"
 
 #include <QWidget>
 
@@ -18,6 +19,8 @@ struct PickerContext {
     std::function<void()> changed;
 };
 
+/// A choice as wide as there is room for, however long its options are.
+QComboBox* narrowBox(const QString& name, const QStringList& options);
 /// A choice among the table's columns. A name that the table lacks stays on offer, marked as such.
 QComboBox* columnBox(const PickerContext& context, const QString& name, const std::string& chosen);
 std::string chosenText(const QComboBox& box);
@@ -51,7 +54,7 @@ public:
     /// `othersLeftOut` says that a filter keeps just the arms' values.
     ArmPicker(const PickerContext& context, std::vector<std::string> arms, const CodedColumn& arm, bool othersLeftOut);
     /// Sets the arm, and its filter if there is one. Throws NoResult with what is still to choose.
-    void fill(Source& source) const;
+    void fill(Source& source, bool needed) const;
 
 private:
     void columnChosen(std::optional<std::size_t> column) override;
@@ -64,7 +67,7 @@ private:
 
 class OutcomePicker : public CodePicker {
 public:
-    OutcomePicker(const PickerContext& context, EndpointType type, const OutcomeColumn& outcome);
+    OutcomePicker(const PickerContext& context, OutcomeKind type, const OutcomeColumn& outcome, Codes missing);
     /// Throws NoResult with what is still to choose.
     OutcomeColumn outcome() const;
 
@@ -72,7 +75,8 @@ private:
     void columnChosen(std::optional<std::size_t> column) override;
     void offer(const OutcomeColumn& outcome);
 
-    EndpointType type_;
+    OutcomeKind type_;
+    Codes missing_;
     std::vector<QComboBox*> boxes_;
 };
 

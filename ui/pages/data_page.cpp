@@ -1,4 +1,5 @@
 #include "core/report/catalogue.h"
+#include "core/report/import/cut_csv.h"
 #include "core/trial/days.h"
 #include "core/trial/history.h"
 #include "ui/forms/data_form.h"
@@ -41,7 +42,7 @@ void buildLook(Form& form) {
     if (!look) {
         auto* card = new Card("No data yet");
         card->body()->addWidget(
-            new Text("Add a look to type in the data so far, or import a file with a row for each patient."));
+            new Text("Add a look to type in the data so far, or import a table of patients, or a folder of them."));
         card->body()->addStretch(1);
         form.body()->addWidget(card);
         return;
@@ -75,8 +76,8 @@ public:
         list_->setSpacing(3);
         list_->setWordWrap(true);
         looks->body()->addWidget(list_, 1);
-        for (QWidget* action :
-             {primary(button("Add a look", [this] { document.edit("Add a look", addLook); })), import_, remove_})
+        for (QWidget* action : {primary(button("Add a look", [this] { document.edit("Add a look", addLook); })),
+                                import_, importFolder_, savePatients_, remove_})
             looks->body()->addWidget(action);
         connect(list_, &QListWidget::currentRowChanged, &document, &Document::selectLook);
 
@@ -106,6 +107,11 @@ private:
         remove_->setEnabled(document.look() && *document.look() >= lockedLooks(trial) &&
                             !trial.looks[*document.look()].decision);
         import_->setEnabled(document.valid());
+        importFolder_->setEnabled(document.valid());
+        savePatients_->setVisible(document.valid() && document.look() &&
+                                  std::ranges::any_of(trial.looks[*document.look()].data, [](const auto& data) {
+                                      return data.second.imported.has_value();
+                                  }));
         tabs_->setVisible(trial.endpoints.size() > 1);
 
         const std::vector<std::string> ids{"looks", "meetings", "revisions",
@@ -122,7 +128,14 @@ private:
     QListWidget* list_ = new QListWidget;
     Tabs* tabs_ = endpointTabs();
     SectionGrid* grid_ = new SectionGrid;
-    QPushButton* import_ = button("Import a data file…", [this] { importTable(document, this); });
+    QPushButton* import_ = button("Import a data file…", [this] { importTables(document, this); });
+    QPushButton* importFolder_ = button("Import a folder of tables…", [this] {
+        if (const QString folder = askForFolder(this); !folder.isEmpty())
+            importTables(document, this, {folder});
+    });
+    QPushButton* savePatients_ = button("Save its patients as CSV…", [this] {
+        savePatients(this, [this] { return cutCsv(document.trial(), *document.look()); });
+    });
     QPushButton* remove_ = button("Remove this look", [this] {
         document.edit("Remove the look",
                       [look = *document.look()](Trial& trial) { trial.looks.erase(trial.looks.begin() + look); });

@@ -1,5 +1,6 @@
 #include "core/files/json_keys.h"
 #include "core/numerics/elicit.h"
+#include "core/outcomes/binary/binary_rows.h"
 #include "core/outcomes/binary/binary_sections.h"
 #include "core/outcomes/binary/one_arm_model.h"
 #include "core/outcomes/binary/play_the_winner_model.h"
@@ -98,22 +99,6 @@ std::vector<Composer> binarySections() {
             {"stopping-prior", Topic::Evidence, stoppingPriorSection}};
 }
 
-class CountTally final : public Tally {
-public:
-    explicit CountTally(std::size_t arms)
-        : counts_{.n = PerArm<int>::filled(arms), .events = PerArm<int>::filled(arms)} {}
-
-    void add(std::size_t arm, double value) override {
-        ++counts_.n[arm];
-        counts_.events[arm] += value == 1 ? 1 : 0;
-    }
-    Data data() const override { return counts_; }
-    bool agreesWith(const Data& data) const override { return data.n == counts_.n && data.events == counts_.events; }
-
-private:
-    Data counts_;
-};
-
 } // namespace
 
 OutcomeType binaryType() {
@@ -134,7 +119,7 @@ OutcomeType binaryType() {
                           twoArms}},
             .words = {describeRates, describeCounts, binaryMethod, "risk ratio"},
             .sections = binarySections,
-            .rows = RowReading{RowOutcome::YesNo, tallyOf<CountTally>},
+            .rows = &binaryRows,
             .yesNo = true,
             .dropBreakdown = [](Data& data) { partOf<ByCentre>(data) = {}; },
             .makeControlHistorical = makeControlHistorical};

@@ -1,5 +1,6 @@
 #include "core/files/json_keys.h"
 #include "core/outcomes/normal/normal_model.h"
+#include "core/outcomes/normal/normal_rows.h"
 #include "core/outcomes/shared/scores/score_sections.h"
 #include "core/outcomes/shared/scores/score_starters.h"
 #include "core/outcomes/types.h"
@@ -47,43 +48,6 @@ std::string normalDesignNote(const Study& study) {
                                                                     : ".");
 }
 
-/// Welford's running mean and sum of squares.
-class MeanTally final : public Tally {
-public:
-    explicit MeanTally(std::size_t arms)
-        : n_(PerArm<int>::filled(arms)), mean_(PerArm<double>::filled(arms)), squares_(mean_) {}
-
-    void add(std::size_t arm, double value) override {
-        const double step = value - mean_[arm];
-        mean_[arm] += step / ++n_[arm];
-        squares_[arm] += step * (value - mean_[arm]);
-    }
-
-    Data data() const override {
-        Means means{mean_};
-        for (std::size_t arm = 0; arm < n_.size(); ++arm)
-            means.sd.push_back(sd(arm));
-        return {.n = n_, .parts = means};
-    }
-
-    bool agreesWith(const Data& data) const override {
-        constexpr double roundingShare = 1e-8;
-        const auto& given = partOf<Means>(data);
-        for (std::size_t arm = 0; arm < n_.size(); ++arm)
-            if (std::max(std::abs(given.mean[arm] - mean_[arm]), std::abs(given.sd[arm] - sd(arm))) >
-                roundingShare * (std::abs(given.mean[arm]) + given.sd[arm]))
-                return false;
-        return data.n == n_;
-    }
-
-private:
-    double sd(std::size_t arm) const { return n_[arm] > 1 ? std::sqrt(squares_[arm] / (n_[arm] - 1)) : 0; }
-
-    PerArm<int> n_;
-    PerArm<double> mean_;
-    PerArm<double> squares_; ///< about the mean
-};
-
 } // namespace
 
 OutcomeType normalType() {
@@ -104,7 +68,7 @@ OutcomeType normalType() {
                           means<2>}},
             .words = {describeMeanPrior, describeMeans, normalMethod},
             .sections = [] { return scoreSections({normalPredictionNote, normalDesignNote}); },
-            .rows = RowReading{RowOutcome::Measurement, tallyOf<MeanTally>}};
+            .rows = &normalRows};
 }
 
 } // namespace midcourse

@@ -3,6 +3,7 @@
 #include "core/outcomes/shared/scores/score_starters.h"
 #include "core/outcomes/survival/hazard_ratio_model.h"
 #include "core/outcomes/survival/landmark_model.h"
+#include "core/outcomes/survival/survival_rows.h"
 #include "core/outcomes/survival/survival_sections.h"
 #include "core/outcomes/types.h"
 
@@ -169,7 +170,7 @@ OutcomeType survivalType() {
                       .measureDetail = survivalDetail,
                       .caveat = extrapolation},
             .sections = survivalSections,
-            .rows = RowReading{RowOutcome::FollowUp}};
+            .rows = &survivalRows};
 }
 
 } // namespace midcourse

@@ -1,6 +1,6 @@
 #include "core/report/import/accounting.h"
 
-#include "core/data/dated_data.h"
+#include "core/data/kept_rows.h"
 #include "core/report/wording.h"
 
 namespace midcourse {
@@ -25,10 +25,10 @@ void flagFalls(const Trial& trial, const Endpoint& endpoint, std::size_t look, s
         if (!fewer)
             flag("patients entered", arm, then.entered[arm], now.entered[arm]);
         flag("events", arm, then.events[arm], now.events[arm]);
-        if (!fewer && endpoint.type == EndpointType::Binary)
+        if (!fewer && kindOf(endpoint) == OutcomeKind::YesNo)
             flag("patients without the event", arm, then.analysed[arm] - then.events[arm],
                  now.analysed[arm] - now.events[arm]);
-        if (endpoint.type != EndpointType::Survival)
+        if (kindOf(endpoint) != OutcomeKind::TimeToEvent)
             flag("patients lost", arm, then.lost[arm], now.lost[arm]);
     }
 }
@@ -37,29 +37,32 @@ void flagFalls(const Trial& trial, const Endpoint& endpoint, std::size_t look, s
 
 Section accountingSection(const Trial& trial, const Endpoint& endpoint, const Data& data) {
     const ImportRecord& record = *data.imported;
-    const bool twoArms = trial.arms.size() > 1;
+    const bool byArms = trial.arms.size() > 1;
     Table table{{"Rows"}};
-    if (twoArms)
+    if (byArms)
         table.header.insert(table.header.end(), trial.arms.begin(), trial.arms.end());
-    table.header.emplace_back(twoArms ? "All" : "Number");
-    const auto add = [&](const char* name, const Size& byArm, int all, Tone tone = Tone::Plain, bool strong = false) {
+    table.header.emplace_back(byArms ? "All" : "Number");
+    const auto add = [&](const char* name, const PerArm<int>& byArm, int all, Tone tone = Tone::Plain,
+                         bool strong = false) {
         auto& row = table.rows.emplace_back(1, Cell(name, tone, strong));
-        for (std::size_t arm = 0; twoArms && arm < 2; ++arm)
+        for (std::size_t arm = 0; byArms && arm < trial.arms.size(); ++arm)
             row.emplace_back(byArm.empty() ? "" : groupedText(byArm[arm]), tone);
-        row.emplace_back(groupedText(all), tone, strong);
+        row.emplace_back((all < 0 ? "−" : "") + groupedText(std::abs(all)), tone, strong);
     };
-    const auto addArms = [&](const char* name, const Size& byArm, Tone tone = Tone::Plain) {
+    const auto addArms = [&](const char* name, const PerArm<int>& byArm, Tone tone = Tone::Plain) {
         add(name, byArm, byArm.total(), tone);
     };
     const Headcount count(data, trial.arms.size());
-    const bool survival = endpoint.type == EndpointType::Survival;
+    const bool survival = kindOf(endpoint) == OutcomeKind::TimeToEvent;
     addArms("Analysed", count.analysed);
-    if (endpoint.type != EndpointType::Normal)
+    if (kindOf(endpoint) != OutcomeKind::Measurement)
         addArms("   of whom with the event", count.events, Tone::Muted);
     addArms(survival ? "   still followed" : "Outcome pending", count.pending, survival ? Tone::Muted : Tone::Plain);
-    addArms(survival ? "   lost to follow-up" : "Lost to follow-up", count.lost, survival ? Tone::Muted : Tone::Plain);
+    addArms(survival ? "   follow-up ended" : "Lost to follow-up", count.lost, survival ? Tone::Muted : Tone::Plain);
     add("Entered after the cut-off", {}, record.enteredLater);
     add("Left out by a filter", {}, record.filteredOut);
+    if (record.withoutRow > 0)
+        add("Counted above, with no row yet", {}, -record.withoutRow, Tone::Muted);
     add("In the file", {}, record.rows, Tone::Plain, true);
 
     Section section{.title = "Every row of " + record.file,
@@ -67,11 +70,9 @@ Section accountingSection(const Trial& trial, const Endpoint& endpoint, const Da
                     .table = table};
     if (std::string early = earlyEventsText(trial, record); !early.empty())
         section.sentences.push_back(std::move(early));
-    if (!record.entry.empty()) {
-        const Day zero = *dayOf(record.dayZero);
-        section.notes.push_back("Patients entered from " + dateText(isoDate(zero + record.entry.front())) + " to " +
-                                dateText(isoDate(zero + record.entry.back())) + ".");
-    }
+    if (record.otherArms > 0)
+        section.sentences.push_back(countText(record.otherArms, "more patient has", "more patients have") +
+                                    " been enrolled in arms that this analysis leaves out.");
     if (!record.sha256.empty())
         section.notes.push_back("SHA-256 " + record.sha256);
     return section;
@@ -81,12 +82,14 @@ std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint
     const ImportRecord& record = *trial.looks[look].find(endpoint.name)->imported;
     const std::string& date = trial.looks[look].date;
     std::vector<std::string> cautions;
+    if (record.unsure > 0)
+        cautions.push_back(unsureText(record) + " They are taken as still followed until the mapping says which.");
     for (std::size_t before = look; before-- > 0;) {
         const Data* data = trial.looks[before].find(endpoint.name);
         if (!data)
             continue;
         flagFalls(trial, endpoint, look, before, cautions);
-        if (data->imported && data->imported->sha256 == record.sha256 && data->imported->cutOff == record.cutOff)
+        if (data->imported && isSameCut(*data->imported, record))
             cautions.push_back("The file and the cut-off are the same as at " + lookTitle(trial, before, false) + ".");
         if (!date.empty() && date < trial.looks[before].date)
             cautions.push_back("This look is dated before " + lookTitle(trial, before) + ".");
@@ -101,15 +104,24 @@ std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint
     return cautions;
 }
 
+std::string unsureText(const ImportRecord& record) {
+    return "The table does not say whether the follow-up of " + countText(record.unsure, "patient") +
+           ", last seen without the event before the cut-off, goes on or has ended.";
+}
+
+std::string byArmText(const Trial& trial, const PerArm<int>& counts) {
+    std::vector<std::string> parts;
+    for (std::size_t arm = 0; arm < trial.arms.size(); ++arm)
+        parts.push_back(groupedText(counts[arm]) + inArm(trial, arm));
+    return trial.arms.size() > 1 ? " (" + listText(parts, ", ") + ")" : "";
+}
+
 std::string earlyEventsText(const Trial& trial, const ImportRecord& record) {
     const PerArm<int>& early = record.earlyEvents;
     if (early.total() == 0)
         return {};
-    const std::string byArm = trial.arms.size() > 1 ? " (" + groupedText(early[0]) + inArm(trial, 0) + ", " +
-                                                          groupedText(early[1]) + inArm(trial, 1) + ")"
-                                                    : "";
     return "Among the patients pending, " + groupedText(early.total()) + (early.total() == 1 ? " has" : " have") +
-           " already had the event" + byArm +
+           " already had the event" + byArmText(trial, early) +
            ". They count once their follow-up would be complete; counting them sooner would overstate the rate.";
 }
 

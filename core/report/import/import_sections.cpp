@@ -1,14 +1,16 @@
-#include "core/data/dated_data.h"
+#include "core/data/kept_rows.h"
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
 #include "core/report/import/accounting.h"
+#include "core/report/import/cut_changes.h"
 #include "core/report/import/forecast.h"
+#include "core/report/import/numbers_read.h"
 
 namespace midcourse {
 namespace {
 
 const ImportRecord* recordOf(const Study& study) {
-    return recordOf(study.endpoint(), study.data(), study.model().arms());
+    return recordOf(study.model().trial(), study.endpoint(), study.data());
 }
 
 std::optional<Section> dataCutSection(const Study& study) {
@@ -23,6 +25,21 @@ std::optional<Section> dataCutSection(const Study& study) {
     for (const std::string& caution : cautionsAt(trial, study.endpoint(), study.results().stage().look))
         section.sentences.push_back("Caution: " + caution);
     return section;
+}
+
+std::optional<Section> mappingSection(const Study& study) {
+    const ImportRecord* record = recordOf(study);
+    if (!record || record->mapping.empty())
+        return std::nullopt;
+    return Section{.title = "How " + record->file + " was read", .sentences = record->mapping};
+}
+
+std::optional<Section> numbersSection(const Study& study) {
+    return recordOf(study) ? numbersReadSection(study.data()) : std::nullopt;
+}
+
+std::optional<Section> sinceLastCutSection(const Study& study) {
+    return recordOf(study) ? cutChangesSection(study.model(), study.results().stage().look) : std::nullopt;
 }
 
 std::optional<Section> earlyEventsSection(const Study& study) {
@@ -41,20 +58,23 @@ std::optional<Axis> stepByStep(const Study& study, std::size_t mostSteps,
         return std::nullopt;
     const Endpoint& endpoint = study.endpoint();
     const auto& patients = study.data().patients;
-    // Each step of a time to an event goes through every patient, and fits a curve if there is a landmark.
-    const std::size_t affordable =
-        !patients ? mostSteps : (study.model().finalFollowUp() ? 3'000 : 60'000) / (patients->time.size() + 100);
+    // Each step goes through every patient. For a time to an event it fits a model too, or with a landmark a curve.
+    std::size_t work = 30'000'000;
+    if (patients)
+        work = study.model().finalFollowUp() ? 3'000 : 60'000;
+    const std::size_t affordable = work / (study.data().imported->entered() + 100);
     const std::string unit = patients ? "event" : "patient";
     int count = 0;
-    replay(endpoint, study.data(), std::clamp<std::size_t>(affordable, 6, mostSteps), [&](Day day, const Data& data) {
-        count = patients ? Headcount(data, study.model().arms()).events.total() : data.n.total();
-        try {
-            visit(count, countText(count, unit) + ", " + dateText(isoDate(day)) + ": ", data);
-        } catch (const NoResult&) {
-            // The first few patients may allow no posterior.
-            return;
-        }
-    });
+    replay(study.model().trial(), endpoint, study.data(), std::clamp<std::size_t>(affordable, 6, mostSteps),
+           [&](Day day, const Data& data) {
+               count = patients ? Headcount(data, study.model().arms()).events.total() : data.n.total();
+               try {
+                   visit(count, countText(count, unit) + ", " + dateText(isoDate(day)) + ": ", data);
+               } catch (const NoResult&) {
+                   // The first few patients may allow no posterior.
+                   return;
+               }
+           });
     if (count < 2)
         return std::nullopt;
     return Axis{.title = patients ? "Events, in the order in which they occurred"
@@ -94,9 +114,9 @@ std::optional<Section> estimateHistorySection(const Study& study) {
         figure.guidelines.push_back({scale.shown(aim), false});
     }
     figure.y = measureAxis(words, rangeAround(intervals, study.model().traits().support, scale));
-    figure.y.title = capitalised(words.measure()) + (scale.suffix.empty()  ? ""
-                                                     : scale.suffix == "%" ? " (%)"
-                                                                           : " (points)");
+    figure.y.title = capitalised(words.measure());
+    if (!scale.suffix.empty())
+        figure.y.title += scale.suffix == "%" ? " (%)" : " (points)";
     return Section{.title = stepTitle(study, "The estimate"),
                    .subtitle = "median and " + thresholdText(level) + " interval",
                    .figure = figure};
@@ -125,8 +145,14 @@ Section eventsAhead(const Study& study, const std::vector<Day>& entries, const s
     const Data& data = study.data();
     const Headcount count(data, study.model().arms());
     const auto& times = data.patients->time;
+    // Counting patients who have finished would promise events that can never come.
+    if (data.imported->unsure > 0)
+        return {
+            .title = "When the events will have occurred",
+            .sentences = {"There is no forecast, since it is not known how many patients are still followed. Importing "
+                          "the table in the window asks about that."}};
     PooledFollowUp followUp{endOfFollowUp(data), count.events.total(), count.pending.total(), count.lost.total(),
-                            std::accumulate(times.begin(), times.end(), 0.0)};
+                            std::accumulate(times.begin(), times.end(), 0.0) * daysIn(data.imported->timeUnit)};
     if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); }); pace && pace->patients > 0)
         followUp.enrolment = pace;
     return eventForecast(eventDays(data), entries.front(), followUp, milestones);
@@ -135,7 +161,7 @@ Section eventsAhead(const Study& study, const std::vector<Day>& entries, const s
 std::optional<Section> aheadSection(const Study& study) {
     const ImportRecord* record = recordOf(study);
     const auto& plan = study.endpoint().plan;
-    if (!record || record->entry.empty() || !study.hasFuture())
+    if (!record || record->entry.empty() || record->unitUnknown || !study.hasFuture())
         return std::nullopt;
     std::vector<Milestone> milestones{{"final analysis", plan.back().total()}};
     if (const std::size_t next = study.results().stage().reached; next + 1 < plan.size())
@@ -144,7 +170,8 @@ std::optional<Section> aheadSection(const Study& study) {
     if (study.model().traits().plansEvents)
         return eventsAhead(study, entries, milestones);
     const auto& source = study.endpoint().source;
-    const double wait = study.model().finalFollowUp().value_or(source ? source->window.value_or(0) : 0);
+    const auto landmark = study.model().finalFollowUp();
+    const double wait = landmark ? *landmark * daysIn(record->timeUnit) : source.value_or(Source()).window.value_or(0);
     return enrolmentForecast(entries, dayOf(record->cutOff).value_or(entries.back()), milestones, wait);
 }
 
@@ -155,7 +182,10 @@ std::vector<Composer> importSections() {
             {"estimate-history", Topic::History, estimateHistorySection},
             {"evidence-history", Topic::History, evidenceHistorySection},
             {"forecast", Topic::History, aheadSection},
-            {"data-cut", Topic::History, dataCutSection}};
+            {"cut-changes", Topic::History, sinceLastCutSection},
+            {"data-cut", Topic::History, dataCutSection},
+            {"numbers-read", Topic::History, numbersSection},
+            {"mapping", Topic::History, mappingSection}};
 }
 
 } // namespace midcourse

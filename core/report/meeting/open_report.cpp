@@ -39,13 +39,19 @@ OpenFacts openFactsOf(const Trial& trial, std::optional<std::size_t> look) {
     for (std::size_t i = eventDriven ? primary.stage().look : 0; i < primary.stages().size(); ++i)
         if (const Data* data = trial.looks[i].find(primary.endpoint().name))
             if (const auto enrolled = model.patientsEntered(*data))
-                facts.cuts.push_back({trial.looks[i].date, *enrolled});
+                facts.cuts.push_back(
+                    {trial.looks[i].date,
+                     *enrolled + (data->imported ? data->imported->otherArms + data->imported->leftOut : 0)});
+    // A target or a forecast for some of the arms would, beside the total, give the size of the others.
+    facts.someArmsLeftOut = primary.data().imported && primary.data().imported->otherArms > 0;
+    if (facts.someArmsLeftOut)
+        facts.plannedPatients.reset();
     if (facts.plannedPatients)
         facts.enrolmentForecast = enrolmentAhead(primary.data(), latest.date, *facts.plannedPatients);
 
     const Data totals = model.summary(primary.data());
     const bool bothEnrolled = totals.n.size() != 2 || totals.n[0] * totals.n[1] != 0;
-    if (trial.openPooledEvents && hasConcurrentControl(trial) && bothEnrolled &&
+    if (trial.openPooledEvents && !facts.someArmsLeftOut && hasConcurrentControl(trial) && bothEnrolled &&
         (eventDriven || !totals.events.empty()))
         facts.events = {eventDriven ? model.evaluated(primary.data()).total() : totals.events.total(),
                         eventDriven && !plan.empty() ? std::optional(plan.back().total()) : std::nullopt,
@@ -83,7 +89,10 @@ Report openReport(const OpenFacts& facts) {
             chapter.sections.push_back(*facts.events->forecast);
     }
     Section closing{.notes = {"This report holds nothing by arm, and no result."}};
-    if (!facts.enrolmentForecast)
+    if (facts.someArmsLeftOut)
+        closing.notes.emplace_back(
+            "The count is of every arm. The plan covers only some of them, so enrolment has no target or forecast.");
+    else if (!facts.enrolmentForecast)
         closing.notes.emplace_back(
             facts.plannedPatients
                 ? "A forecast of enrolment needs dates of entry, which come with an imported data file."

@@ -24,6 +24,7 @@ struct OpenFacts {
     std::string comment;
     std::vector<Cut> cuts;
     std::optional<int> plannedPatients;
+    bool someArmsLeftOut = false;             ///< of the analysis, but not of the counts here
     std::optional<Section> enrolmentForecast; ///< from the days of entry alone
     std::optional<PooledEvents> events;       ///< only where the plan allows it
     bool operator==(const OpenFacts&) const = default;

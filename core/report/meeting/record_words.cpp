@@ -1,5 +1,6 @@
 #include "core/report/meeting/record_words.h"
 
+#include "core/report/import/cut_changes.h"
 #include "core/report/numbers.h"
 #include "core/trial/history.h"
 
@@ -22,6 +23,7 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
                "the advice was: " + lock.advice + ".";
     };
     const Look& look = trial.looks[index];
+    std::ranges::move(vanishedResults(trial, index), std::back_inserter(verdict.conflicts));
     if (const ChangesSinceLock changes = changesSinceLock(trial, index); changes.any())
         verdict.cautions.push_back("These results use " + changesText(changes) +
                                    (unrecorded(trial).any() ? ", not yet on record" : "") + ". As reported on " +

@@ -51,7 +51,7 @@ public:
             addFor(studies_.front(), {"posterior", "priors"});
         } else if (id == "accrual") {
             add(patientsSection(results_));
-            addForEach({"data-cut", "early-events", "forecast"});
+            addForEach({"data-cut", "cut-changes", "early-events", "forecast", "numbers-read", "mapping"});
         } else if (id == "results") {
             std::vector<std::string> ids = sectionIds(Topic::Overview);
             std::ranges::copy(sectionIds(Topic::Estimates), std::back_inserter(ids));
@@ -175,9 +175,12 @@ private:
                           trial_.record.digest);
             for (std::size_t look = 0; results_.look && look <= *results_.look; ++look) {
                 for (const auto& [name, data] : results_.trial->looks[look].data)
-                    if (data.imported)
-                        addDigest(data.imported->file + " (" + name + ", " + lookTitle(trial_, look, false) + ")",
-                                  data.imported->sha256);
+                    if (const auto& record = data.imported) {
+                        const std::string use = " (" + name + ", " + lookTitle(trial_, look, false) + ")";
+                        addDigest(record->file + use, record->sha256);
+                        if (!record->subjectsFile.empty() && record->subjectsFile != record->file)
+                            addDigest(record->subjectsFile + use, record->subjectsSha256);
+                    }
             }
         }
         add(Section{.table = table});

@@ -1,5 +1,5 @@
 #include "core/data/accrual.h"
-#include "core/data/dated_data.h"
+#include "core/data/kept_rows.h"
 #include "core/report/catalogue.h"
 #include "tests/core/data/import_support.h"
 
@@ -108,10 +108,11 @@ TEST(History, FollowsThePosteriorPatientByPatient) {
 }
 
 TEST(History, OfSurvivalIsWhatEarlierCutOffsGive) {
-    const Trial trial = sourced(2, hazardKeys, std::string(armKeys) + yesNoKeys + R"(, "entry": "in", "time": "t")");
+    const Trial trial = sourced(
+        2, hazardKeys, std::string(armKeys) + yesNoKeys + R"(, "entry": "in", "time": "t", "time_unit": "days")");
     const char* text = "arm,y,in,t\nA,yes,2026-01-01,9\nB,no,2026-01-03,30\nB,yes,2026-01-05,2\nA,yes,2026-01-09,12\n";
     int steps = 0;
-    replay(trial.endpoints[0], cutOf(trial, text).data, 100, [&](Day day, const Data& then) {
+    replay(trial, trial.endpoints[0], cutOf(trial, text).data, 100, [&](Day day, const Data& then) {
         ++steps;
         EXPECT_EQ(then.patients, cutOf(trial, text, isoDate(day)).data.patients);
     });
@@ -127,8 +128,8 @@ TEST(Forecast, OfEnrolmentIgnoresOutcomes) {
 
 TEST(History, IsLeftOutOnceTheDataOrTheRecordAreEdited) {
     for (const auto& edit : std::vector<std::function<void(Data&)>>{
-             [](Data& data) { --data.events[0]; }, [](Data& data) { data.imported->outcomes.arm[0] = 2; },
-             [](Data& data) { data.imported->outcomes.value.clear(); },
+             [](Data& data) { --data.events[0]; }, [](Data& data) { data.imported->patients.arm[0] = 2; },
+             [](Data& data) { data.imported->patients.value.clear(); },
              [](Data& data) { data.imported->dayZero = "x"; },
              [](Data& data) { data.imported->entry.back() = 2'000'000'000; }}) {
         Trial trial = importedTrial("yyynyy");

@@ -12,6 +12,8 @@ namespace {
 constexpr std::array packages{Package::SasTransport, Package::Sas, Package::Stata, Package::Spss,
                               Package::SpssPortable};
 
+constexpr const char* afterAll = "2030-01-01";
+
 const Trial& twoRates() {
     static const Trial trial = sourced(2, twoRatesKeys, std::string(armKeys) + yesNoKeys);
     return trial;
@@ -21,7 +23,7 @@ Trial packageTrial(Package package) {
     const bool labelled = package != Package::SasTransport && package != Package::Sas;
     return sourced(2, twoRatesKeys,
                    std::string(labelled ? armKeys : R"("arm": {"column": "arm", "values": [1, 2]},)") +
-                       R"("outcome": {"column": "y", "event": [1], "no_event": [0]}, "entry": "entry")");
+                       R"("outcome": {"column": "y", "event": [1], "no_event": [0]}, "entry": "entry", "window": 0)");
 }
 
 std::string twoPatients(const std::string& entry) {
@@ -51,8 +53,8 @@ TEST(DelimitedText, ReadsTheUsualEncodings) {
     const Trial trial =
         sourced(1, rateKeys, R"("outcome": {"column": "état", "event": "guéri", "no_event": "décédé"})");
     const QString text = "état;remarque\nguéri;le patient est sorti de la clinique\ndécédé;dans les deux jours\n";
-    for (const auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE,
-                                QStringEncoder::Utf32LE, QStringEncoder::Latin1}) {
+    for (const auto encoding :
+         {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE, QStringEncoder::Utf32LE}) {
         const QByteArray bytes = QStringEncoder(encoding, QStringEncoder::Flag::WriteBom).encode(text);
         EXPECT_EQ(cutOf(trial, bytes.toStdString()).data.n, Size{2}) << encoding;
     }
@@ -86,7 +88,7 @@ TEST(DelimitedText, RefusesWhatDoesNotLineUp) {
              {"arm,y\nA,yes\nB,n\"o\n", "quotation mark in row 3"},
              {"arm,y,Y\nA,yes,no\n", "several columns"},
              {"id,arm,y\n1,A,yes\nTotal,A,\n", "a total"},
-             {"id,arm,y\n1,A,yes\nExported by the registry,,\n", "a note"},
+             {"id,arm,y\nJones,A,yes\nVan der Berg,,\n", "a note"},
              {"\xD0\xCF\x11\xE0 older", ".xls"},
              {"arm,y\n" + std::string(20'000, ',') + "\n", "16,384 columns"},
              {"arm,y\n" + std::string(2'100'000, '\n'), "2,000,000 rows"}})
@@ -132,7 +134,7 @@ TEST(Workbook, ReadsDatesInBothEpochs) {
         EXPECT_EQ(data.events, (Size{1, 0}));
     }
     EXPECT_TRUE(mentions(refusalOfCut(trial, bookWith(R"(<c s="3"><v>46083</v></c>)")), "serial number"));
-    EXPECT_TRUE(mentions(refusalOfCut(trial, bookWith("<c><f>A1</f></c>")), "NOT-CALCULATED"));
+    EXPECT_TRUE(mentions(refusalOfCut(trial, bookWith("<c><f>A1</f></c>")), "never calculated"));
 }
 
 TEST(Workbook, FindsTheSheetOrAsksForIt) {
@@ -165,7 +167,8 @@ TEST(Workbook, RefusesMergedCellsDamageAndBombs) {
 TEST(PackageFile, GivesLabelsDatesAndMissingValues) {
     for (const Package package : packages) {
         SCOPED_TRACE(packageFileName(package));
-        const Data data = cutOf(packageTrial(package), packageFile(package, 13), {}, packageFileName(package)).data;
+        const Data data =
+            cutOf(packageTrial(package), packageFile(package, 13), afterAll, packageFileName(package)).data;
         EXPECT_EQ(data.n, (Size{6, 6}));
         EXPECT_EQ(data.events, (Size{2, 2}));
         EXPECT_EQ(data.pending, (Size{1, 0}));
@@ -186,7 +189,8 @@ TEST(PackageFile, IsNeverReadInPart) {
         const Trial trial = packageTrial(package);
         for (std::size_t size = 0; size < bytes.size(); size += bytes.size() > 5000 ? 64 : 1) {
             const std::string refusal = refusalOf([&] {
-                EXPECT_EQ(cutOf(trial, bytes.substr(0, size), {}, packageFileName(package)).data.imported->rows, 9)
+                EXPECT_EQ(cutOf(trial, bytes.substr(0, size), afterAll, packageFileName(package)).data.imported->rows,
+                          9)
                     << packageFileName(package) << " cut to " << size;
             });
             // A portable file ends with padding that holds nothing.
@@ -196,7 +200,7 @@ TEST(PackageFile, IsNeverReadInPart) {
     }
     const std::string old = packageFile(Package::Stata, 9, 114);
     const Trial stata = packageTrial(Package::Stata);
-    EXPECT_EQ(cutOf(stata, old, {}, "cut.dta").data.imported->rows, 9);
+    EXPECT_EQ(cutOf(stata, old, afterAll, "cut.dta").data.imported->rows, 9);
     EXPECT_TRUE(mentions(refusalOfCut(stata, old.substr(0, old.size() - 1), {}, "cut.dta"), "cut short"));
     const std::string one = packageFile(Package::SasTransport, 9);
     EXPECT_TRUE(mentions(refusalOfCut(packageTrial(Package::SasTransport), one + one.substr(240), {}, "cut.xpt"),
@@ -209,7 +213,7 @@ void expectSoundUnderMutation(const Trial& trial, const std::string& name, const
     int refused = 0;
     for (int round = 0; round < rounds; ++round) {
         try {
-            const Data data = cutOf(trial, mutant(), {}, name).data;
+            const Data data = cutOf(trial, mutant(), "2099-12-31", name).data;
             EXPECT_EQ(data.n.total() + data.pending.total(), data.imported->rows) << name << " " << round;
         } catch (const Refusal&) {
             ++refused;
@@ -233,7 +237,8 @@ TEST(TableFile, SurvivesMutation) {
         }
         return bytes;
     };
-    const Trial dated = sourced(2, twoRatesKeys, std::string(armKeys) + yesNoKeys + R"(, "entry": "entry")");
+    const Trial dated =
+        sourced(2, twoRatesKeys, std::string(armKeys) + yesNoKeys + R"(, "entry": "entry", "window": 0)");
     const std::string text = "Title\narm,y,entry\nA,yes,28/02/2026\n\"B\",no,2 Mar 2026\nA,NA,2026-03-04\n";
     expectSoundUnderMutation(dated, "cut.csv", [&] { return mutated(text); }, 2000);
     const auto parts = workbookParts({{"Data", twoPatients(R"(<c r="C2" s="1"><v>46083</v></c>)")}});

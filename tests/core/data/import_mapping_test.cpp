@@ -105,10 +105,10 @@ TEST(Mapping, NamesTheRowAndTheValueAtFault) {
 }
 
 TEST(Mapping, SaysWhatAFilterLeavesOutAndWhatItNeverFinds) {
-    const Trial trial = rateTrial(R"(, "where": {"site": ["Oslo", "Lyons"]})");
+    const Trial trial = rateTrial(R"(, "where": {"site": ["Oslo", "Paris"]})");
     const DataCut cut = cutOf(trial, "site,y\nOslo,yes\nLyon,no\nLyon,no\n");
-    EXPECT_TRUE(mentions(cut.notes.at(0), "“Lyon” (2)"));
-    EXPECT_TRUE(mentions(cut.cautions.at(0), "“Lyons”"));
+    EXPECT_TRUE(mentions(cut.notes.back(), "“Lyon” (2)"));
+    EXPECT_TRUE(mentions(cut.cautions.at(0), "“Paris”"));
     EXPECT_TRUE(mentions(refusalOfCut(trial, "site,y\nRome,no\n"), "keeps no row"));
 }
 
@@ -131,7 +131,7 @@ TEST(CutOff, HoldsBinaryOutcomesBackUntilTheirWindowHasPassed) {
     EXPECT_EQ(data.lost, Size{1});
     EXPECT_EQ(data.imported->earlyEvents, Size{1});
     EXPECT_EQ(data.imported->enteredLater, 1);
-    EXPECT_EQ(data.imported->outcomes, (DatedOutcomes{{10, 30}, {1, 1}, {1, 0}}));
+    EXPECT_EQ(data.imported->patients.day, (std::vector{10, 0, 0, 0, 30, 0, 0, 0}));
     EXPECT_TRUE(mentions(refusalOfCut(rateTrial(keys), text, "2026-01-31"), "source.window is needed"));
     EXPECT_TRUE(mentions(refusalOfCut(rateTrial(R"(, "window": 5)"), text, "2026-01-31"), "source.entry is needed"));
     EXPECT_TRUE(mentions(refusalOfCut(rateTrial(keys + R"(, "window": 0)"), text, "2025-01-31"), "entered after"));
@@ -183,8 +183,10 @@ TEST(Look, IsOverwrittenOnlyOnRequestAndFlagsFalls) {
     const char* fewer = "y\nyes\nno\nno\nno\n";
     const ImportProposal second = imported(trial, fewer);
     EXPECT_EQ(second.look, 1U);
-    EXPECT_EQ(second.cautions, std::vector<std::string>{"The number of events has fallen from 2 to 1 since Look 1."});
-    EXPECT_TRUE(mentions(imported(*second.trial, fewer).cautions.at(0), "the same as at Look 2"));
+    EXPECT_EQ(second.endpoints.at(0).cautions,
+              std::vector<std::string>{"The number of events has fallen from 2 to 1 since Look 1."});
+    EXPECT_TRUE(mentions(refusalOf([&] { imported(*second.trial, fewer); }), "already been read"));
+    EXPECT_TRUE(mentions(refusalOf([&] { imported(*second.trial, "y\nyes\nyes\nno\n"); }), "into Look 1"));
     EXPECT_TRUE(mentions(refusalOf([&] { imported(trial, fewer, {}, {.look = 0}); }), "--replace"));
     EXPECT_EQ(imported(trial, fewer, {}, {.look = 0, .replace = true}).trial->looks.at(0), second.trial->looks[1]);
 }
@@ -194,18 +196,19 @@ TEST(Look, TakesEachEndpointFromItsOwnFile) {
     trial.endpoints.push_back(rateTrial().endpoints[0]);
     trial.endpoints[1].name = "Bleeding";
     trial = *imported(trial, "y,in\nyes,2026-01-05\n", "2026-02-01").trial;
-    const ImportProposal both = proposeImport(parseTable("safety.csv", "y\nno\nno\n"), trial, 1, {}, {.look = 0});
+    const ImportProposal both =
+        proposeImport(Tables(Files{{"safety.csv", "y\nno\nno\n"}}), trial, {1}, {}, {.look = 0});
     ASSERT_EQ(both.trial->looks.size(), 1U);
     EXPECT_EQ(*both.trial->looks[0].find("Outcome"), *trial.looks[0].find("Outcome"));
     EXPECT_EQ(both.trial->looks[0].find("Bleeding")->n, Size{2});
-    EXPECT_TRUE(mentions(both.cautions.at(0), "has the cut-off 1 February 2026"));
+    EXPECT_TRUE(mentions(both.endpoints.at(0).cautions.at(0), "has the cut-off 1 February 2026"));
 }
 
 TEST(Source, IsCheckedAgainstItsEndpoint) {
     Trial trial = trialWith(2, hazardKeys);
     trial.endpoints[0].source = Source{.outcome = {"y"}, .window = 3};
     std::vector<Problem> problems;
-    checkSource(trial, trial.endpoints[0], Checker(problems));
+    checkSource(trial, trial.endpoints[0], OutcomeKind::TimeToEvent, Checker(problems));
     std::vector<std::string> fields;
     std::ranges::transform(problems, std::back_inserter(fields), &Problem::field);
     EXPECT_EQ(fields, (std::vector<std::string>{"arm", "outcome", "time", "window"}));

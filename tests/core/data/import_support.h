@@ -17,6 +17,8 @@ inline constexpr const char* hazardKeys =
 inline constexpr const char* armKeys = R"("arm": {"column": "arm", "values": ["A", "B"]}, )";
 inline constexpr const char* yesNoKeys = R"("outcome": {"column": "y", "event": ["yes"], "no_event": ["no"]})";
 
+using Files = std::map<std::string, std::string>;
+
 inline Trial sourced(int arms, const std::string& keys, const std::string& source) {
     return trialWith(arms, keys + R"(, "source": {)" + source + "}");
 }
@@ -29,7 +31,7 @@ inline DataCut cutOf(const Trial& trial, std::string_view bytes, std::string_vie
 
 inline ImportProposal imported(const Trial& trial, std::string_view text, std::string_view cutOff = {},
                                const Destination& destination = {}) {
-    return proposeImport(parseTable("cut.csv", text), trial, 0, dayOf(cutOff), destination);
+    return proposeImport(Tables(Files{{"cut.csv", std::string(text)}}), trial, {0}, dayOf(cutOff), destination);
 }
 
 inline std::string refusalOfCut(const Trial& trial, std::string_view bytes, std::string_view cutOff = {},

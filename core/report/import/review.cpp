@@ -1,0 +1,62 @@
+#include "core/report/import/review.h"
+
+#include "core/model/family.h"
+#include "core/report/import/accounting.h"
+#include "core/report/import/cut_changes.h"
+#include "core/report/import/cut_csv.h"
+#include "core/report/import/numbers_read.h"
+
+namespace midcourse {
+
+Section accountingOf(const ImportProposal& proposal, const ImportProposal::Read& read) {
+    const Endpoint& endpoint = proposal.trial->endpoints[read.endpoint];
+    const Data& data = *proposal.trial->looks[proposal.look].find(endpoint.name);
+    Section section = accountingSection(*proposal.trial, endpoint, data);
+    std::vector<std::string> notes = read.notes;
+    for (const std::string& note : proposal.subjects.notes)
+        if (!data.imported->subjectsFile.empty())
+            notes.push_back(data.imported->subjectsFile + ": " + note);
+    section.notes.insert(section.notes.begin(), notes.begin(), notes.end());
+    return section;
+}
+
+std::vector<Section> reviewSections(const ImportProposal& proposal, const ImportProposal::Read& read) {
+    const Trial& trial = *proposal.trial;
+    const Endpoint& endpoint = trial.endpoints[read.endpoint];
+    const Data& data = *trial.looks[proposal.look].find(endpoint.name);
+    std::vector<Section> sections{accountingOf(proposal, read)};
+    for (auto& section :
+         std::array{cutChangesSection(*makeModel(trial, endpoint), proposal.look), numbersReadSection(data)})
+        if (section)
+            sections.push_back(std::move(*section));
+    for (Section& section : sections)
+        if (proposal.endpoints.size() > 1)
+            section.title = endpoint.name + ": " + section.title;
+    return sections;
+}
+
+std::vector<std::string> allCautions(const ImportProposal& proposal) {
+    const Trial& trial = *proposal.trial;
+    std::vector<std::string> cautions;
+    cautions.reserve(proposal.subjects.cautions.size());
+    for (const std::string& caution : proposal.subjects.cautions)
+        cautions.push_back(trial.subjects->source.table + ": " + caution);
+    for (const ImportProposal::Read& read : proposal.endpoints)
+        for (const std::string& caution : read.cautions)
+            cautions.push_back((proposal.endpoints.size() > 1 ? trial.endpoints[read.endpoint].name + ": " : "") +
+                               caution);
+    for (const Endpoint& endpoint : trial.endpoints)
+        if (proposal.endpoints.size() > 1 && !trial.looks[proposal.look].find(endpoint.name))
+            cautions.push_back(inQuotes(endpoint.name) +
+                               " is not read from these tables, so this look has no data of it.");
+    return cautions;
+}
+
+std::string proposalCsv(const ImportProposal& proposal) {
+    Identifiers identifiers;
+    for (const ImportProposal::Read& read : proposal.endpoints)
+        identifiers[proposal.trial->endpoints[read.endpoint].name] = read.identifiers;
+    return cutCsv(*proposal.trial, proposal.look, identifiers);
+}
+
+} // namespace midcourse

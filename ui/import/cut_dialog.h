@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/data/proposal.h"
+#include "ui/document/document.h"
+#include "ui/import/review_pane.h"
+#include "ui/import/source_panel.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QPushButton;
+
+namespace midcourse {
+
+class Entry;
+
+/// Maps the tables of one cut and shows what they give, before anything is added to the trial.
+class CutDialog : public QDialog {
+public:
+    CutDialog(QWidget* parent, const Document& document, std::shared_ptr<const Tables> tables);
+    ~CutDialog() override;
+
+    /// It has no trial while something is still open.
+    const ImportProposal& proposal() const { return proposal_; }
+
+private:
+    void layOut();
+    void addPanels(Trial draft, std::size_t shownEndpoint);
+    void showPanel();
+    void takeOverLook();
+    std::optional<std::size_t> chosenLook() const;
+    /// All of them, or the one shown if there is a single file.
+    std::vector<SourcePanel*> panelsInUse() const;
+    SourcePanel& shownPanel() const;
+    void recompute();
+    void propose(const std::vector<std::size_t>& endpoints);
+    void askToConfirm();
+    void ask(TableQuestion question, SourcePanel* panel);
+    void present(const ImportProposal& proposal, const ReviewPane::Review& review);
+    SourcePanel* panelOf(std::optional<std::size_t> endpoint) const;
+    void allowAccepting();
+
+    TrialPtr trial_;
+    std::shared_ptr<const Tables> tables_;
+    bool namesTables_;
+    Trial draft_;
+    ImportProposal proposal_;
+    bool questionOpen_ = false;
+
+    QComboBox* look_;
+    Entry* label_;
+    Entry* cutOff_;
+    QComboBox* part_;
+    QWidget* panelPlace_;
+    std::vector<SourcePanel*> panels_;
+    ReviewPane* review_;
+    QCheckBox* confirmed_;
+    Text* meaning_;
+    QPushButton* save_;
+    QPushButton* accept_;
+    Runner runner_{nullptr};
+};
+
+} // namespace midcourse
