@@ -3,6 +3,7 @@
 #include "core/numerics/beta.h"
 #include "core/numerics/job.h"
 #include "core/numerics/special.h"
+#include "core/numerics/trapezoid.h"
 
 #include <vector>
 
@@ -38,18 +39,13 @@ double atLeast(int count, double mean, double variance) {
     return shape < 1e-9 ? 0 : betaTails(Beta{static_cast<double>(count), shape}, UnitPoint::at(chance)).below;
 }
 
-/// Equally spaced on the log scale, where the trapezoid rule is at its best.
+/// From 8 standard deviations of the logarithm below the mean to 5 above.
 std::vector<QuadratureNode> gammaNodes(double shape, double rate) {
-    constexpr int count = 121;
+    const double sd = 1 / std::sqrt(shape);
+    const auto inRange = [&](double value, double) { return Range{-8 * sd, 5 * sd}.contains(std::log(value)); };
     std::vector<QuadratureNode> nodes;
-    double total = 0;
-    for (int i = 0; i < count; ++i) {
-        const double offset = (13.0 * i / (count - 1) - 8) / std::sqrt(shape);
-        nodes.push_back({shape / rate * std::exp(offset), std::exp(shape * (offset - std::expm1(offset)))});
-        total += nodes.back().weight;
-    }
-    for (QuadratureNode& node : nodes)
-        node.weight /= total;
+    for (const auto& [weight, value] : fromLogWeights(gammaTrapezoid(shape, 0.11 * sd, inRange)))
+        nodes.push_back({shape / rate * value, weight});
     return nodes;
 }
 

@@ -1,6 +1,5 @@
 #include "core/files/json_keys.h"
-
-#include <charconv>
+#include "core/numerics/parse_number.h"
 
 namespace midcourse {
 
@@ -19,9 +18,8 @@ void JsonForm<Code>::read(const AnyJson& given, Code& code, const Checker& check
 
 template <class AnyJson>
 void to_json(AnyJson& json, const Code& code) {
-    double number = 0;
-    std::from_chars(code.text.data(), code.text.data() + code.text.size(), number);
-    json = std::isfinite(number) && exactText(number) == code.text ? Json(number) : Json(code.text);
+    const auto number = parseNumber(code.text);
+    json = number && exactText(*number) == code.text ? Json(*number) : Json(code.text);
 }
 
 template void JsonForm<Code>::read(const Json&, Code&, const Checker&);

@@ -144,9 +144,12 @@ std::vector<Range> Distribution::highestDensity(double level) const {
             const bool inside = marks[i].height >= height;
             if (inside == (marks[i - 1].height >= height))
                 continue;
-            const double edge = scale.fromLine(
-                findRoot([&](double z) { return std::min(density(scale.fromLine(z)), nearOverflow) - height; },
-                         {marks[i - 1].z, marks[i].z}));
+            // Bounded, since interpolating towards a pole would overflow.
+            const auto excess = [&](double z) {
+                const double at = std::min(density(scale.fromLine(z)), nearOverflow);
+                return (at - height) / (at + height);
+            };
+            const double edge = scale.fromLine(findRoot(excess, {marks[i - 1].z, marks[i].z}));
             if (inside)
                 pieces.push_back({edge, scale.support.high});
             else

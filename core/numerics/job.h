@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/numerics/job_caches.h"
+
 #include <atomic>
 #include <cstddef>
 #include <exception>
@@ -35,11 +36,17 @@ private:
     std::optional<JobCaches> caches_;
 };
 
+/// Null outside any job.
+Job* currentJob();
 /// Throws Cancelled if this thread's job has been cancelled. Call it in every long loop.
 void checkpoint();
 void reportProgress(double fraction);
 
-/// Runs body(0) to body(count - 1) on all cores, as part of this thread's job, and rethrows the first failure.
+int coreCount();
+/// Runs `work`, which must not throw, as `job` on a thread of the pool. It never waits for other jobs.
+void startJob(std::shared_ptr<Job> job, std::function<void()> work);
+/// Runs body(0) to body(count - 1) on this thread and on any idle cores, as part of this thread's job. It may be
+/// nested. Rethrows the failure of the earliest item that failed.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
 
 } // namespace midcourse

@@ -91,7 +91,7 @@ TEST_F(Commands, FiguresAreVectorsAndUsersTextStaysText) {
 }
 
 TEST_F(Commands, EveryExampleHasItsReports) {
-    for (const QFileInfo& file : QDir(MIDCOURSE_EXAMPLES).entryInfoList({"*.trial.json"})) {
+    for (const QFileInfo& file : exampleFiles()) {
         ASSERT_EQ(run({"report", file.filePath(), "-o", folder.filePath("r.pdf")}).status, 0)
             << file.fileName().toStdString();
         const QStringList pages =

@@ -4,12 +4,19 @@
 #include "core/files/trial_file.h"
 #include "core/model/family.h"
 
+#include <QDir>
 #include <gtest/gtest.h>
 
 namespace midcourse {
 
 inline Trial example(const std::string& name) {
     return loadTrial(QString::fromStdString(MIDCOURSE_EXAMPLES + name + ".trial.json"));
+}
+
+inline QFileInfoList exampleFiles() {
+    QFileInfoList files = QDir(MIDCOURSE_EXAMPLES).entryInfoList({"*.trial.json"});
+    EXPECT_FALSE(files.isEmpty());
+    return files;
 }
 
 /// A trial whose one endpoint, "Outcome", has these keys, with a look for each entry of `data`.

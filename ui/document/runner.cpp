@@ -3,7 +3,6 @@
 #include "core/numerics/job.h"
 
 #include <QCoreApplication>
-#include <QThreadPool>
 
 namespace midcourse {
 namespace {
@@ -48,11 +47,7 @@ void Runner::run(std::function<void(const Post&)> work) {
     job_->onProgress = [this, post](double fraction) { post([this, fraction] { emit progressed(fraction); }); };
     emit started();
 
-    // Spare threads, so that a quick job never queues behind slow ones.
-    QThreadPool& pool = *QThreadPool::globalInstance();
-    pool.setMaxThreadCount(std::max(pool.maxThreadCount(), 16));
-    pool.start([this, job = job_, post, work = std::move(work)] {
-        const JobScope scope(job.get());
+    startJob(job_, [this, job = job_, post, work = std::move(work)] {
         const auto deliverEnd = [&](const QString& failure) {
             post([this, failure, job] {
                 job_.reset();

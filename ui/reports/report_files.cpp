@@ -4,7 +4,6 @@
 #include "core/report/numbers.h"
 #include "core/report/plain_text.h"
 #include "ui/figures/figure_export.h"
-#include "ui/figures/table_layout.h"
 
 #include <QBuffer>
 #include <QFileInfo>
@@ -23,7 +22,7 @@ h1 { margin: 0.1em 0; } h2 { color: #0072b2; border-bottom: 1px solid #8cc0dc; m
 table { border-collapse: collapse; width: 100%; margin: 0.4em 0; } td, th { border: 0; padding: 0.3em 0.5em; overflow-wrap: break-word; }
 td { border-top: 1px solid #d8dde3; } th { font-weight: normal; color: #566575; }
 svg { width: 100%; height: auto; } p { margin: 0.4em 0; } section { break-inside: avoid; }
-.advice td { border: 0; padding: 0.3em 0.8em; } .mark { position: sticky; top: 0; background: white; text-align: center; }
+.advice h2 { border: 0; margin: 0.2em 0 0; } .advice td { border: 0; padding: 0.3em 0.8em; } .mark { position: sticky; top: 0; background: white; text-align: center; }
 )";
 
 /// Plain markup, which both a browser and Qt's text engine read.
@@ -77,8 +76,7 @@ private:
         html_ += QString(R"(<table class="advice" width="100%" border="1" cellspacing="0" cellpadding="6" )"
                          R"(style="border-collapse:collapse;border-style:solid;border-color:%1;background:%2">)")
                      .arg(theme_.of(verdict.overall.tone).name(), theme_.wash(verdict.overall.tone, 0.09).name());
-        row("<span style=\"font-size:16pt\">" + toned(verdict.overall.headline, verdict.overall.tone, true) +
-            "</span>");
+        row("<h2>" + toned(verdict.overall.headline, verdict.overall.tone, true) + "</h2>");
         for (const std::string& conflict : verdict.conflicts)
             row(toned("▲ " + conflict, Tone::Harm, true));
         for (const auto& [line, tone] : linesOf(verdict))
@@ -94,12 +92,8 @@ private:
         html_ += "<table width=\"100%\" border=\"1\" cellspacing=\"0\" cellpadding=\"3\" "
                  "style=\"border-collapse:collapse;border-style:solid;border-color:" +
                  theme_.border.name() + "\">\n<tr>";
-        // A word processor would give every column the same width, and break the words in them.
-        const ExportOptions page{{160, 100}};
-        const TableLayout layout(table, paperStyle(page).font, layoutSize(page).width());
         for (std::size_t column = 0; column < table.header.size(); ++column)
-            html_ += QString("<th width=\"%1%\"").arg(100 * layout.columns[column] / layout.width(), 0, 'f', 1) +
-                     side(column) + escaped(table.header[column]) + "</th>";
+            html_ += "<th" + side(column) + escaped(table.header[column]) + "</th>";
         for (const auto& row : table.rows) {
             html_ += "</tr>\n<tr>";
             for (std::size_t column = 0; column < row.size(); ++column)
@@ -154,7 +148,7 @@ QByteArray reportOdt(const Report& report, bool grey) {
             .arg(size.width())
             .arg(size.height());
     });
-    document.setDefaultStyleSheet("p, td, th { font-size: 9pt; } p { margin: 3px 0; }");
+    document.setDefaultStyleSheet("p, td, th { font-size: 9pt; } p { margin: 3px 0; } td h2 { margin: 0; }");
     document.setHtml(markup.html());
     sizeHeadings(document);
     for (std::size_t i = 0; i < images.size(); ++i)

@@ -24,10 +24,6 @@ std::string refusalWith(const std::string& from, const std::string& to, const st
     return refusalOf([&] { parseTrial(replaced(trialText(example(name)), from, to)); });
 }
 
-QFileInfoList exampleFiles() {
-    return QDir(MIDCOURSE_EXAMPLES).entryInfoList({"*.trial.json"});
-}
-
 TEST(TrialFile, EveryExampleComesBackWhole) {
     ASSERT_GE(exampleFiles().size(), 7);
     for (const QFileInfo& file : exampleFiles()) {
@@ -117,11 +113,12 @@ TEST(TrialFile, MutatedFilesAreRefusedOrAnalysed) {
                 ASSERT_EQ(parseTrial(trialText(trial)), trial);
                 const Results results(trial);
                 ASSERT_FALSE(verdictOf(results).overall.reason.empty()) << mutated;
-                for (const ConclusionResult& conclusion : results.endpoints[0].prior(0).conclusions)
+                for (const ConclusionResult& conclusion : results.endpoints[0].prior(0).conclusions) {
                     ASSERT_TRUE((Range{0, 1}.contains(conclusion.posterior.value_or(0)) &&
                                  Range{0, 1}.contains(conclusion.predictive.value_or(Chance{}).value)))
                         << mutated;
-                ++analysed;
+                    analysed += conclusion.posterior ? 1 : 0;
+                }
             });
         }
     }

@@ -5,7 +5,7 @@
 #include "tests/core/support.h"
 
 #include "core/model/outcome_type.h"
-#include <QDir>
+#include <QRegularExpression>
 
 namespace midcourse {
 namespace {
@@ -58,17 +58,53 @@ TEST(Spreadsheet, NumbersStayNumbersAndTextStaysText) {
               "'=1+1\tb c\n-1234.5\t'@SUM(A1)\n' +cmd\t5%\n");
 }
 
-void expectSound(const Trial& trial, const std::string& name) {
+/// A NaN is printed as the dash that otherwise stands alone, in a cell that has no value.
+bool holdsNaN(const std::string& text) {
+    static const QRegularExpression dash(QString(R"((^|[\s(/])%1($|[\s%.,;)]))").arg(noValue));
+    return QString::fromStdString(text).contains(dash);
+}
+
+TEST(Sections, ANaNWouldBeNoticed) {
+    const double nan = std::nan("");
+    for (const std::string& number : {percentText(nan), shortText(nan), fixedText(nan, 2), decimalText(nan)})
+        EXPECT_TRUE(holdsNaN("The chance is " + number + ".")) << number;
+    EXPECT_FALSE(holdsNaN("O’Brien–Fleming, 2–3"));
+}
+
+void expectNoNaN(const Section& section) {
+    for (const auto& texts : {section.sentences, section.notes, {section.title, section.subtitle}})
+        for (const std::string& text : texts)
+            EXPECT_FALSE(holdsNaN(text)) << text;
+    const Table table = section.table.value_or(Table());
+    for (const auto& row : table.rows)
+        for (const Cell& cell : row)
+            EXPECT_TRUE(cell.text == noValue || !holdsNaN(cell.text)) << cell.text;
+}
+
+/// Whether a section has no result because the trial gives it none, and not because a computation failed.
+bool isExcused(const Section& section, bool improper) {
+    const std::string reason = section.sentences.at(0);
+    return mentions(reason, "To judge the design, enter") || mentions(reason, "no error rates or power") ||
+           mentions(reason, "needs data") || (improper && !mentions(reason, "converge"));
+}
+
+void expectSound(const Trial& trial, const std::string& name, bool improper = false) {
     const Results results(trial);
     for (const EndpointResults& endpoint : results.endpoints) {
         const Study study(endpoint, {.showPrior = true, .showLikelihood = true});
+        int answered = 0;
         for (const std::string& id : sectionIds()) {
             const auto section = compose(study, id);
             if (!section)
                 continue;
             SCOPED_TRACE(testing::Message() << name << ' ' << id);
             EXPECT_FALSE(section->title.empty());
-            EXPECT_FALSE(mentions(sectionText(*section), "nan%"));
+            expectNoNaN(*section);
+            if (section->title == noResultTitle) {
+                EXPECT_TRUE(isExcused(*section, improper)) << sectionText(*section);
+                continue;
+            }
+            ++answered;
             for (const auto& row : section->table ? section->table->rows : std::vector<std::vector<Cell>>{})
                 EXPECT_EQ(row.size(), section->table->header.size());
             if (!section->figure)
@@ -80,11 +116,12 @@ void expectSound(const Trial& trial, const std::string& name) {
                 EXPECT_TRUE(
                     std::ranges::none_of(series.points, [](Point point) { return std::isnan(point.x + point.y); }));
         }
+        EXPECT_GE(answered, 3) << name;
     }
 }
 
 TEST(Sections, EveryExampleHasSoundOnes) {
-    for (const QFileInfo& file : QDir(MIDCOURSE_EXAMPLES).entryInfoList({"*.trial.json"}))
+    for (const QFileInfo& file : exampleFiles())
         expectSound(loadTrial(file.filePath()), file.fileName().toStdString());
 }
 
@@ -111,6 +148,7 @@ TEST(Sections, ExtremeCountsAndImproperPriorsHaveSoundOnes) {
                                        {R"("n": 12, "events": 12)", R"("n": [6, 7], "events": [6, 0])"}}) {
             const std::string rest =
                 R"("conclusions": {"name": "Aim", "above": 0.5, "guarantee": 0.9}, "rules": {"stop": "futility", "when": "predictive", "of": "Aim", "below": 0.1})";
+            const bool improper = std::string_view(prior).starts_with("[0,");
             const std::string beta = std::string(R"({"beta": )") + prior + "}";
             expectSound(
                 trialWith(
@@ -121,7 +159,7 @@ TEST(Sections, ExtremeCountsAndImproperPriorsHaveSoundOnes) {
                         .append("}, ")
                         .append(rest),
                     {one}),
-                prior);
+                prior, improper);
             for (const char* measure : {"difference", "ratio"})
                 expectSound(trialWith(2,
                                       std::string(R"("type": "binary", "plan": [[6, 6], [9, 9]], "measure": ")")
@@ -133,7 +171,7 @@ TEST(Sections, ExtremeCountsAndImproperPriorsHaveSoundOnes) {
                                           .append("]}, ")
                                           .append(rest),
                                       {two}),
-                            prior);
+                            prior, improper);
         }
 }
 
