@@ -27,6 +27,7 @@ else()
 endif()
 if(MIDCOURSE_SANITIZE)
   add_compile_options(-fsanitize=${MIDCOURSE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${MIDCOURSE_SANITIZE})
 endif()
 

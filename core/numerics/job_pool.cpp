@@ -88,7 +88,8 @@ private:
         lock.unlock();
         {
             const JobScope scope(job_);
-            while (coresInUse <= coreCount() && runNext()) {}
+            while (coresInUse <= coreCount() && runNext()) {
+            }
         }
         lock.lock();
         --working_;
