@@ -4,9 +4,15 @@
 
 namespace midcourse {
 
-/// How every iteration and integral fails: never with its last value.
+/// The quantity exists, but could not be computed. This is how every iteration and integral fails: never with its last
+/// value.
+class NoConvergence : public NoResult {
+public:
+    using NoResult::NoResult;
+};
+
 [[noreturn]] inline void throwNoConvergence() {
-    throw NoResult("The computation does not converge: the prior or the data are too extreme for it.");
+    throw NoConvergence("The computation does not converge: the prior or the data are too extreme for it.");
 }
 
 } // namespace midcourse

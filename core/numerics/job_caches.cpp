@@ -22,9 +22,9 @@ std::size_t JobCaches::newKind() {
 
 void* JobCaches::find(std::size_t kind, const CacheOwner& owner) const {
     if (kind < byKind_.size())
-        for (auto entry = byKind_[kind].rbegin(); entry != byKind_[kind].rend(); ++entry)
-            if (entry->owner == owner.alive_.get())
-                return entry->cache.get();
+        for (std::size_t i = byKind_[kind].size(); i-- > 0;)
+            if (const Entry& entry = byKind_[kind][i]; entry.owner == owner.alive_.get())
+                return entry.cache.get();
     return nullptr;
 }
 

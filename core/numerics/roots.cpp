@@ -37,7 +37,7 @@ std::optional<double> rootBetween(const RealFunction& f, Evaluation low, Evaluat
 
 double required(std::optional<double> root) {
     if (!root)
-        throw NoResult("The value sought lies beyond the range that can be searched.");
+        throw NoConvergence("The value sought lies beyond the range that can be searched.");
     return *root;
 }
 

@@ -45,7 +45,7 @@ ScoreCurve::ScoreCurve(const std::vector<Knot>& knots) {
             (knots_.empty() || knot.score > knots_.back().score))
             knots_.push_back({knot.z, knot.score, std::min(knot.slope, steepestSlope)});
     if (knots_.empty())
-        throw NoResult("This distribution is too close to a point mass to be tabulated.");
+        throw NoConvergence("This distribution is too close to a point mass to be tabulated.");
 }
 
 ScoreCurve ScoreCurve::tracing(const std::function<Knot(double)>& knotAt, double centre, double spread) {

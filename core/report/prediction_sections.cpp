@@ -103,6 +103,8 @@ std::optional<Section> priorsSection(const Study& study) {
 Section endingSection(const Study& study, double inconclusive, const std::vector<double>& places) {
     const auto& conclusions = study.endpoint().conclusions;
     const PriorResult& main = study.results().prior(0);
+    if (!std::ranges::all_of(main.conclusions, [](const auto& result) { return result.predictive.has_value(); }))
+        throw NoResult("The analysis prior predicts nothing from these data.");
     Section section{.title = "How the trial may end", .figure = Figure{}};
     for (std::size_t i = 0; i < conclusions.size(); ++i)
         section.figure->headlines.push_back(

@@ -61,7 +61,7 @@ TEST(TrialFile, RefusalsNameTheField) {
              {R"("events": 18)", R"("events": "18")", "events is \"18\", but must be a whole number"},
              {R"("events": 18)", R"("events": 18, "events": 3)", "events is given twice"},
              {R"("events": 18)", R"("events": 18, "mean": 3)", "mean does not apply"},
-             {R"("events": 18)", R"("events": 18, "planned": 3)", "planned is 3, but must be from 1 to 2"},
+             {R"("events": 18)", R"("events": 18, "planned": 3)", "planned is 3, but must be from 0, for none, to 2"},
              {R"("events": 18)", R"("events": [18, 3])", "events must be one number"},
              {"[20, 59]", "[59, 20]", "plan[2] is 20, but must be larger"},
              {"[20, 59]", "[20, 1000000000000]", "plan[2] is 1000000000000, but that is past the limit"},
