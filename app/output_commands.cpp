@@ -56,15 +56,19 @@ int figure(Invocation& call) {
     return printWritten(call, {path});
 }
 
+ReportKind reportKindOf(const Invocation& call) {
+    if (call.has("open"))
+        return ReportKind::Open;
+    return call.has("design") ? ReportKind::Design : ReportKind::Closed;
+}
+
 int report(Invocation& call) {
     const Trial trial = call.loadTrial();
     const QString path = call.text("o");
     if (call.has("open") && call.has("design"))
         throw Refusal("--design", "", "cannot be given with --open");
     const Audit& audit = call.audit(trial);
-    ReportOptions options{call.has("open")     ? ReportKind::Open
-                          : call.has("design") ? ReportKind::Design
-                                               : ReportKind::Closed,
+    ReportOptions options{reportKindOf(call),
                           call.look(trial),
                           {},
                           QCoreApplication::applicationVersion().toStdString(),

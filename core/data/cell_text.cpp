@@ -1,11 +1,11 @@
 #include "core/data/cell_text.h"
 
+#include "core/numerics/parse_number.h"
 #include "core/report/numbers.h"
 #include "core/trial/problem.h"
 
 #include <QRegularExpression>
 
-#include <charconv>
 #include <set>
 
 namespace midcourse {
@@ -13,14 +13,6 @@ namespace {
 
 bool isDigit(char byte) {
     return byte >= '0' && byte <= '9';
-}
-
-std::optional<double> plainNumber(std::string_view text) {
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
-        return std::nullopt;
-    return value;
 }
 
 /// The digits of a whole number, if any marks in it group them by thousands.
@@ -149,7 +141,7 @@ std::optional<double> numberOf(std::string_view key, DecimalMark mark) {
     *text += key.substr(split);
     if (split < key.size() && key[split] == decimal)
         (*text)[digits] = '.';
-    const auto value = plainNumber(*text);
+    const auto value = parseNumber(*text);
     return value && negative ? -*value : value;
 }
 

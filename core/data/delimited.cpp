@@ -105,6 +105,14 @@ std::string_view firstCellBeyondAscii(std::string_view bytes) {
 
 } // namespace
 
+Sheet splitDelimited(std::string_view text, char separator) {
+    Sheet sheet;
+    Splitter splitter(sheet, separator);
+    if (!splitter.add(text) || !splitter.finish())
+        throw BadTable("has a stray quotation mark in " + splitter.row());
+    return sheet;
+}
+
 Sheet readDelimited(std::string_view bytes, const std::string& encoding) {
     Decoder decoder(encoding, bytes);
     decoder.start(bytes);

@@ -50,6 +50,8 @@ private:
 enum class Package { SasTransport, Sas, Stata, Spss, SpssPortable };
 
 Sheet readDelimited(std::string_view bytes, const std::string& encoding);
+/// UTF-8 text whose separator is known.
+Sheet splitDelimited(std::string_view text, char separator);
 std::vector<Sheet> readWorkbook(std::string_view bytes);
 Sheet readPackageFile(std::string_view bytes, Package package, const std::string& encoding);
 

@@ -1,5 +1,6 @@
 #include "core/data/archive.h"
 #include "core/data/readers.h"
+#include "core/numerics/parse_number.h"
 #include "core/trial/days.h"
 #include "core/trial/problem.h"
 
@@ -168,10 +169,10 @@ private:
     };
 
     Content numberIn(const QString& written, std::size_t style) const {
-        bool valid = false;
-        const double number = written.toDouble(&valid);
-        if (!valid || !std::isfinite(number))
+        const auto parsed = parseNumber(written.trimmed().toStdString());
+        if (!parsed)
             return {written.toStdString()};
+        const double number = *parsed;
         if (style >= dateStyles_.size() || !dateStyles_[style] || number < 1)
             return {exactText(number), true};
         // The 1900 system counts a 29 February 1900, which never was. Sums of days can fall just short of midnight.

@@ -41,7 +41,8 @@ double lowerBetaTail(double a, double b, const UnitPoint& x, double logNormalise
 double logEvidence(Beta prior, int events, int n) {
     if (prior.proper())
         return logBeta(prior.a + events, prior.b + (n - events)) - logBeta(prior.a, prior.b);
-    return (prior.a == 0 ? events == 0 : events == n) ? 0 : -infinity;
+    const int certainEvents = prior.a == 0 ? 0 : n;
+    return events == certainEvents ? 0 : -infinity;
 }
 
 } // namespace

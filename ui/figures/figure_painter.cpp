@@ -85,8 +85,8 @@ private:
         yTicks_ = ticksOf(figure_.y, area.height() / (1.9 * line_));
         for (const auto& tick : yTicks_)
             tickWidth_ = std::min(std::max(tickWidth_, widthOf(qt(tick.second))), 0.4 * box_.width());
-        area.setLeft(box_.left() +
-                     (figure_.y.hidden ? line_ : tickWidth_ + 8 * unit_ + (figure_.y.title.empty() ? 0 : 1.3 * line_)));
+        const double titleWidth = figure_.y.title.empty() ? 0 : 1.3 * line_;
+        area.setLeft(box_.left() + (figure_.y.hidden ? line_ : tickWidth_ + 8 * unit_ + titleWidth));
         area.setRight(box_.right() - line_);
     }
 
@@ -157,6 +157,12 @@ private:
         painter_.restore();
     }
 
+    QColor swatchOf(Tone tone) const {
+        if (!figure_.heatmap)
+            return fillOf(tone);
+        return style_.theme.wash(tone, tone == Tone::Neutral ? 0.22 : 0.55);
+    }
+
     QColor fillOf(Tone tone) const { return style_.theme.wash(tone, tone == Tone::Neutral ? 0.55 : 1); }
 
     void marks(const Series& series) {
@@ -223,9 +229,7 @@ private:
                     painter_.drawLine(QLineF(x, y, x + 25 * unit_, y));
                 else
                     painter_.fillRect(QRectF(x, y - 5.5 * unit_, 11 * unit_, 11 * unit_),
-                                      figure_.heatmap
-                                          ? style_.theme.wash(entry.tone, entry.tone == Tone::Neutral ? 0.22 : 0.55)
-                                          : fillOf(entry.tone));
+swatchOf(entry.tone));
                 const double start = x + (entry.stroke ? 30 : 16) * unit_;
                 text({start, y - line_ / 2, box_.right() - start, line_}, Qt::AlignLeft, entry.text, Tone::Muted);
                 x += widthOf(entry);

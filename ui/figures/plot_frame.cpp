@@ -10,7 +10,10 @@ using Ticks = std::vector<std::pair<double, std::string>>;
 Ticks linearTicks(const Axis& axis, double room) {
     const double least = axis.range.width() / std::max(room, 2.0);
     const double magnitude = std::pow(10, std::floor(std::log10(least)));
-    double step = magnitude * (least <= magnitude ? 1 : least <= 2 * magnitude ? 2 : least <= 5 * magnitude ? 5 : 10);
+    double step = 10 * magnitude;
+    for (const int multiple : {5, 2, 1})
+        if (least <= multiple * magnitude)
+            step = multiple * magnitude;
     step = axis.whole ? std::max(step, 1.0) : step;
     const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9)));
     Ticks ticks;

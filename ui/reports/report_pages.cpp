@@ -132,9 +132,8 @@ void ReportPages::addSection(const Section& section, Blocks lead) {
     append(lead, lines(section.subtitle, 0.93, Tone::Muted));
     if (section.figure) {
         const std::size_t rows = section.figure->y.ticks.size();
-        const QSizeF box(width(), rows > 0                            ? std::clamp(60.0 + 19 * rows, 100.0, 700.0)
-                                  : section.figure->headlines.empty() ? 205
-                                                                      : 235);
+        const double plotHeight = section.figure->headlines.empty() ? 205 : 235;
+        const QSizeF box(width(), rows > 0 ? std::clamp(60.0 + 19 * rows, 100.0, 700.0) : plotHeight);
         lead.push_back({box.height() + 10, [&section, box, style = style_](QPainter& painter, QPointF at) {
                             paintFigure(painter, {at + QPointF(0, 4), box}, *section.figure, style);
                         }});

@@ -1,66 +1,54 @@
 #include "core/outcomes/survival/pasted_patients.h"
 
+#include "core/data/cell_text.h"
+#include "core/data/readers.h"
+#include "core/numerics/parse_number.h"
 #include "core/trial/problem.h"
 
-#include <charconv>
-#include <utility>
+#include <QRegularExpression>
 
 namespace midcourse {
 namespace {
 
-/// Without surrounding spaces and quotes, and with ASCII letters in lower case.
-std::string folded(std::string_view text) {
-    constexpr std::string_view padding = " \r\"";
-    const std::size_t first = text.find_first_not_of(padding);
-    std::string plain(first == text.npos ? "" : text.substr(first, text.find_last_not_of(padding) - first + 1));
-    for (char& letter : plain)
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    return plain;
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-    std::vector<std::string_view> parts;
-    for (std::size_t from = 0; from <= text.size();) {
-        const std::size_t to = std::min(text.find(separator, from), text.size());
-        if (separator != ' ' || to > from)
-            parts.push_back(text.substr(from, to - from));
-        from = to + 1;
-    }
-    return parts;
+/// Cells are parted by tabs, semicolons or commas, whichever of these comes first in this list, or else by spaces.
+Sheet pastedSheet(std::string_view text) try {
+    for (const char separator : {'\t', ';', ','})
+        if (text.find(separator) != text.npos)
+            return splitDelimited(text, separator);
+    static const QRegularExpression gap("(?<=\\S) +");
+    return splitDelimited(QString::fromUtf8(text).replace(gap, "\t").toStdString(), '\t');
+} catch (const BadTable& fault) {
+    throw Refusal("The text", "", fault.what());
 }
 
 std::optional<double> numberIn(std::string text) {
     std::ranges::replace(text, ',', '.');
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+    return parseNumber(text);
 }
 
 class Row {
 public:
-    Row(std::size_t number, std::vector<std::string_view> cells) : number_(number), cells_(std::move(cells)) {
-        while (!cells_.empty() && folded(cells_.back()).empty())
+    Row(const Sheet& sheet, std::size_t row) : number_(sheet.rowNumber(row)), cells_(sheet.width(row)) {
+        for (std::size_t column = 0; column < cells_.size(); ++column)
+            cells_[column] = sheet.cell(row, column);
+        while (!cells_.empty() && cells_.back().empty())
             cells_.pop_back();
     }
 
     std::size_t size() const { return cells_.size(); }
     std::string name() const { return "Row " + std::to_string(number_); }
-    std::string cell(std::size_t column) const { return folded(cells_[column]); }
-    bool isHeader() const {
-        return std::ranges::none_of(cells_, [](std::string_view text) { return numberIn(folded(text)).has_value(); });
-    }
+    std::string cell(std::size_t column) const { return textKey(cells_[column]); }
+    bool isHeader() const { return std::ranges::none_of(cells_, looksNumeric); }
 
     [[noreturn]] void refuse(std::size_t column, const char* what, const std::string& constraint) const {
-        const std::string_view text = cells_[column].substr(0, cells_[column].find('\r'));
-        throw Refusal(name() + ": " + what, text.size() > 60 ? "a long text" : "“" + std::string(text) + "”",
-                      constraint);
+        throw Refusal(name() + ": " + what, cited(cells_[column]), constraint);
     }
 
     int arm(const std::vector<std::string>& arms) const {
         // A name wins over a number, since an arm may be called “2”.
         for (const bool byName : {true, false})
             for (int arm = 1; arm <= 2; ++arm)
-                if (cell(0) == (byName ? folded(arms[arm - 1]) : std::to_string(arm)))
+                if (cell(0) == (byName ? textKey(arms[arm - 1]) : std::to_string(arm)))
                     return arm;
         refuse(0, "the arm", "must be “" + arms[0] + "” or 1, or “" + arms[1] + "” or 2");
     }
@@ -88,25 +76,25 @@ private:
     std::vector<std::string_view> cells_;
 };
 
+/// A name that holds a quotation mark must itself be quoted.
+std::string pastedArm(const std::vector<std::string>& arms, std::size_t arm) {
+    const QString name = QString::fromStdString(arms[arm]);
+    return (name.contains('"') ? '"' + QString(name).replace('"', R"("")") + '"' : name).toStdString();
+}
+
 } // namespace
 
 Patients parsePatients(std::string_view text, const std::vector<std::string>& arms) {
-    constexpr std::string_view separators = "\t;, ";
-    const char separator =
-        *std::ranges::find_if(separators, [&](char each) { return each == ' ' || text.find(each) != text.npos; });
+    const Sheet sheet = pastedSheet(text);
     const std::size_t timeColumn = arms.size() - 1;
     Patients patients;
-    std::size_t number = 0;
-    bool first = true;
-    for (const std::string_view line : split(text, '\n')) {
-        const Row row(++number, split(line, separator));
-        if (row.size() == 0)
-            continue;
+    for (std::size_t index = 0; index < sheet.rows(); ++index) {
+        const Row row(sheet, index);
         if (row.size() < timeColumn + 2 || row.size() > timeColumn + 3)
             throw Refusal(row.name(), "",
                           std::string("must have these columns: ") + (arms.size() == 2 ? "arm, " : "") +
                               "time, event, and optionally ongoing");
-        if (std::exchange(first, false) && row.isHeader()) {
+        if (index == 0 && row.isHeader()) {
             if (const std::string name = row.cell(timeColumn + 1); name.starts_with("cens") || name == "cnsr")
                 row.refuse(timeColumn + 1, "the event’s column", "must hold 1 for an event, not for censoring");
             continue;
@@ -124,7 +112,7 @@ Patients parsePatients(std::string_view text, const std::vector<std::string>& ar
 std::string patientsText(const Patients& patients, const std::vector<std::string>& arms) {
     std::string text = std::string(arms.size() == 2 ? "arm\t" : "") + "time\tevent\tongoing\n";
     for (std::size_t i = 0; i < patients.time.size(); ++i)
-        text += (arms.size() == 2 ? arms[patients.armOf(i)] + "\t" : "") + exactText(patients.time[i]) +
+        text += (arms.size() == 2 ? pastedArm(arms, patients.armOf(i)) + "\t" : "") + exactText(patients.time[i]) +
                 (patients.event[i] == 1 ? "\t1" : "\t0") + (patients.observed(i) ? "\t1\n" : "\t0\n");
     return patients.time.empty() ? "" : text;
 }

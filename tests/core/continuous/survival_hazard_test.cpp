@@ -139,6 +139,8 @@ TEST(PastedPatients, ReadsWhatSpreadsheetsGive) {
           std::string("\"New drug\",12.5,1\n2,0,0,1\n2,40,0,0\n"), std::string("1;12,5;TRUE\n2;0;0\n2;40;0;0"),
           patientsText(expected, arms)})
         EXPECT_EQ(parsePatients(text, arms), expected) << text;
+    const std::vector<std::string> awkward{"Drug \"X\", 5 mg", "Placebo"};
+    EXPECT_EQ(parsePatients(patientsText(expected, awkward), awkward), expected);
     EXPECT_EQ(parsePatients("3  1\n4 0", {"Only"}), (Patients{{}, {3, 4}, {1, 0}, {0, 1}}));
 
     const auto refusal = [&](const char* text) { return refusalOf([&] { parsePatients(text, arms); }); };
