@@ -228,8 +228,7 @@ private:
                 if (entry.stroke)
                     painter_.drawLine(QLineF(x, y, x + 25 * unit_, y));
                 else
-                    painter_.fillRect(QRectF(x, y - 5.5 * unit_, 11 * unit_, 11 * unit_),
-swatchOf(entry.tone));
+                    painter_.fillRect(QRectF(x, y - 5.5 * unit_, 11 * unit_, 11 * unit_), swatchOf(entry.tone));
                 const double start = x + (entry.stroke ? 30 : 16) * unit_;
                 text({start, y - line_ / 2, box_.right() - start, line_}, Qt::AlignLeft, entry.text, Tone::Muted);
                 x += widthOf(entry);
