@@ -209,8 +209,8 @@ std::string amendedErrorText(const Invocation& call, const Trial& trial) {
     return section ? "\n" + sectionText(*section) : "";
 }
 
-Timetable timetableOf(const Invocation& call, const Model& model) {
-    return designTimetable(model, call.has("actual") ? Looks::AsTheyFell : Looks::AsPlanned);
+Looks looksOf(const Invocation& call) {
+    return call.has("actual") ? Looks::AsTheyFell : Looks::AsPlanned;
 }
 
 } // namespace midcourse

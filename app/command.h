@@ -80,7 +80,7 @@ QCommandLineOption actualOption();
 /// Add what an amendment of the design did to the chosen endpoint's error, if there was one.
 Json withAmendedError(Json output, const Invocation& call, const Trial& trial);
 std::string amendedErrorText(const Invocation& call, const Trial& trial);
-Timetable timetableOf(const Invocation& call, const Model& model);
+Looks looksOf(const Invocation& call);
 
 std::vector<Command> monitorCommands();
 std::vector<Command> recordCommands();

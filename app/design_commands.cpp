@@ -1,7 +1,9 @@
 #include "app/command.h"
 #include "core/files/results_json.h"
 
+#include "core/design/harm_calibration.h"
 #include "core/model/family.h"
+#include "core/report/accuracy_sections.h"
 #include "core/report/design_sections.h"
 #include "core/report/plain_text.h"
 #include "core/report/search_sections.h"
@@ -14,34 +16,42 @@ Truth oneTruth(const Invocation& call, const char* option, const Model& model) {
     return call.truths(option, model).front();
 }
 
-int operating(Invocation& call) {
-    const Trial trial = call.loadTrial();
-    const auto model = makeModel(trial, trial.endpoints[call.endpoint(trial)]);
-    std::vector<Belief> beliefs = beliefsAt(call.truths("at", *model));
+std::vector<Belief> beliefsOf(const Invocation& call, const Model& model) {
+    std::vector<Belief> beliefs = beliefsAt(call.truths("at", model));
     for (const QString& name : call.all("prior")) {
-        beliefs.push_back({model->endpoint().findPrior(name.toStdString())});
+        beliefs.push_back({model.endpoint().findPrior(name.toStdString())});
         if (!beliefs.back().prior)
             throw Refusal("--prior", name.toStdString(), "no prior has that name");
     }
-    if (beliefs.empty())
-        for (const Scenario& scenario : model->endpoint().scenarios)
-            beliefs.push_back({nullptr, scenario.at});
-    if (beliefs.empty())
-        throw Refusal("--at", "", "is needed, since the endpoint names no scenarios");
-    const Protocol protocol(*model, timetableOf(call, *model));
-    const auto performances = operate(protocol, Boundaries(protocol), beliefs);
+    return beliefs;
+}
+
+int operating(Invocation& call) {
+    const Trial trial = call.loadTrial();
+    const bool whole = !call.has("at") && !call.has("prior") && !call.has("endpoint");
+    const TrialDesign design = whole ? TrialDesign::whole(trial, looksOf(call))
+                                     : TrialDesign::alone(trial, call.endpoint(trial), looksOf(call));
+    std::vector<World> worlds;
+    for (const Belief& belief : beliefsOf(call, design.model()))
+        worlds.push_back(worldAt(design, belief));
+    if (worlds.empty())
+        worlds = worldsOf(design);
+    if (worlds.empty())
+        throw Refusal("--at", "", "is needed, since the trial names no scenarios");
+    JudgeOptions options{.force = call.has("simulate") || call.has("accuracy")};
+    if (call.has("simulate"))
+        options.simulation.trials = call.count("simulate");
+    if (call.has("accuracy"))
+        options.simulation.level = AnalysisOptions().level;
+    Judge judge(design);
+    const std::vector<Performance> performances = judge(worlds, options);
+    const DesignFigures figures{design, worlds, performances, constantWatch(judge, worlds, options.simulation.trials)};
     call.print(
-        [&] { return withAmendedError(operatingJson(protocol, beliefs, performances), call, trial); },
+        [&] { return withAmendedError(operatingJson(design, worlds, performances, figures.watch), call, trial); },
         [&] {
-            std::vector<std::string> titles;
-            titles.reserve(beliefs.size());
-            for (const Belief& belief : beliefs)
-                titles.push_back(belief.prior ? inQuotes(belief.prior->name) : Wording(*model).truth(belief.truth));
-            const Table stops = stopsTable(protocol, titles, performances);
-            return sectionText(
-                       {.title = "How the design behaves", .table = performanceTable(protocol, titles, performances)}) +
-                   (stops.rows.empty() ? ""
-                                       : "\n" + sectionText({.title = "The chance of each stop", .table = stops})) +
+            const auto stops = stopsSection(figures);
+            return sectionText(performanceSection(figures)) + (stops ? "\n" + sectionText(*stops) : "") +
+                   (call.has("accuracy") ? "\n" + sectionText(accuracyTable(figures, *options.simulation.level)) : "") +
                    amendedErrorText(call, trial);
         });
     return 0;
@@ -49,9 +59,10 @@ int operating(Invocation& call) {
 
 DesignGoal goalOf(const Invocation& call, const Model& model) {
     DesignGoal goal{call.truths("null", model), call.number("alpha"), call.has("binding")};
+    goal.harm = call.has("harm") || isSafetyEndpoint(model.endpoint());
     if (call.has("alternative") || call.has("power")) {
         goal.alternative = oneTruth(call, "alternative", model);
-        goal.power = call.number("power");
+        goal.power = goal.harm && !call.has("power") ? 0 : call.number("power");
     }
     if (call.has("spending")) {
         goal.spending = fromSpelling<SpendingFunction>(call.text("spending").toStdString());
@@ -69,7 +80,7 @@ int calibrateCommand(Invocation& call) {
     trial.endpoints[endpoint] = calibration.endpoint;
     const auto model = makeModel(trial, trial.endpoints[endpoint]);
     std::optional<WorstError> worst;
-    if (model->traits().truthWidth == 2) {
+    if (model->traits().truthWidth == 2 && !model->needsSimulation() && !goal.harm) {
         const Protocol protocol(*model, designTimetable(*model));
         worst = worstError(protocol, Boundaries(protocol), goal.binding ? Futility::Counted : Futility::Ignored);
     }
@@ -112,6 +123,8 @@ std::vector<Command> designCommands() {
              {"FILE"},
              {{"at", "A true value, or two rates as 0.5,0.3; may be repeated.", "X"},
               {"prior", "Average over this prior (assurance); may be repeated.", "NAME"},
+              {"simulate", "Simulate so many trials, even where the figures could be summed.", "N"},
+              {"accuracy", "Simulate, and add the estimate's bias and mean squared error and the interval's coverage."},
               endpointOption(),
               actualOption()},
              operating},
@@ -120,6 +133,7 @@ std::vector<Command> designCommands() {
              {"FILE"},
              {{"null", "A true value with no benefit; may be repeated.", "X"},
               {"alpha", "The greatest type I error.", "A"},
+              {"harm", "Set the harm rule by its false alarms, as for a safety endpoint."},
               {"binding", "Count futility stops towards the error."},
               {"alternative", "The true value at which to reach --power.", "Y"},
               {"power", "Choose futility thresholds for the least expected size at this power.", "P"},

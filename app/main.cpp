@@ -84,6 +84,8 @@ int runCommand(const Command& command) {
         return std::cout.flush() ? status : complain("the output could not be written");
     } catch (const Refusal& refusal) {
         return complain(refusal.what());
+    } catch (const MissingAssumption& missing) {
+        return complain(std::string(missing.field()) + ": is needed. " + missing.what());
     } catch (const NoResult& reason) {
         return complain(reason.what());
     } catch (const std::bad_alloc&) {

@@ -87,7 +87,7 @@ int analyze(Invocation& call) {
 int boundaries(Invocation& call) {
     const Trial trial = call.loadTrial();
     const auto model = makeModel(trial, trial.endpoints[call.endpoint(trial)]);
-    const Protocol protocol(*model, timetableOf(call, *model));
+    const Protocol protocol(*model, designTimetable(*model, looksOf(call)));
     const Boundaries found(protocol);
     call.print([&] { return withAmendedError(boundariesJson(protocol, found), call, trial); },
                [&] { return sectionText(boundaryTable(protocol, found)) + amendedErrorText(call, trial); });

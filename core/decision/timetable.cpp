@@ -145,7 +145,7 @@ Timetable designTimetable(const Model& model, Looks looks) {
         timetable = asTheyFell(model, stages, std::move(timetable),
                                everyLook && std::ranges::count(endpoint.rules, Stop::Harm, &Rule::stop) > 0);
     // Checks count patients, whom a plan of events that come in calendar time does not place.
-    if (model.traits().plansEvents && model.cohortIsApproximate())
+    if (model.traits().plansEvents && model.needsSimulation())
         return timetable;
     const bool begun = everyLook && !stages.empty() && stages.back().data;
     return withHarmChecks(endpoint, timetable, begun ? model.evaluated(*stages.back().data).total() : 0);

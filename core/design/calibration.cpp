@@ -1,214 +1,170 @@
 #include "core/design/calibration.h"
 
-#include "core/decision/threshold_search.h"
+#include "core/design/calibration_steps.h"
+#include "core/design/exact/calibration.h"
+#include "core/design/harm_calibration.h"
+#include "core/design/simulation/calibration.h"
 #include "core/model/family.h"
 #include "core/numerics/job.h"
 
 namespace midcourse {
 namespace {
 
-std::string roundedText(double probability) {
-    return exactText(std::round(probability * 1e4) / 1e4);
-}
-
-[[noreturn]] void refuseAlpha(const DesignGoal& goal) {
-    throw Refusal("alpha", exactText(goal.alpha),
-                  "no guarantee that can be met keeps the error that low: the trial is too small, or its efficacy "
-                  "stops alone exceed it");
-}
-
-void checkGoal(const Model& model, const DesignGoal& goal) {
+void checkDesignGoal(const Model& model, const DesignGoal& goal, bool harm) {
     std::vector<Problem> problems;
     const Checker check(problems);
-    (check / "conclusions").that(!model.endpoint().conclusions.empty(), "needs an aim to calibrate");
-    (check / "plan").that(!model.endpoint().plan.empty(), "is needed to calibrate");
+    (check / "conclusions").that(harm || !model.endpoint().conclusions.empty(), "needs an aim to calibrate");
+    (check / "plan").that(harm || !model.endpoint().plan.empty(), "is needed to calibrate");
     (check / "null").that(!goal.nulls.empty(), "is needed");
     for (const Truth& null : goal.nulls)
         model.checkTruth(null, check / "null");
     (check / "alpha").inside(goal.alpha, {0, goal.spending ? 0.5 : 1});
-    if (goal.alternative) {
+    (check / "spending").that(!harm || !goal.spending, "does not apply to a harm rule");
+    if (goal.alternative)
         model.checkTruth(*goal.alternative, check / "alternative");
+    if (goal.alternative && (!harm || goal.power != 0))
         (check / "power").probability(goal.power);
-    }
     if (!problems.empty())
         throw Refusal(std::move(problems));
 }
 
-double errorOf(const Protocol& protocol, const DesignGoal& goal, bool binding) {
-    const auto all =
-        operate(protocol, Boundaries(protocol), beliefsAt(goal.nulls), binding ? Futility::Counted : Futility::Ignored);
-    return std::ranges::max(all, {}, &Performance::success).success;
+Trial withEndpoint(Trial trial, std::size_t index, Endpoint endpoint) {
+    trial.endpoints[index] = std::move(endpoint);
+    return trial;
 }
 
-std::size_t ruleFor(Endpoint& endpoint, Stop reason, const Rule& otherwise) {
-    auto found =
-        std::ranges::find_if(endpoint.rules, [&](const Rule& rule) { return rule.stop == reason && rule.spending; });
-    if (found == endpoint.rules.end())
-        found = std::ranges::find(endpoint.rules, reason, &Rule::stop);
-    if (found == endpoint.rules.end())
-        found =
-            endpoint.rules.insert(reason == Stop::Efficacy ? endpoint.rules.begin() : endpoint.rules.end(), otherwise);
-    return found - endpoint.rules.begin();
+/// Whether the endpoint's own error and power can be summed.
+bool summable(const Trial& trial, std::size_t index, const DesignGoal& goal) {
+    Trial plain = trial;
+    // Spending would be worked out for nothing, and cannot be before the goal has set its null.
+    std::erase_if(plain.endpoints[index].rules, [](const Rule& rule) { return rule.spending.has_value(); });
+    const TrialDesign design = TrialDesign::alone(plain, index);
+    const auto sums = [&](const Truth& truth) { return Judge(design).sums(worldWith(design, {nullptr, truth})); };
+    return std::ranges::all_of(goal.nulls, sums) && (!goal.alternative || sums(*goal.alternative));
 }
 
-/// Spends at the null where the error is greatest, and spends less until every null is within alpha.
-void setSpending(const Model& model, Endpoint& endpoint, const DesignGoal& goal) {
-    const Conclusion& aim = endpoint.conclusions.front();
-    Rule& rule = endpoint.rules[ruleFor(endpoint, Stop::Efficacy, {.stop = Stop::Efficacy})];
-    if (rule.of != aim.name || (rule.when != Quantity::Posterior && rule.when != Quantity::PValue))
-        rule = {.stop = Stop::Efficacy,
-                .when = aim.alpha ? Quantity::PValue : Quantity::Posterior,
-                .of = aim.name,
-                .spending = rule.spending};
-    rule.atLeast = rule.below = {};
-    rule.spending = {goal.spending ? *goal.spending : rule.spending->function, goal.alpha, goal.nulls.front()};
-    for (int round = 0; round < 40; ++round) {
-        const Protocol protocol(model, designTimetable(model));
-        const auto all = operate(protocol, Boundaries(protocol), beliefsAt(goal.nulls), Futility::Ignored);
-        const auto worst = std::ranges::max_element(all, {}, &Performance::success);
-        if (worst->success <= goal.alpha * (1 + 1e-6))
-            return;
-        if (round == 0)
-            rule.spending->null = goal.nulls[worst - all.begin()];
-        else
-            rule.spending->alpha = std::floor(rule.spending->alpha * goal.alpha / worst->success * 1e6) / 1e6;
-        if (!(rule.spending->alpha > 0))
+Performance wholePower(const Trial& trial, std::size_t index, const Truth& alternative,
+                       const SimulationOptions& simulation) {
+    const TrialDesign design = TrialDesign::about(trial, index);
+    return Judge(design)(worldWith(design, {nullptr, alternative}), {.simulation = simulation, .withTimes = false});
+}
+
+/// What a calibrated endpoint really does. Simulated figures come from random numbers that no search has seen.
+Calibration confirmed(const Trial& original, std::size_t index, Endpoint endpoint, const DesignGoal& goal, int trials) {
+    const Trial trial = withEndpoint(original, index, std::move(endpoint));
+    const SimulationOptions fresh{.trials = trials, .round = 1};
+    const TrialDesign design = TrialDesign::alone(trial, index);
+    std::vector<World> nulls;
+    nulls.reserve(goal.nulls.size());
+    for (const Truth& null : goal.nulls)
+        nulls.push_back(worldWith(design, {nullptr, null}));
+    Calibration result{trial.endpoints[index]};
+    for (const Performance& at : Judge(design)(nulls, {.simulation = fresh, .withTimes = false})) {
+        const Chance error = at.chance(goal.binding ? at.success : at.successIfFutilityIgnored);
+        result.errorError = error.value >= result.score.error ? error.standardError : result.errorError;
+        result.score.error = std::max(result.score.error, error.value);
+        result.score.expectedSize += at.expectedSize / nulls.size();
+    }
+    if (goal.alternative) {
+        const Performance hoped = wholePower(trial, index, *goal.alternative, fresh);
+        result.score.power = hoped.success;
+        result.powerError = hoped.chance(hoped.success).standardError;
+    }
+    return result;
+}
+
+/// The endpoint's own power must make up for the trials that other endpoints' harm rules stop.
+Endpoint bySums(const Trial& trial, std::size_t index, const DesignGoal& goal) {
+    SummedCalibration found = calibrateBySums(trial, index, goal);
+    if (!goal.alternative || TrialDesign::about(trial, index).parts.size() == 1)
+        return found.endpoint;
+    constexpr int mostRounds = 8;
+    constexpr double leastRise = 1e-4;
+    DesignGoal own = goal;
+    for (int round = 0; round < mostRounds && found.power >= own.power; ++round) {
+        const double whole =
+            wholePower(withEndpoint(trial, index, found.endpoint), index, *goal.alternative, {}).success;
+        if (whole >= goal.power)
             break;
+        own.power = round + 1 < mostRounds ? std::max(found.power * goal.power / whole, own.power + leastRise) : 1;
+        found = calibrateBySums(trial, index, own);
     }
-    refuseAlpha(goal);
+    return found.endpoint;
 }
 
-/// Rules that the error ignores need no boundaries, which saves most of the search's time.
-Protocol withoutFutility(Protocol protocol) {
-    for (Rule& rule : protocol.rules)
-        if (rule.stop == Stop::Futility)
-            (rule.wantsHigh() ? rule.atLeast : rule.below) = {{std::nullopt}};
-    return protocol;
-}
+/// A simulated figure misses its goal only if it does so by more than chance would explain.
+constexpr double explainedErrors = 3;
 
-std::optional<Level> lenientAim(const Protocol& given, const DesignGoal& goal, bool binding) {
-    Protocol protocol = binding ? given : withoutFutility(given);
-    const auto error = [&](const Level& level) {
-        protocol.claims.front().level = level.threshold;
-        return errorOf(protocol, goal, binding);
-    };
-    return mostLenient(*protocol.model, protocol.timetable.back().size, criterionOf(protocol.claims.front()), error,
-                       goal.alpha);
-}
-
-/// Binding stops lower the error, which allows a more lenient aim, whose power pays for more stops.
-std::optional<FutilityChoice> chooseWithAim(Protocol& protocol, std::size_t rule, const DesignGoal& goal,
-                                            const Level& safe) {
-    Criterion aim = criterionOf(protocol.claims.front());
-    std::optional<FutilityChoice> best;
-    double bestLevel = safe.threshold;
-    const bool oneCount = protocol.model->rows(protocol.timetable.back().size) == 1 && safe.beside.width() > 0;
-    // Where guarantees are finely graded, a hair of expected size does not justify a weaker one.
-    const double worthwhile = oneCount ? 1e-9 : 0.02;
-    const auto withinAlpha = [&](double level) {
-        protocol.claims.front().level = level;
-        auto choice = chooseFutility(protocol, rule, goal);
-        if (choice && goal.binding && choice->score.error > goal.alpha)
-            return false;
-        if (choice && (!best || choice->score.expectedSize < best->score.expectedSize * (1 - worthwhile))) {
-            best = std::move(choice);
-            bestLevel = level;
-        }
-        return true;
-    };
-    withinAlpha(safe.threshold);
-    const double start = strictnessBeside(aim, safe).low;
-    double reach = oneCount ? 1e-4 : 0.1;
-    // Below an even chance, the aim would be concluded from data that speak against it.
-    for (Range bracket{-infinity, start}; goal.binding && bracket.width() > 0.02 && bracket.high > 0;) {
-        const double at =
-            std::isfinite(bracket.low) ? (bracket.low + bracket.high) / 2 : std::max(bracket.high - reach, 0.0);
-        aim.threshold = thresholdAt(aim, at);
-        const Level level = levelOf(*protocol.model, protocol.timetable.back().size, aim);
-        const Range beside = strictnessBeside(aim, level);
-        if (withinAlpha(level.threshold))
-            bracket.high = std::min(at, beside.low);
-        else
-            bracket.low = std::max(at, beside.high);
-        reach *= 2;
+Calibration bySimulation(const Trial& trial, std::size_t index, const DesignGoal& goal) {
+    Calibration result =
+        confirmed(trial, index, calibratedBySimulation(trial, index, goal, usualTrials), goal, usualTrials);
+    if (result.score.error > goal.alpha + 2 * result.errorError) {
+        constexpr int closerTrials = 4 * usualTrials;
+        result = confirmed(trial, index, calibratedBySimulation(trial, index, goal, closerTrials), goal, closerTrials);
     }
-    protocol.claims.front().level = bestLevel;
-    return best;
+    return result;
+}
+
+Calibration bestEffort(const Trial& trial, std::size_t index, const DesignGoal& goal) {
+    if (summable(trial, index, goal))
+        return confirmed(trial, index, bySums(trial, index, goal), goal, usualTrials);
+    return bySimulation(trial, index, goal);
+}
+
+bool reachesPower(const Calibration& calibration, const DesignGoal& goal) {
+    constexpr double rounding = 1e-9;
+    return !goal.alternative ||
+           calibration.score.power + explainedErrors * calibration.powerError + rounding >= goal.power;
 }
 
 } // namespace
 
-Calibration calibrate(const Trial& original, std::size_t index, const DesignGoal& goal) {
-    Trial trial = original;
-    Endpoint& endpoint = trial.endpoints[index];
-    const auto model = makeModel(trial, endpoint);
-    checkGoal(*model, goal);
-    Conclusion& aim = endpoint.conclusions.front();
-    const bool spends = goal.spending || std::ranges::any_of(endpoint.rules, [&](const Rule& rule) {
-                            return rule.spending && rule.of == aim.name;
-                        });
-    if (spends)
-        setSpending(*model, endpoint, goal);
-    const bool tunesFutility = goal.alternative && endpoint.plan.size() > 1;
-    const std::size_t rule = tunesFutility ? ruleFor(endpoint, Stop::Futility, {.of = aim.name, .below = {{0.05}}}) : 0;
-
-    Protocol protocol(*model, designTimetable(*model));
-    const auto level = spends ? std::nullopt : lenientAim(protocol, goal, goal.binding && !tunesFutility);
-    if (level)
-        protocol.claims.front().level = level->threshold;
-    if (!(spends || level) || protocol.claims.front().level <= 0 || protocol.claims.front().level >= 1)
-        refuseAlpha(goal);
-    if (tunesFutility) {
-        const auto choice = level ? chooseWithAim(protocol, rule, goal, *level) : chooseFutility(protocol, rule, goal);
-        for (Rule* tuned : {&endpoint.rules[rule], &protocol.rules[rule]})
-            (tuned->wantsHigh() ? tuned->atLeast : tuned->below) =
-                choice ? choice->thresholds : Thresholds{{std::nullopt}};
-    }
-    (aim.alpha ? aim.alpha : aim.guarantee) = protocol.claims.front().level;
-
-    std::vector<Truth> truths = goal.nulls;
-    if (goal.alternative)
-        truths.push_back(*goal.alternative);
-    const auto all = operate(protocol, Boundaries(protocol), beliefsAt(truths));
-    DesignScore score{0, goal.alternative ? all.back().success : 0, 0};
-    for (std::size_t i = 0; i < goal.nulls.size(); ++i) {
-        score.error = std::max(score.error, goal.binding ? all[i].success : all[i].successIfFutilityIgnored);
-        score.expectedSize += all[i].expectedSize / goal.nulls.size();
-    }
-    if (goal.alternative && score.power < goal.power - 1e-9)
+Calibration calibrate(const Trial& trial, std::size_t index, const DesignGoal& goal) {
+    const bool harm = goal.harm || isSafetyEndpoint(trial.endpoints[index]);
+    checkDesignGoal(*makeModel(trial, trial.endpoints[index]), goal, harm);
+    Calibration result = harm ? calibrateHarm(trial, index, goal) : bestEffort(trial, index, goal);
+    if (!reachesPower(result, goal))
         throw Refusal("power", exactText(goal.power),
-                      "at this alpha the plan reaches at most " + roundedText(score.power) +
-                          ": it needs a larger size");
-    return {endpoint, score};
+                      std::string(harm ? "with so few false alarms the rule detects at most "
+                                       : "at this alpha the plan reaches at most ") +
+                          exactText(std::round(result.score.power * 1e4) / 1e4) + ": it needs a larger size");
+    return result;
 }
 
-std::vector<Calibration> powerSizeTrade(const Trial& trial, std::size_t endpoint, const DesignGoal& goal) {
+std::vector<Calibration> powerSizeTrade(const Trial& trial, std::size_t index, const DesignGoal& goal) {
+    checkDesignGoal(*makeModel(trial, trial.endpoints[index]), goal, false);
     Trial unstopped = trial;
-    std::erase_if(unstopped.endpoints[endpoint].rules, [](const Rule& rule) { return rule.stop == Stop::Futility; });
+    std::erase_if(unstopped.endpoints[index].rules, [](const Rule& rule) { return rule.stop == Stop::Futility; });
     DesignGoal errorOnly = goal;
     errorOnly.alternative.reset();
-    Calibration greatest = calibrate(unstopped, endpoint, errorOnly);
-    unstopped.endpoints[endpoint] = greatest.endpoint;
-    const auto model = makeModel(unstopped, unstopped.endpoints[endpoint]);
-    checkGoal(*model, goal);
-    const Protocol protocol(*model, designTimetable(*model));
-    greatest.score.power = operate(protocol, Boundaries(protocol), beliefsAt({*goal.alternative})).front().success;
+    Calibration greatest = calibrate(unstopped, index, errorOnly);
+    const Performance hoped =
+        wholePower(withEndpoint(trial, index, greatest.endpoint), index, *goal.alternative, {.round = 1});
+    greatest.score.power = hoped.success;
+    greatest.powerError = hoped.chance(hoped.success).standardError;
 
+    const bool summed = summable(trial, index, goal);
     std::vector<double> powers{goal.power};
-    for (const double loss : {0.005, 0.015, 0.03, 0.05, 0.08, 0.12})
+    for (const double loss : summed ? std::vector{0.005, 0.015, 0.03, 0.05, 0.08, 0.12} : std::vector{0.015, 0.05})
         powers.push_back(greatest.score.power * (1 - loss));
-    std::vector<std::optional<Calibration>> found(protocol.interims() > 0 ? powers.size() : 0);
+    // The aim's threshold does not depend on stops that do not bind, so a simulation finds it once.
+    Trial aimed = withEndpoint(trial, index, greatest.endpoint);
+    std::ranges::copy_if(trial.endpoints[index].rules, std::back_inserter(aimed.endpoints[index].rules),
+                         [](const Rule& rule) { return rule.stop == Stop::Futility; });
+
+    std::vector<std::optional<Calibration>> found(trial.endpoints[index].plan.size() > 1 ? powers.size() : 0);
     std::atomic<std::size_t> done = 0;
     parallelFor(found.size(), [&](std::size_t i) {
         DesignGoal lower = goal;
         lower.power = powers[i];
-        try {
-            found[i] = calibrate(trial, endpoint, lower);
-        } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): a power out of reach is left off the list
-        }
+        const Calibration tried =
+            summed || goal.binding
+                ? bestEffort(trial, index, lower)
+                : confirmed(trial, index, withSimulatedFutility(aimed, index, lower, usualTrials), lower, usualTrials);
+        if (reachesPower(tried, lower))
+            found[i] = tried;
         reportProgress(static_cast<double>(++done) / found.size());
     });
-
     std::vector<Calibration> all{std::move(greatest)};
     for (auto& calibration : found)
         if (calibration)

@@ -1,5 +1,7 @@
 #include "core/design/scenarios.h"
 
+#include "core/trial/scenarios.h"
+
 namespace midcourse {
 namespace {
 
@@ -10,7 +12,9 @@ const Conclusion& aimOf(const Model& model) {
 /// The value so many standard errors beyond the aim's cut.
 double beyondCut(const Model& model, double errors) {
     const Unbounding scale{model.traits().support};
-    const double step = model.spread(model.endpoint().plan.back(), nullTruth(model)) * errors;
+    const std::vector<Size> sizes = plannedSizes(model);
+    const Size end = sizes.empty() ? Size::filled(model.traits().planWidth, 100) : sizes.back();
+    const double step = model.spread(end, nullTruth(model)) * errors;
     return scale.fromLine(scale.toLine(aimOf(model).cut()) + (aimOf(model).side() == Side::Above ? step : -step));
 }
 
@@ -42,10 +46,11 @@ std::string vaguestPrior(const Model& model) {
 
 Truth nullTruth(const Model& model) {
     const Endpoint& endpoint = model.endpoint();
-    for (const Scenario& scenario : endpoint.scenarios)
+    const std::vector<Scenario> scenarios = truthsOf(model.trial(), endpoint);
+    for (const Scenario& scenario : scenarios)
         if (isNull(model, scenario.at))
             return scenario.at;
-    Truth like = endpoint.scenarios.empty() ? Truth{} : endpoint.scenarios.front().at;
+    Truth like = scenarios.empty() ? Truth{} : scenarios.front().at;
     for (const Rule& rule : endpoint.rules)
         like = rule.spending && like.empty() ? rule.spending->null : like;
     return model.truthWith(aimOf(model).cut(), like);
@@ -59,7 +64,7 @@ Truth errorNull(const Model& model) {
 }
 
 Truth hopedTruth(const Model& model) {
-    for (const Scenario& scenario : model.endpoint().scenarios)
+    for (const Scenario& scenario : truthsOf(model.trial(), model.endpoint()))
         if (!isNull(model, scenario.at) &&
             (model.measureOf(scenario.at) > aimOf(model).cut()) == (aimOf(model).side() == Side::Above))
             return scenario.at;
@@ -67,15 +72,6 @@ Truth hopedTruth(const Model& model) {
     const Range support = model.traits().support;
     const double room = std::min({std::abs(value - aimOf(model).cut()), value - support.low, support.high - value});
     return model.truthWith(roundValue(value, room / 4), nullTruth(model));
-}
-
-std::vector<Scenario> scenariosOf(const Model& model) {
-    std::vector<Scenario> scenarios = model.endpoint().scenarios;
-    if (const Truth null = nullTruth(model); std::ranges::count(scenarios, null, &Scenario::at) == 0)
-        scenarios.insert(scenarios.begin(), {"At the cut", null});
-    if (const Truth hoped = hopedTruth(model); std::ranges::count(scenarios, hoped, &Scenario::at) == 0)
-        scenarios.push_back({"Well beyond the cut", hoped});
-    return scenarios;
 }
 
 std::vector<Truth> truthsAround(const Model& model, int count) {
@@ -111,7 +107,8 @@ std::vector<Truth> nullsOver(const Model& model, Range controlRates, int count) 
 std::optional<WorstError> worstError(const Protocol& protocol, const Boundaries& boundaries, Futility futility) {
     const Model& model = *protocol.model;
     const Size& size = boundaries.final.size;
-    if (model.traits().truthWidth != 2 || protocol.claims.empty() || (size.size() == 2 && size[1] == 0))
+    if (model.traits().truthWidth != 2 || model.needsSimulation() || protocol.claims.empty() ||
+        (size.size() == 2 && size[1] == 0))
         return std::nullopt;
     WorstError worst;
     Range rates{0.0005, 0.9995};

@@ -2,7 +2,7 @@
 
 #include "core/design/exact/operating.h"
 
-// The true values at which a design is shown. The endpoint must have a conclusion and a plan.
+// The true values at which a design is shown. The endpoint must have a conclusion.
 namespace midcourse {
 
 /// The aim's cut: success here is a type I error. Two arms take the control rate of the first scenario.
@@ -11,8 +11,6 @@ Truth nullTruth(const Model& model);
 Truth errorNull(const Model& model);
 /// The first scenario that lies beyond the aim's cut, or else a round value that the design would often detect.
 Truth hopedTruth(const Model& model);
-/// The endpoint's scenarios, with those two added if they are not among them.
-std::vector<Scenario> scenariosOf(const Model& model);
 /// Evenly spaced values from where the aim is rarely concluded to where it nearly always is, in increasing order.
 std::vector<Truth> truthsAround(const Model& model, int count);
 

@@ -92,6 +92,50 @@ Json boundaryJson(const Model& model, const Size& size, const Boundary& boundary
     return json;
 }
 
+Json worldJson(const TrialDesign& design, const World& world) {
+    const Belief& own = world.beliefs[design.subject];
+    Json json = own.prior ? Json{{"prior", own.prior->name}} : Json{{"at", toJson(own.truth)}};
+    if (!world.name.empty())
+        json["name"] = world.name;
+    for (std::size_t part = 0; design.isWhole && design.parts.size() > 1 && part < design.parts.size(); ++part)
+        json["truths"][design.parts[part].model->endpoint().name] = toJson(world.beliefs[part].truth);
+    return json;
+}
+
+Json performanceJson(const Protocol& leader, const Performance& performance) {
+    Json json = Json::object();
+    const auto addList = [&](Json& parent, const std::string& key, const std::vector<double>& chances) {
+        parent[key] = chances;
+        if (performance.trials > 0)
+            std::ranges::transform(chances, std::back_inserter(parent[key + "_se"] = Json::array()),
+                                   [&](double chance) { return performance.chance(chance).standardError; });
+    };
+    for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm, Stop::Enrolment}) {
+        std::vector<double> byLook;
+        std::ranges::transform(plannedInterims(leader), std::back_inserter(byLook),
+                               [&](std::size_t look) { return performance.stop(reason, look); });
+        addList(json["stop"], std::string(spell(reason)), byLook);
+    }
+    addList(json, "final", performance.final);
+    addChance(json, "harm", performance.chance(performance.harm()));
+    addChance(json, "harm_at_end", performance.chance(performance.harmAtClosing));
+    addChance(json, "success", performance.chance(performance.success));
+    addChance(json, "success_if_futility_ignored", performance.chance(performance.successIfFutilityIgnored));
+    addChance(json, "expected_size", Average{performance.expectedSize, performance.expectedSizeError});
+    if (performance.duration) {
+        addChance(json, "duration", performance.duration);
+        addChance(json, "expected_patients", performance.patients);
+    }
+    if (performance.accuracy) {
+        addChance(json, "bias", performance.accuracy->bias);
+        addChance(json, "mean_squared_error", performance.accuracy->squaredError);
+        addChance(json, "coverage", performance.accuracy->coverage);
+    }
+    if (performance.trials > 0)
+        json["simulated"] = performance.trials;
+    return json;
+}
+
 } // namespace
 
 Json resultsJson(const Results& results, const ConditionalPowers& conditional) {
@@ -135,35 +179,34 @@ Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries) {
     return json;
 }
 
-Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
-                   const std::vector<Performance>& performances) {
-    Json scenarios = Json::array();
-    for (std::size_t i = 0; i < beliefs.size(); ++i) {
-        const Performance& performance = performances[i];
-        Json entry =
-            beliefs[i].prior ? Json{{"prior", beliefs[i].prior->name}} : Json{{"at", toJson(beliefs[i].truth)}};
-        for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm, Stop::Enrolment}) {
-            std::vector<double> byLook = performance.stops[static_cast<std::size_t>(reason)];
-            byLook.resize(protocol.interims());
-            entry["stop"][std::string(spell(reason))] = byLook;
+Json operatingJson(const TrialDesign& design, std::span<const World> worlds, std::span<const Performance> performances,
+                   const std::optional<ConstantWatch>& watch) {
+    Json json{{"scenarios", Json::array()}, {"approximate", false}};
+    for (std::size_t i = 0; i < worlds.size(); ++i) {
+        Json entry = worldJson(design, worlds[i]);
+        entry.update(performanceJson(design.leader(), performances[i]));
+        if (watch) {
+            entry["harm_if_checked_often"]["every"] = watch->every;
+            addChance(entry["harm_if_checked_often"], "harm", watch->harm[i]);
         }
-        entry["final"] = performance.final;
-        entry["harm"] = performance.stop(Stop::Harm) + performance.harmAtClosing;
-        entry["harm_at_end"] = performance.harmAtClosing;
-        entry["success"] = performance.success;
-        entry["success_if_futility_ignored"] = performance.successIfFutilityIgnored;
-        entry["expected_size"] = performance.expectedSize;
-        scenarios.push_back(std::move(entry));
+        json["scenarios"].push_back(std::move(entry));
+        if (performances[i].trials > 0 || performances[i].duration)
+            json["seed"] = design.trial->simulationSeed();
     }
-    return {{"scenarios", scenarios}, {"approximate", protocol.model->cohortIsApproximate()}};
+    return json;
 }
 
 Json calibrationJson(const Calibration& calibration, const DesignGoal& goal, const std::optional<WorstError>& worst) {
-    Json json{{"conclusion", toJson(calibration.endpoint)["conclusions"][0]},
+    Json json{{"conclusion",
+               calibration.endpoint.conclusions.empty() ? Json() : toJson(calibration.endpoint)["conclusions"][0]},
               {"rules", toJson(calibration.endpoint).value("rules", Json::array())},
               {"error", calibration.score.error},
               {"power", goal.alternative ? Json(calibration.score.power) : Json()},
               {"expected_size", calibration.score.expectedSize}};
+    if (calibration.errorError > 0)
+        json["error_se"] = calibration.errorError;
+    if (calibration.powerError > 0)
+        json["power_se"] = calibration.powerError;
     if (worst)
         json["worst_error"] = {{"at", toJson(worst->at)}, {"error", worst->error}};
     return json;

@@ -5,6 +5,7 @@
 #include "core/design/exact/conditional_error.h"
 #include "core/design/sample_size.h"
 #include "core/design/scenarios.h"
+#include "core/design/variants.h"
 #include "core/files/json_value.h"
 
 // What the commands print with --json. docs/commands.md describes each key.
@@ -19,8 +20,8 @@ struct ConditionalPowers {
 Json resultsJson(const Results& results, const ConditionalPowers& conditional = {});
 Json conditionalErrorsJson(const ConditionalErrors& errors);
 Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries);
-Json operatingJson(const Protocol& protocol, const std::vector<Belief>& beliefs,
-                   const std::vector<Performance>& performances);
+Json operatingJson(const TrialDesign& design, std::span<const World> worlds, std::span<const Performance> performances,
+                   const std::optional<ConstantWatch>& watch = {});
 Json calibrationJson(const Calibration& calibration, const DesignGoal& goal, const std::optional<WorstError>& worst);
 Json sizeJson(const SizeCurve& curve);
 

@@ -66,12 +66,16 @@ Json outputOf(const ReferenceCase& entry) {
         model->checkTruth(truth, Checker(problems, FieldPath("at")));
     if (!problems.empty())
         throw Refusal(std::move(problems));
-    const Protocol protocol(*model, designTimetable(*model));
-    const Boundaries boundaries(protocol);
-    const auto beliefs = beliefsAt(entry.at);
-    return entry.command == Computation::Boundaries
-               ? boundariesJson(protocol, boundaries)
-               : operatingJson(protocol, beliefs, operate(protocol, boundaries, beliefs));
+    const TrialDesign design = entry.at.empty() && entry.command == Computation::Operating
+                                   ? TrialDesign::whole(trial)
+                                   : TrialDesign::alone(trial, 0);
+    Judge judge(design);
+    if (entry.command == Computation::Boundaries)
+        return boundariesJson(design.leader(), judge.boundaries().front());
+    std::vector<World> worlds = entry.at.empty() ? worldsOf(design) : std::vector<World>();
+    for (const Truth& truth : entry.at)
+        worlds.push_back(worldAt(design, {nullptr, truth}));
+    return operatingJson(design, worlds, judge(worlds));
 }
 
 } // namespace

@@ -42,6 +42,7 @@ struct Criterion {
     Comparison comparison = Comparison::AtLeast;
     double threshold = 0;
 
+    bool operator==(const Criterion&) const = default;
     /// A value that equals the threshold up to rounding counts as equal.
     bool metBy(double value) const {
         const double slack = std::min(1e-12 * threshold, 1e-3 * std::abs(1 - threshold));

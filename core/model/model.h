@@ -2,6 +2,7 @@
 
 #include "core/model/cohort.h"
 #include "core/model/criterion.h"
+#include "core/model/missing_assumption.h"
 #include "core/numerics/count_mass.h"
 #include "core/numerics/distribution.h"
 #include "core/numerics/job_caches.h"
@@ -72,6 +73,8 @@ struct PriorCheck {
     std::optional<double> weight;   ///< the prior's share in the posterior mean
     std::optional<double> surprise; ///< the prior probability of data at most as likely as these
 };
+
+class SimulatedOutcomes;
 
 /// Everything particular to one type of endpoint. It holds no state, so threads may share it: what it works out along
 /// the way goes to `cache()`. It refers to its trial, which must outlive it and keep its priors meanwhile. What does
@@ -149,8 +152,16 @@ public:
     /// For an estimate, the quantity of `own` on data of this size that just meet `test`. They have the spread of
     /// `like`, or the planned one if that shows none.
     virtual double valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const;
-    /// Whether the cohort only approximates the trial that the advice runs.
-    virtual bool cohortIsApproximate() const { return false; }
+    /// Whether there is no cohort, or it only approximates the trial that the advice runs.
+    virtual bool needsSimulation() const { return false; }
+    /// The outcomes of simulated patients. See core/model/simulated_outcomes.h.
+    virtual std::unique_ptr<SimulatedOutcomes> simulated() const = 0;
+    /// Whether results depend on how long each patient has been followed, and not only on how many are evaluated.
+    virtual bool followsInTime() const { return false; }
+    /// Whether, all the same, every patient has had the same follow-up by the final analysis.
+    virtual bool followsAllAlike() const { return false; }
+    /// Whether a true value is all that `predict` needs before there are data.
+    virtual bool truthIsWhole() const { return true; }
     /// Where a result is one binomial count, its rate under this truth.
     virtual std::optional<double> binomialRate(const Truth& /*truth*/) const { return std::nullopt; }
     /// How many beliefs one cohort should carry to this size.

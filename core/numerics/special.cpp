@@ -1,9 +1,12 @@
 #include "core/numerics/special.h"
 
+#include "core/numerics/square.h"
+
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/trigamma.hpp>
 
+#include <boost/math/special_functions/owens_t.hpp>
 #include <numbers>
 
 namespace midcourse {
@@ -57,6 +60,22 @@ Tails normalTails(double z) {
 
 double normalDensity(double z) {
     return std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+}
+
+// By Owen's T function (Owen, 1956, equation 2.1).
+double bothBelow(double first, double second, double correlation) {
+    if (correlation >= 1 || std::min(first, second) <= 0 || std::max(first, second) >= 1)
+        return std::min(first, second);
+    if (correlation <= -1)
+        return std::max(first + second - 1, 0.0);
+    // The formula divides by each quantile, and is continuous at 0.
+    const auto quantile = [](double p) { return p == 0.5 ? 1e-150 : normalQuantile(p); };
+    const double h = quantile(first);
+    const double k = quantile(second);
+    const auto wedge = [&](double own, double other) {
+        return boost::math::owens_t(own, (other / own - correlation) / std::sqrt(1 - square(correlation)));
+    };
+    return (first + second) / 2 - wedge(h, k) - wedge(k, h) - ((h < 0) != (k < 0) ? 0.5 : 0);
 }
 
 double normalQuantile(double p) {

@@ -17,6 +17,8 @@ double trigamma(double x);
 Tails normalTails(double z);
 double normalDensity(double z);
 double normalQuantile(double p);
+/// The chance that two correlated normals both fall below their quantiles at these probabilities.
+double bothBelow(double first, double second, double correlation);
 /// The normal score of the upper tail: nearly straight in an estimate, and so quick to solve for.
 double normalScoreAbove(Tails tails);
 

@@ -1,6 +1,7 @@
 #include "core/report/catalogue.h"
 
 #include "core/model/outcome_type.h"
+#include "core/report/accuracy_sections.h"
 #include "core/report/design_sections.h"
 #include "core/report/evidence_sections.h"
 #include "core/report/history_sections.h"
@@ -40,11 +41,13 @@ const std::vector<Composer>& commonComposers() {
         {"scenarios", Topic::Performance, scenariosSection},
         {"operating", Topic::Performance, powerSection},
         {"expected-size", Topic::Performance, expectedSizeSection},
+        {"fixed-design", Topic::Performance, fixedDesignSection},
         {"assurance", Topic::Performance, assuranceSection},
         {"worst-error", Topic::Performance, worstErrorSection},
         {"stopping", Topic::Stopping, stoppingSection},
         {"size-distribution", Topic::Stopping, sizeDistributionSection},
         {"stopping-table", Topic::Stopping, stoppingTableSection},
+        {"accuracy", Topic::Accuracy, accuracySection},
         {"coverage", Topic::Accuracy, coverageSection},
         {"bias", Topic::Accuracy, biasSection}};
     return all;
@@ -109,6 +112,11 @@ std::optional<Section> compose(const Study& study, std::string_view id) {
         section = firstThatSuits(study, id, typeOf(study.endpoint()).sections());
         section = section ? section : firstThatSuits(study, id, importSections());
         section = section ? section : firstThatSuits(study, id, commonComposers());
+    } catch (const MissingAssumption& missing) {
+        // One request on a page is enough.
+        if (std::ranges::any_of(std::array{"scenarios", "stopping", "accuracy", "boundary-table"},
+                                [&](const char* first) { return id == first; }))
+            section = {.title = "The design’s figures need an answer on the Plan page", .sentences = {missing.what()}};
     } catch (const NoResult& reason) {
         section = {.title = noResultTitle, .sentences = {reason.what()}};
     } catch (const Refusal& reason) {

@@ -1,5 +1,7 @@
 #include "core/report/evidence_sections.h"
 
+#include "core/trial/scenarios.h"
+
 namespace midcourse {
 namespace {
 
@@ -99,7 +101,7 @@ std::optional<Section> bayesFactorsSection(const Study& study) {
                     .table = table,
                     .notes = {"A Bayes factor is how many times better one hypothesis predicted the data than the "
                               "other. The words are Goodman’s."}};
-    for (const Scenario& scenario : endpoint.scenarios)
+    for (const Scenario& scenario : truthsOf(study.model().trial(), endpoint))
         points.insert(std::round(study.model().measureOf(scenario.at) * 1e9) / 1e9);
     for (auto low = points.begin(), high = std::next(low, points.empty() ? 0 : 1); high != points.end(); ++low, ++high)
         if (const std::string text = pointsComparison(study, *high, *low); text != noValue)

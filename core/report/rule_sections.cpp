@@ -263,7 +263,8 @@ Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
 }
 
 std::optional<Section> boundaryTableSection(const Study& study) {
-    if (study.endpoint().plan.empty() || !ifDefined([&] { return study.model().cohort({}); }))
+    if (plannedSizes(study.model()).empty() || study.endpoint().rules.size() + study.endpoint().plan.size() == 0 ||
+        !ifDefined([&] { return study.model().cohort({}); }))
         return std::nullopt;
     return boundaryTable(study.design(), study.boundaries());
 }

@@ -1,5 +1,6 @@
 #include "core/report/search_sections.h"
 
+#include "core/design/harm_calibration.h"
 #include "core/model/family.h"
 #include "core/report/curves.h"
 #include "core/report/design_sections.h"
@@ -14,15 +15,16 @@ Section sampleSizeSection(const Model& model, const SizeGoal& goal, const SizeCu
                (curve.sizes[i].size() > 1 ? " (" + Wording::size(curve.sizes[i]) + ")" : "");
     };
     Series line{.tone = Tone::Favourable, .name = "Chance"};
-    for (std::size_t i = 0; i < curve.sizes.size(); i += 1 + curve.sizes.size() / 2000)
-        line.points.push_back(pointAt(i));
-    Figure figure{
-        .x = {.title = capitalised(words.unit()) + "s in all",
-              .range = {0, 1.0 * curve.sizes.back().total()},
-              .whole = true},
-        .y = {"Chance of concluding " + inQuotes(model.endpoint().conclusions.front().name) + " (%)", {0, 100}},
-        .series = {line, {.kind = Series::Kind::Markers}},
-        .guidelines = {{100 * goal.target, false, Tone::Muted, Stroke::Dashed}}};
+    const std::size_t tried = std::ranges::count_if(curve.chances, [](double chance) { return !std::isnan(chance); });
+    for (std::size_t i = 0; i < curve.sizes.size(); i += 1 + tried / 2000)
+        if (!std::isnan(curve.chances[i]))
+            line.points.push_back(pointAt(i));
+    Figure figure{.x = {.title = capitalised(words.unit()) + "s in all",
+                        .range = {0, 1.0 * curve.sizes.back().total()},
+                        .whole = true},
+                  .y = {"Chance of success (%)", {0, 100}},
+                  .series = {line, {.kind = Series::Kind::Markers}},
+                  .guidelines = {{100 * goal.target, false, Tone::Muted, Stroke::Dashed}}};
     const std::string target = thresholdText(goal.target);
     std::string sentence = "No size up to " + sizeText(curve.sizes.size() - 1) + " reaches " + target + ".";
     if (curve.first) {
@@ -44,8 +46,11 @@ Section sampleSizeSection(const Model& model, const SizeGoal& goal, const SizeCu
                 goal.prior.empty() ? "power at " + words.truth(goal.truth) : "predicted with " + inQuotes(goal.prior),
             .figure = figure,
             .sentences = {sentence},
-            .notes = {"Sizes up to " + words.counted(curve.sizes.back()) +
-                      " were tried, each with a single analysis. Interim stops for futility cost some power."}};
+            .notes = {"Sizes up to " + words.counted(curve.sizes.back()) + " were searched" +
+                      (curve.withStops ? ", with every rule counted and the looks at the same fractions." : ".") +
+                      (curve.trials > 0
+                           ? " Those near the answer had " + countText(curve.trials, "simulated trial") + " each."
+                           : "")}};
 }
 
 Section calibrationSection(const Trial& original, std::size_t endpoint, const DesignGoal& goal,
@@ -54,24 +59,38 @@ Section calibrationSection(const Trial& original, std::size_t endpoint, const De
     trial.endpoints[endpoint] = calibration.endpoint;
     const auto model = makeModel(trial, trial.endpoints[endpoint]);
     const Wording words(*model);
-    Section section{.title = "The calibrated plan",
-                    .sentences = {words.conclusion(calibration.endpoint.conclusions.front())}};
+    const DesignScore& score = calibration.score;
+    const std::string error = chanceText(Chance{shortOfCertain(score.error), calibration.errorError},
+                                         calibration.errorError > 0 ? std::nullopt : std::optional(goal.alpha));
+    const std::string power = !goal.alternative
+                                  ? ""
+                                  : chanceText(Chance{shortOfCertain(score.power), calibration.powerError},
+                                               calibration.powerError > 0 ? std::nullopt : std::optional(goal.power)) +
+                                        " at " + words.truth(*goal.alternative);
+    const bool harm = goal.harm || isSafetyEndpoint(calibration.endpoint);
+    Section section{.title = "The calibrated plan"};
+    if (!harm)
+        section.sentences.push_back(words.conclusion(calibration.endpoint.conclusions.front()));
     for (const Rule& rule : calibration.endpoint.rules)
-        section.sentences.push_back(words.rule(rule));
+        if (!harm || rule.stop == Stop::Harm)
+            section.sentences.push_back(words.rule(rule));
     const auto stopsForFutility = [](const Endpoint& plan) {
         return std::ranges::count(plan.rules, Stop::Futility, &Rule::stop) > 0;
     };
     if (stopsForFutility(original.endpoints[endpoint]) && !stopsForFutility(calibration.endpoint))
         section.sentences.emplace_back(
             "This design never stops for futility: adopting it removes the plan’s futility rule.");
-    const DesignScore& score = calibration.score;
-    section.sentences.push_back(
-        "Its type I error is " + percentText(shortOfCertain(score.error), goal.alpha) +
-        (goal.binding ? " if every futility stop is obeyed" : "") +
-        (goal.alternative ? ", its power " + percentText(shortOfCertain(score.power), goal.power) + " at " +
-                                words.truth(*goal.alternative)
-                          : "") +
-        ", and with no benefit it needs " + fixedText(score.expectedSize, 1) + " " + words.unit() + "s on average.");
+    if (harm)
+        section.sentences.push_back("Its chance of a false alarm is " + error +
+                                    (power.empty() ? "" : ", and of detecting harm " + power) + ".");
+    else
+        section.sentences.push_back("Its type I error is " + error +
+                                    (goal.binding ? " if every futility stop is obeyed" : "") +
+                                    (power.empty() ? "" : ", its power " + power) + ", and with no benefit it needs " +
+                                    fixedText(score.expectedSize, 1) + " " + words.unit() + "s on average.");
+    if (calibration.errorError > 0 || calibration.powerError > 0)
+        section.notes = {"Figures with ± were confirmed on other simulated trials than those that set the thresholds, "
+                         "and give their standard error."};
     return section;
 }
 
@@ -105,39 +124,56 @@ Section tradeSection(const Model& model, const std::vector<Calibration>& designs
 std::vector<Section> comparisonSections(const Study& first, const std::string& firstName, const Study& second,
                                         const std::string& secondName) {
     const Wording& words = first.words();
-    const auto scenarios = scenariosOf(first.model());
-    const std::vector<Truth>& truths = first.acrossTruths().truths;
+    const auto truthsIn = [&](const Study::Judged& judged) {
+        std::vector<Truth> all;
+        std::ranges::transform(judged.worlds, std::back_inserter(all),
+                               [&](const World& world) { return first.truthIn(world); });
+        return all;
+    };
+    const auto judged = [](const Study& study, const std::vector<Truth>& at, int share) {
+        std::vector<World> worlds;
+        std::ranges::transform(at, std::back_inserter(worlds),
+                               [&](const Truth& truth) { return worldWith(study.judge().design(), {nullptr, truth}); });
+        return study.judge()(worlds,
+                             {.simulation = {study.judgeOptions(share).simulation.trials, false}, .withTimes = false});
+    };
+    const bool safety = watchesOnly(first.judge().design());
+    const std::string headline = safety ? "Harm rule met" : "Success";
+    const auto chanceIn = [safety](const Performance& at) { return safety ? at.harm() : at.success; };
+    const std::vector<Truth> scenarios = truthsIn(first.atScenarios());
+    const std::vector<Truth> truths = truthsIn(first.acrossTruths());
     const Axis x =
         measureAxis(words, {first.model().measureOf(truths.front()), first.model().measureOf(truths.back())});
     Section table{.id = "comparison",
                   .title = "Two plans side by side",
                   .table = Table{{"", firstName, secondName}, {{"Looks"}, {"Aim"}, {"Rules"}}, {0, 1, 2}}};
-    Section power{
-        .id = "compared-power", .title = "Power of both plans", .figure = Figure{x, {"Success (%)", {0, 100}}}};
+    Section power{.id = "compared-power",
+                  .title = safety ? "Alarms of both plans" : "Power of both plans",
+                  .figure = Figure{x, {headline + " (%)", {0, 100}}}};
     Section size{.id = "compared-size",
                  .title = "Expected size of both plans",
                  .figure = Figure{x, {capitalised(words.unit()) + "s, on average", {0, 1}}}};
     auto& rows = table.table->rows;
-    for (const Scenario& scenario : scenarios)
-        for (const char* what : {"Success at ", "Expected size at "})
-            rows.push_back({what + words.truth(scenario.at)});
+    for (const Truth& truth : scenarios)
+        for (const std::string& what : {headline, std::string("Expected size")})
+            rows.push_back({what + " at " + words.truth(truth)});
 
     for (const Study* study : {&first, &second}) {
         std::vector<std::string> sizes;
-        std::ranges::transform(study->endpoint().plan, std::back_inserter(sizes), Wording::size);
+        std::ranges::transform(plannedSizes(*study->judge().design().leader().model), std::back_inserter(sizes),
+                               Wording::size);
         rows[0].emplace_back(sizes.size() > 12 ? countText(std::ssize(sizes), "look") + " up to " + sizes.back()
                                                : listText(sizes));
         rows[1].emplace_back(study->words().conclusion(study->endpoint().conclusions.front()));
         rows[2].emplace_back(study->endpoint().rules.empty() ? "None" : "");
         for (const Rule& rule : study->endpoint().rules)
             rows[2].back().text += (rows[2].back().text.empty() ? "" : " ") + study->words().rule(rule);
-        const auto atScenarios =
-            operate(study->design(), study->boundaries(), beliefsAt(first.atScenarios().truths), Futility::Counted);
+        const auto atScenarios = judged(*study, scenarios, 1);
         for (std::size_t i = 0; i < atScenarios.size(); ++i) {
-            rows[3 + 2 * i].emplace_back(designChance(atScenarios[i].success), Tone::Plain, true);
+            rows[3 + 2 * i].emplace_back(designChance(atScenarios[i], chanceIn(atScenarios[i])), Tone::Plain, true);
             rows[4 + 2 * i].emplace_back(fixedText(atScenarios[i].expectedSize, 1));
         }
-        const auto across = operate(study->design(), study->boundaries(), beliefsAt(truths), Futility::Counted);
+        const auto across = judged(*study, truths, 10);
         for (Section* section : {&power, &size}) {
             Series line{.tone = study == &first ? Tone::FirstArm : Tone::SecondArm,
                         .name = study == &first ? firstName : secondName,
@@ -146,10 +182,11 @@ std::vector<Section> comparisonSections(const Study& first, const std::string& f
                         .inLegend = true};
             for (std::size_t i = 0; i < truths.size(); ++i)
                 line.points.push_back({words.scale().shown(first.model().measureOf(truths[i])),
-                                       section == &power ? 100 * across[i].success : across[i].expectedSize});
+                                       section == &power ? 100 * chanceIn(across[i]) : across[i].expectedSize});
             section->figure->series.push_back(std::move(line));
         }
-        size.figure->y.range.high = std::max(size.figure->y.range.high, 1.1 * study->endpoint().plan.back().total());
+        size.figure->y.range.high =
+            std::max(size.figure->y.range.high, 1.1 * study->judge().design().leader().timetable.back().size.total());
     }
     return {table, power, size};
 }

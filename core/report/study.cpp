@@ -44,27 +44,78 @@ const Boundaries& Study::courseBoundaries() const {
     return *courseBoundaries_;
 }
 
-const Study::Judged& Study::atScenarios() const {
-    if (!atScenarios_) {
-        std::vector<Truth> truths;
-        for (const Scenario& scenario : scenariosOf(model()))
-            truths.push_back(scenario.at);
-        atScenarios_ = {truths, operate(design(), boundaries(), beliefsAt(truths))};
+bool Study::canBeJudged() const {
+    return !endpoint().conclusions.empty() &&
+           !(endpoint().plan.empty() && model().trial().endpoints.front().plan.empty());
+}
+
+Judge& Study::judge() const {
+    if (!judge_) {
+        const Trial& trial = model().trial();
+        const std::size_t index =
+            std::ranges::find(trial.endpoints, endpoint().name, &Endpoint::name) - trial.endpoints.begin();
+        trialDesign_ = TrialDesign::about(trial, index, view_.actualLooks ? Looks::AsTheyFell : Looks::AsPlanned);
+        judge_.emplace(*trialDesign_);
     }
-    return *atScenarios_;
+    return *judge_;
+}
+
+JudgeOptions Study::judgeOptions(int share) const {
+    return {.simulation = {.trials = std::max(view_.trials / share, std::min(view_.trials, 200))}};
+}
+
+const Study::Scenarios& Study::atScenarios() const {
+    if (atScenarios_)
+        return *atScenarios_;
+    const TrialDesign& design = judge().design();
+    Scenarios all{{worldsOf(design)}};
+    const auto placeOf = [&](const Truth& truth, const char* name) -> std::size_t {
+        const auto found =
+            std::ranges::find_if(all.worlds, [&](const World& world) { return truthIn(world) == truth; });
+        if (found != all.worlds.end())
+            return found - all.worlds.begin();
+        all.worlds.push_back(worldWith(design, {nullptr, truth}));
+        all.worlds.back().name = name;
+        return all.worlds.size() - 1;
+    };
+    all.null = placeOf(nullTruth(model()), "At the cut");
+    all.hoped = placeOf(hopedTruth(model()), "Well beyond the cut");
+    all.performances = judge()(all.worlds, judgeOptions());
+    return atScenarios_.emplace(std::move(all));
 }
 
 const Study::Judged& Study::acrossTruths() const {
-    if (!acrossTruths_) {
-        const auto truths = truthsAround(model(), model().rows(endpoint().plan.back()) == 1 ? 61 : 31);
-        acrossTruths_ = {truths, operate(design(), boundaries(), beliefsAt(truths))};
+    if (acrossTruths_)
+        return *acrossTruths_;
+    const TrialDesign& design = judge().design();
+    // Only the subject's truth moves along the curve.
+    World like = atScenarios().worlds[atScenarios().hoped];
+    like.both = {};
+    const bool summed = judge().sums(like);
+    const bool cheap = summed && model().rows(design.protocol().timetable.back().size) == 1 && like.correlation == 0;
+    Judged all;
+    for (const Truth& truth : truthsAround(model(), summed ? (cheap ? 61 : 31) : 13)) {
+        like.beliefs[design.subject].truth = truth;
+        all.worlds.push_back(like);
     }
-    return *acrossTruths_;
+    JudgeOptions options = judgeOptions(10);
+    options.withTimes = false;
+    options.simulation.overriding = false;
+    all.performances = judge()(all.worlds, options);
+    return acrossTruths_.emplace(std::move(all));
+}
+
+const std::optional<ConstantWatch>& Study::constantWatch() const {
+    if (!constantWatch_)
+        constantWatch_ = midcourse::constantWatch(judge(), atScenarios().worlds, view_.trials);
+    return *constantWatch_;
 }
 
 const std::optional<WorstError>& Study::worstError() const {
     if (!worstError_)
-        worstError_ = midcourse::worstError(design(), boundaries(), Futility::Ignored);
+        worstError_ = model().traits().truthWidth == 2 && !model().needsSimulation() && !endpoint().plan.empty()
+                          ? midcourse::worstError(design(), boundaries(), Futility::Ignored)
+                          : std::nullopt;
     return *worstError_;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/decision/results.h"
 #include "core/design/scenarios.h"
+#include "core/design/variants.h"
 #include "core/report/wording.h"
 
 #include <set>
@@ -15,6 +16,7 @@ struct ViewOptions {
     bool showLikelihood = false;
     bool odds = false;        ///< a one-arm rate's estimates as odds
     bool actualLooks = false; ///< the design at the sizes that the looks really had
+    int trials = usualTrials; ///< simulated for each scenario
     bool operator==(const ViewOptions&) const = default;
 };
 
@@ -36,6 +38,9 @@ public:
     /// Whether there is a plan and an aim, and so a design to judge.
     bool hasDesign() const { return !endpoint().plan.empty() && !endpoint().conclusions.empty(); }
 
+    /// Whether there is an aim, and looks to judge it at: the endpoint's own or the primary one's.
+    bool canBeJudged() const;
+
     // These may throw NoResult or a Refusal.
     const Protocol& design() const;
     const Boundaries& boundaries() const;
@@ -43,13 +48,28 @@ public:
     const Protocol& course() const;
     const Boundaries& courseBoundaries() const;
 
+    /// For the primary endpoint the whole trial's design, and for any other its own.
+    Judge& judge() const;
+    /// How to judge, with this share of the trials that a simulated figure gets.
+    JudgeOptions judgeOptions(int share = 1) const;
+    /// Whether anything has been simulated so far, and would gain from more trials.
+    bool hasSimulated() const { return judge_ && judge_->hasSimulated(); }
+
     struct Judged {
-        std::vector<Truth> truths;
+        std::vector<World> worlds;
         std::vector<Performance> performances;
     };
-    const Judged& atScenarios() const;
+    /// The scenarios, with a truth at the aim's cut and one well beyond it added if none is.
+    struct Scenarios : Judged {
+        std::size_t null = 0;
+        std::size_t hoped = 0;
+    };
+    const Scenarios& atScenarios() const;
     const Judged& acrossTruths() const;
+    const std::optional<ConstantWatch>& constantWatch() const;
     const std::optional<WorstError>& worstError() const;
+    /// The subject's truth in a world of `judge`.
+    const Truth& truthIn(const World& world) const { return world.beliefs[judge().design().subject].truth; }
 
 private:
     const EndpointResults& results_;
@@ -59,7 +79,10 @@ private:
     mutable std::optional<Boundaries> boundaries_;
     mutable std::optional<Protocol> course_;
     mutable std::optional<Boundaries> courseBoundaries_;
-    mutable std::optional<Judged> atScenarios_;
+    mutable std::optional<TrialDesign> trialDesign_;
+    mutable std::optional<Judge> judge_;
+    mutable std::optional<Scenarios> atScenarios_;
+    mutable std::optional<std::optional<ConstantWatch>> constantWatch_;
     mutable std::optional<Judged> acrossTruths_;
     mutable std::optional<std::optional<WorstError>> worstError_;
 };

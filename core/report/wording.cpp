@@ -218,6 +218,8 @@ std::string Wording::rule(const Rule& rule) const {
                            rule.when == Quantity::PredictiveEnrolled;
     if (usesPrior && endpoint_.priorOf(rule) != &endpoint_.priors.front())
         text += ", under the prior " + inQuotes(endpoint_.priorOf(rule)->name);
+    if (rule.every)
+        text += ", checked after every " + (rule.every == 1 ? "patient" : countText(*rule.every, "patient"));
     return text + ".";
 }
 

@@ -6,6 +6,8 @@ namespace midcourse::limits {
 inline constexpr int patients = 1'000'000; ///< in an arm
 inline constexpr int playTheWinnerPatients = 1'000;
 inline constexpr int looks = 5'000;
+inline constexpr int simulatedTrials = 10'000'000;
+inline constexpr long long simulatedPatients = 20'000'000'000; ///< in all the trials of one scenario
 inline constexpr int mixtureParts = 50;
 inline constexpr int listItems = 50; ///< endpoints, priors, conclusions, rules, cuts or scenarios
 inline constexpr double leastShape = 1e-12;

@@ -181,10 +181,8 @@ void calibrateDesign(Document& document, QWidget* parent) {
 void findSampleSize(Document& document, QWidget* parent) {
     SizeDialog dialog(parent, document);
     if (dialog.exec() == QDialog::Accepted)
-        document.edit("Adopt a sample size", [&](Trial& trial) {
-            auto& plan = trial.endpoints[document.endpoint()].plan;
-            plan = rescaledPlan(plan, dialog.chosen());
-        });
+        document.edit("Adopt a sample size",
+                      [&](Trial& trial) { resize(trial, document.endpoint(), dialog.chosen()); });
 }
 
 } // namespace midcourse

@@ -2,6 +2,7 @@
 
 #include "core/decision/threshold_search.h"
 #include "core/design/exact/count_table_search.h"
+#include "core/design/round_thresholds.h"
 #include "core/numerics/job.h"
 
 #include <deque>
@@ -9,6 +10,9 @@
 
 namespace midcourse {
 namespace {
+
+/// Of a threshold on an estimate, in its nearer tail.
+constexpr int futilityDigits = 3;
 
 /// A level for each interim look.
 using Levels = std::vector<const Level*>;
@@ -30,9 +34,9 @@ class Search {
 public:
     Search(const Protocol& protocol, std::size_t rule, const DesignGoal& goal)
         : protocol_(withoutRule(protocol, rule)), rule_(rule), given_(protocol.rules[rule].thresholds()), goal_(goal),
-          boundaries_(protocol_),
-          oneCount_(protocol.model->traits().discrete && protocol.model->rows(boundaries_.final.size) == 1),
-          known_(protocol.interims()), placed_(protocol.interims(), &never_) {
+          boundaries_(protocol_), discrete_(protocol.model->traits().discrete),
+          oneCount_(discrete_ && protocol.model->rows(boundaries_.final.size) == 1), known_(protocol.interims()),
+          placed_(protocol.interims(), &never_) {
         std::vector<Truth> truths = goal.nulls;
         truths.push_back(*goal.alternative);
         start_ = protocol.model->cohort(beliefsAt(truths));
@@ -55,7 +59,7 @@ public:
         for (std::size_t look = 0; look < best_.size(); ++look)
             if (protocol_.tunable(look))
                 choice.thresholds.byLook[protocol_.timetable[look].planned - 1] =
-                    best_[look]->region.empty() ? std::nullopt : std::optional(best_[look]->threshold);
+                    best_[look]->region.empty() ? std::nullopt : std::optional(asPrinted(*best_[look]));
         return choice;
     }
 
@@ -66,6 +70,11 @@ private:
         return protocol;
     }
 
+    double asPrinted(const Level& level) const {
+        return discrete_ && protocol_.rules[rule_].when != Quantity::Events ? shortestThreshold(level)
+                                                                            : level.threshold;
+    }
+
     Criterion criterionAt(std::size_t look) const {
         return protocol_.criterion(protocol_.rules[rule_], protocol_.enrolled(look), boundaries_.final.size);
     }
@@ -73,6 +82,8 @@ private:
     const Level* levelAt(std::size_t look, double threshold) {
         if (!protocol_.tunable(look))
             return &never_;
+        if (!discrete_)
+            threshold = roundedStrictly(threshold, criterionAt(look).comparison, futilityDigits);
         for (const Level& level : known_[look])
             if (level.threshold == threshold || (level.beside.low < threshold && threshold < level.beside.high))
                 return &level;
@@ -280,6 +291,7 @@ private:
     Thresholds given_;
     const DesignGoal& goal_;
     Boundaries boundaries_;
+    bool discrete_;
     bool oneCount_;
     std::unique_ptr<Cohort> start_;
     Level never_;

@@ -1,24 +1,9 @@
 #pragma once
 
 #include "core/design/exact/operating.h"
+#include "core/design/goal.h"
 
 namespace midcourse {
-
-/// What a design must achieve.
-struct DesignGoal {
-    std::vector<Truth> nulls;
-    double alpha = 0.025;
-    bool binding = false; ///< whether futility stops count towards the error
-    std::optional<Truth> alternative;
-    double power = 0.8;
-    std::optional<SpendingFunction> spending;
-};
-
-struct DesignScore {
-    double error = 0; ///< the greatest over the nulls
-    double power = 0;
-    double expectedSize = 0; ///< the mean over the nulls
-};
 
 struct FutilityChoice {
     Thresholds thresholds;

@@ -19,9 +19,7 @@ public:
     void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) override {
         const int spared = protocol_.timetable.back().size.total() - protocol_.enrolled(look).total();
         count(running, region, [&](Performance& total, double mass) {
-            auto& byLook = total.stops[static_cast<std::size_t>(reason)];
-            byLook.resize(protocol_.interims());
-            byLook[look] += mass;
+            total.addStop(reason, look, protocol_.interims(), mass);
             total.expectedSize -= mass * spared;
             total.success += reason == Stop::Efficacy ? mass : 0;
         });
@@ -99,21 +97,6 @@ private:
 
 } // namespace
 
-double Performance::stop(Stop reason, std::size_t look) const {
-    const auto& byLook = stops[static_cast<std::size_t>(reason)];
-    return byLook.empty() ? 0 : byLook[look];
-}
-
-double Performance::stop(Stop reason) const {
-    const auto& byLook = stops[static_cast<std::size_t>(reason)];
-    return std::reduce(byLook.begin(), byLook.end());
-}
-
-double Performance::stopAt(std::size_t look) const {
-    return stop(Stop::Efficacy, look) + stop(Stop::Futility, look) + stop(Stop::Harm, look) +
-           stop(Stop::Enrolment, look);
-}
-
 std::vector<Performance> performanceOf(const Protocol& protocol, const Boundaries& boundaries, Cohort& running,
                                        std::size_t beliefs, bool ignoreFutility, std::size_t from) {
     Tally tally(protocol, beliefs);
@@ -159,7 +142,9 @@ Accuracy accuracyAt(const Protocol& protocol, const Boundaries& boundaries, cons
     const double value = protocol.model->measureOf(truth);
     AccuracyTally tally(protocol, value, level);
     follow(protocol, boundaries, *protocol.model->cohort({{nullptr, truth}}), false, tally);
-    return {tally.estimate - (isRatio(protocol.model->endpoint().measure) ? std::log(value) : value), 1 - tally.missed};
+    return {{tally.estimate - (isRatio(protocol.model->endpoint().measure) ? std::log(value) : value)},
+            std::nullopt,
+            {1 - tally.missed}};
 }
 
 } // namespace midcourse

@@ -11,6 +11,7 @@ public:
     using RateModel::RateModel;
 
     Traits traits() const override;
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
     void checkTruth(const Truth& truth, const Checker& check) const override;

@@ -7,6 +7,7 @@
 #include "core/outcomes/binary/two_arm_tests.h"
 #include "core/outcomes/shared/counts/beta_contrast.h"
 #include "core/outcomes/shared/counts/rate_model.h"
+#include "core/trial/scenarios.h"
 #include <deque>
 
 namespace midcourse {
@@ -330,7 +331,7 @@ Classical TwoArmModel::classical(const Claim& claim, const Data& data, double le
 PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
     PriorCheck check;
     if (isLinked(prior)) {
-        const auto& scenarios = endpoint().scenarios;
+        const std::vector<Scenario> scenarios = truthsOf(trial(), endpoint());
         const double rate = std::clamp(
             scenarios.empty() ? mixtureMean(partOf<RatePriors>(prior).control) : scenarios.front().at[1], 0.001, 0.999);
         if (prior.effect.size() > 1)

@@ -14,6 +14,7 @@ public:
     TwoArmModel(const Trial& trial, const Endpoint& endpoint);
 
     Traits traits() const override;
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
     void checkTruth(const Truth& truth, const Checker& check) const override;

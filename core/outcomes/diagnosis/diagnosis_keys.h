@@ -4,6 +4,14 @@
 
 namespace midcourse {
 
+struct DiagnosisPlan {
+    using Owner = Endpoint;
+    std::vector<double> planningRates; ///< what the design expects of each sample
+
+    static void keys(auto& self, auto& key) { key("planning_rates", self.planningRates); }
+    bool operator==(const DiagnosisPlan&) const = default;
+};
+
 struct DiagnosisPrior {
     using Owner = Prior;
     std::vector<BetaMixture> rates; ///< one for each sample

@@ -33,8 +33,20 @@ Traits DiagnosisModel::traits() const {
     return {.support = {0, 1},
             .planWidth = 3,
             .hasTest = false,
+            .endpointKeys = {"planning_rates"},
             .priorKeys = {"rates"},
             .dataFields = {{"n", "", 3}, {"events", "", 3}}};
+}
+
+void DiagnosisModel::checkEndpoint(const Checker& check) const {
+    ThreeRateModel::checkEndpoint(check);
+    const auto& rates = partOf<DiagnosisPlan>(endpoint()).planningRates;
+    if (!rates.empty() &&
+        (check / "planning_rates")
+            .that(rates.size() == 3,
+                  "must be three rates: prevalence, positives among the ill, positives among the well"))
+        for (const double rate : rates)
+            (check / "planning_rates").probability(rate);
 }
 
 void DiagnosisModel::checkPrior(const Prior& prior, bool forHarm, const Checker& check) const {
@@ -63,6 +75,20 @@ Counts DiagnosisModel::countsOf(const Data& data, std::size_t /*arm*/) const {
 
 RateMixtures DiagnosisModel::priorRates(const Prior& prior, std::size_t /*arm*/) const {
     return inFunctionOrder([&](std::size_t i) { return partOf<DiagnosisPrior>(prior).rates[i]; });
+}
+
+RateTriple DiagnosisModel::plannedRates() const {
+    const auto& rates = partOf<DiagnosisPlan>(endpoint()).planningRates;
+    if (rates.empty())
+        throw MissingAssumption("planning_rates",
+                                "Give the prevalence, the sensitivity and the false positive rate that you expect, "
+                                "since error and power depend on more than the predictive value.");
+    return inFunctionOrder([&](std::size_t i) { return rates[i]; });
+}
+
+Data DiagnosisModel::dataWith(const std::vector<Counts>& counts, const Data& counted) const {
+    const auto [prevalence, ill, well] = inFunctionOrder([&](std::size_t i) { return counts.front()[i].events; });
+    return {.n = counted.n, .events = {prevalence, ill, well}};
 }
 
 Future DiagnosisModel::futureTo(const Size& horizon, const Data& data, std::size_t /*arm*/) const {

@@ -11,6 +11,7 @@ public:
     using ThreeRateModel::ThreeRateModel;
 
     Traits traits() const override;
+    void checkEndpoint(const Checker& check) const override;
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
 
@@ -22,6 +23,9 @@ public:
     Counts countsOf(const Data& data, std::size_t arm) const override;
 
 protected:
+    RateTriple plannedRates() const override;
+    Data dataWith(const std::vector<Counts>& counts, const Data& counted) const override;
+    std::size_t rateOfSample(std::size_t sample) const override { return (3 - sample) % 3; }
     RateMixtures priorRates(const Prior& prior, std::size_t arm) const override;
     Future futureTo(const Size& horizon, const Data& data, std::size_t arm) const override;
 };

@@ -61,7 +61,7 @@ std::vector<Composer> diagnosisSections() {
 
 OutcomeType diagnosisType() {
     return {.name = EndpointType::Diagnosis,
-            .parts = {partForm<DiagnosisPrior>()},
+            .parts = {partForm<DiagnosisPlan>(), partForm<DiagnosisPrior>()},
             .families = {{1,
                           {Measure::PositivePredictiveValue, Measure::NegativePredictiveValue},
                           modelOf<DiagnosisModel>,

@@ -59,7 +59,7 @@ void EstimateModel::checkData(const Data& data, const Checker& check) const {
 double EstimateModel::usualUnitSd() const {
     if (const Data* data = standIn())
         return *partOf<ReportedEstimate>(*data).se * std::sqrt(data->n[0]);
-    throw NoResult("To judge the design, enter the standard error × √size on the Plan page (unit_sd in the file).");
+    throw MissingAssumption("unit_sd", "Give the standard error × √size that you expect of “" + endpoint().name + "”.");
 }
 
 Normal EstimateModel::estimateOf(const Data& data) const {

@@ -11,6 +11,7 @@ public:
     using ScoreModel::ScoreModel;
 
     Traits traits() const override;
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
     void checkEndpoint(const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
 

@@ -1,5 +1,6 @@
 #include "core/outcomes/events/events_model.h"
 #include "core/numerics/rate_distribution.h"
+#include "core/outcomes/shared/simulated/event_time_keys.h"
 
 namespace midcourse {
 
@@ -7,13 +8,14 @@ Traits EventsModel::traits() const {
     return {.support = {0, infinity},
             .plansEvents = true,
             .discrete = true,
-            .endpointKeys = {"allocation_ratio", "display"},
+            .endpointKeys = {"allocation_ratio", "display", "control_median", "planning_shape"},
             .priorKeys = {"share"},
             .dataFields = {{"events", "Events", 2, commonLens<int, &Data::events>()},
                            {"exposure", "Exposure", 2, commonLens<double, &Data::exposure>()}}};
 }
 
 void EventsModel::checkEndpoint(const Checker& check) const {
+    checkEventTimePlan(endpoint(), arms(), check);
     if (endpoint().allocationRatio)
         (check / "allocation_ratio").inside(*endpoint().allocationRatio, {1e-6, 1e6});
 }

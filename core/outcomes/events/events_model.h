@@ -11,6 +11,8 @@ public:
     using RateModel::RateModel;
 
     Traits traits() const override;
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
+    bool followsInTime() const override;
     void checkEndpoint(const Checker& check) const override;
     void checkPrior(const Prior& prior, bool forHarm, const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;

@@ -2,6 +2,7 @@
 #include "core/numerics/elicit.h"
 #include "core/outcomes/events/events_model.h"
 #include "core/outcomes/shared/counts/count_sections.h"
+#include "core/outcomes/shared/simulated/event_time_keys.h"
 #include "core/outcomes/shared/starters.h"
 #include "core/outcomes/types.h"
 #include "core/report/catalogue.h"
@@ -46,7 +47,7 @@ std::vector<Composer> eventsSections() {
 
 OutcomeType eventsType() {
     return {.name = EndpointType::Events,
-            .parts = {partForm<SharePrior>()},
+            .parts = {partForm<EventTimePlan>(), partForm<SharePrior>()},
             .families = {{2,
                           {Measure::Ratio},
                           modelOf<EventsModel>,

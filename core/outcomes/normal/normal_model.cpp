@@ -14,14 +14,14 @@ bool hasSpread(const Data& data) {
     return !data.n.empty();
 }
 
+} // namespace
+
 bool usesEffectPrior(const Criterion& criterion) {
     const bool judged = criterion.quantity == Quantity::Posterior || (criterion.predicts() && !criterion.claim.byTest);
     return (judged && !criterion.claim.prior->effect.empty()) ||
            (criterion.predicts() &&
             (criterion.belief.prior ? !criterion.belief.prior->effect.empty() : !criterion.belief.truth.empty()));
 }
-
-} // namespace
 
 Traits NormalModel::traits() const {
     return {.support = support(),
@@ -175,9 +175,26 @@ Endpoint NormalModel::asObserved(const Data& data) const {
     return observed;
 }
 
-bool NormalModel::cohortIsApproximate() const {
-    return endpoint().plan.size() > 1 || partOf<NormalPlan>(endpoint()).variances == Variances::Separate ||
-           std::ranges::any_of(endpoint().priors, [](const Prior& prior) { return !prior.effect.empty(); });
+// The walk makes each look right by itself, and takes the looks to hang together as normal variables do. With these
+// degrees of freedom at the first look, the tests find it within 0.2 points of the simulated error and 1 of the power.
+bool NormalModel::needsSimulation() const {
+    constexpr int enoughWithFlatPriors = 20;
+    constexpr int enoughWithAnyPrior = 100;
+    const Endpoint& own = endpoint();
+    const auto flat = [](const Prior* prior) { return prior->effect.empty(); };
+    const bool scaleFree =
+        std::ranges::all_of(own.conclusions,
+                            [&](const Conclusion& each) { return each.alpha || flat(own.findPrior(each.prior)); }) &&
+        std::ranges::all_of(own.rules, [&](const Rule& rule) {
+            return !rule.at && (rule.when == Quantity::PValue || flat(own.priorOf(rule)));
+        });
+    const std::vector<Size>& plan = own.plan.empty() ? trial().endpoints.front().plan : own.plan;
+    if (plan.empty() || std::ranges::any_of(own.rules, [](const Rule& rule) { return rule.every.has_value(); }))
+        return true;
+    if (scaleFree && plan.size() == 1 && !separate())
+        return false;
+    return std::ranges::min(varianceSources(plan.front(), separate()), {}, &VarianceSource::df).df <
+           (scaleFree ? enoughWithFlatPriors : enoughWithAnyPrior);
 }
 
 // The first look stands in, and not the latest, so that a threshold once used never changes.
@@ -187,8 +204,8 @@ PerArm<double> NormalModel::planningSd() const {
         if (const Data* data = sd.empty() ? look.find(endpoint().name) : nullptr; data && hasSpread(*data))
             sd = observedSd(*data);
     if (sd.empty())
-        throw NoResult(
-            "To judge the design, enter the expected standard deviation on the Plan page (planning_sd in the file).");
+        throw MissingAssumption("planning_sd",
+                                "Give the standard deviation that you expect of “" + endpoint().name + "”.");
     return sd.size() == arms() ? sd : PerArm<double>::filled(arms(), sd[0]);
 }
 

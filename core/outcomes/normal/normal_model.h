@@ -13,6 +13,7 @@ public:
     using ScoreModel::ScoreModel;
 
     Traits traits() const override;
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
     void checkEndpoint(const Checker& check) const override;
     void checkData(const Data& data, const Checker& check) const override;
 
@@ -29,23 +30,26 @@ public:
     NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
     double valueAtEdge(const Criterion& own, const Claim& test, const Size& size, const Data& like) const override;
     Endpoint asObserved(const Data& data) const override;
-    bool cohortIsApproximate() const override;
+    bool needsSimulation() const override;
     double designError(const Size& size) const override;
     /// Each arm's standard deviation in the design: `planning_sd`, or else that of the data.
     PerArm<double> planningSd() const;
+    bool separate() const { return arms() == 2 && partOf<NormalPlan>(endpoint()).variances == Variances::Separate; }
+    /// The data that have this estimate and `scale` times the planning standard deviations.
+    Data plannedData(const Size& size, double estimate, double scale) const;
 
 private:
-    bool separate() const { return arms() == 2 && partOf<NormalPlan>(endpoint()).variances == Variances::Separate; }
     double usualUnitSd() const override { return planningSd()[0]; }
     StudentEstimate studentOf(const Data& data) const;
     /// One standard deviation for each variance that is estimated.
     PerArm<double> observedSd(const Data& data) const;
-    /// The data that have this estimate and `scale` times the planning standard deviations.
-    Data plannedData(const Size& size, double estimate, double scale) const;
     NormalPrediction predictionFrom(const Data& data, const Belief& belief, const Size& horizon) const;
     Boundary scan(const Size& size, const Criterion& criterion, double scale) const;
     double walkEdge(const Size& size, double edge, double drift, Normal effect) const override;
     bool edgesMove() const override { return true; }
 };
+
+/// Whether a criterion depends on the size of the standard deviation, and not only on the t statistic.
+bool usesEffectPrior(const Criterion& criterion);
 
 } // namespace midcourse

@@ -17,8 +17,6 @@ void HazardRatioModel::checkEndpoint(const Checker& check) const {
     PatientsModel::checkEndpoint(check);
     if (const auto ratio = endpoint().allocationRatio)
         (check / "allocation_ratio").inside(*ratio, {0.001, 1000});
-    if (const auto median = partOf<SurvivalPlan>(endpoint()).controlMedian)
-        (check / "control_median").inside(*median, {1e-9, 1e9});
     const auto followUp = partOf<SurvivalPlan>(endpoint()).followUp;
     if (followUp && (check / "follow_up").that(countsPatients(), "applies only where the plan counts patients"))
         (check / "follow_up").inside(*followUp, {1e-9, 1e9});

@@ -30,6 +30,7 @@ public:
     NormalMixture finalEstimate(const Data& data, const Belief& belief, const Size& horizon) const override;
     double designError(const Size& size) const override;
     bool sizeFixesError() const override { return !countsPatients(); }
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
 
     /// Whether the plan counts patients entered, and the final analysis comes `follow_up` after the last of them.
     bool countsPatients() const { return partOf<SurvivalPlan>(endpoint()).unit == CountedUnit::Patients; }

@@ -52,7 +52,7 @@ Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horiz
     Prospects ahead{.accrual = timing.accrual, .firstShare = ratio / (1 + ratio), .dropout = timing.dropout};
     if (ahead.dropout == 0 && risk.exposure > 0)
         ahead.dropout = risk.lost / risk.exposure;
-    if (const auto median = partOf<SurvivalPlan>(endpoint()).controlMedian)
+    if (const auto median = partOf<EventTimePlan>(endpoint()).controlMedian)
         ahead.controlHazard = std::numbers::ln2 / *median;
     else if (risk.events == 0)
         throw NoResult("To foresee the events before there are any, enter the control’s median on the Plan page "

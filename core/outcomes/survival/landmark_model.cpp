@@ -2,6 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/trial/scenarios.h"
 #include <deque>
 
 namespace midcourse {
@@ -9,6 +10,7 @@ namespace midcourse {
 Traits LandmarkModel::traits() const {
     return {.support = support(),
             .planWidth = arms(),
+            .truthWidth = arms(),
             .hasTest = false,
             .endpointKeys = {"landmark", "follow_up", "imputations", "unit_sd", "lag", "planning_shape"},
             .priorKeys = {"weibull"},
@@ -45,6 +47,21 @@ void LandmarkModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Check
     }
 }
 
+void LandmarkModel::checkTruth(const Truth& truth, const Checker& check) const {
+    if (truth.size() != 2 || arms() != 2)
+        PatientsModel::checkTruth(truth, check);
+    else
+        for (const double survival : truth)
+            check.inside(survival, {0, 1});
+}
+
+Truth LandmarkModel::truthWith(double value, const Truth& like) const {
+    constexpr double margin = 1e-6;
+    if (like.size() != 2)
+        return {value};
+    return {std::clamp(like[1] + value, margin, 1 - margin), like[1]};
+}
+
 std::vector<WeibullPosterior> LandmarkModel::armPosteriors(const Prior& prior, const Data& data) const {
     return weibullPosteriors(prior, weibullArms(patientsOf(data), arms(), landmark(), followUp()));
 }
@@ -78,9 +95,12 @@ NormalMixture LandmarkModel::effectOf(const Prior& prior) const {
 }
 
 double LandmarkModel::planningSurvival() const {
-    if (arms() == 2)
-        return partOf<WeibullPriors>(endpoint().priors.front()).weibullOf(1).survival;
-    return endpoint().conclusions.empty() ? 0.5 : endpoint().conclusions.front().cut();
+    if (arms() == 1)
+        return endpoint().conclusions.empty() ? 0.5 : endpoint().conclusions.front().cut();
+    for (const Scenario& scenario : truthsOf(trial(), endpoint()))
+        if (scenario.at.size() == 2)
+            return scenario.at[1];
+    return partOf<WeibullPriors>(endpoint().priors.front()).weibullOf(1).survival;
 }
 
 double LandmarkModel::usualUnitSd() const {
@@ -115,7 +135,7 @@ LandmarkModel::Run& LandmarkModel::runFor(const Data& data, const Belief& belief
                           .count = imputations(),
                           .seed = static_cast<unsigned>(trial().simulationSeed())};
     if (!belief.prior)
-        completion.truth = belief.truth.empty() ? estimateOf(data).mean : belief.truth[0];
+        completion.truth = belief.truth.empty() ? estimateOf(data).mean : measureOf(belief.truth);
     Run run{patients, lasting(belief), horizon, lasting(judge), impute(rows, completion)};
     if (runs.size() >= 12)
         runs.pop_front();

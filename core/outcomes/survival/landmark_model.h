@@ -30,6 +30,12 @@ public:
     /// An interim look depends on how long each patient has been followed.
     bool sizeFixesError() const override { return false; }
     double designError(const Size& size) const override;
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
+    bool followsAllAlike() const override { return true; }
+    /// Each arm's survival. A difference alone serves a prediction, whose data tell the control's.
+    void checkTruth(const Truth& truth, const Checker& check) const override;
+    Truth truthWith(double value, const Truth& like) const override;
+    double measureOf(const Truth& truth) const override { return truth.size() == 2 ? truth[0] - truth[1] : truth[0]; }
 
     double landmark() const { return *partOf<SurvivalPlan>(endpoint()).landmark; }
     double followUp() const { return partOf<SurvivalPlan>(endpoint()).followUp.value_or(landmark()); }
@@ -37,8 +43,6 @@ public:
     std::vector<WeibullPosterior> armPosteriors(const Prior& prior, const Data& data) const;
     /// The arms with patients of whom none has been followed to the landmark.
     std::vector<std::size_t> extrapolatedArms(const Data& data) const;
-    /// The survival at which the design takes its binomial variance.
-    double planningSurvival() const;
 
     static constexpr int usualImputations = 4000;
 
@@ -56,6 +60,8 @@ private:
     Run& runFor(const Data& data, const Belief& belief, const Size& horizon, const Prior* judge) const;
     /// The prior of the aim, or else the analysis prior.
     const Prior* aimPrior() const;
+    /// The survival at which boundaries take their binomial variance.
+    double planningSurvival() const;
     double usualUnitSd() const override;
     NormalMixture effectOf(const Prior& prior) const override;
 };

@@ -6,11 +6,7 @@ namespace midcourse {
 
 void PatientsModel::checkEndpoint(const Checker& check) const {
     ScoreModel::checkEndpoint(check);
-    const auto& shapes = partOf<SurvivalPlan>(endpoint()).planningShape;
-    (check / "planning_shape").that(shapes.size() <= arms(), "must be one number, or one for each arm");
-    for (const double shape : shapes)
-        (check / "planning_shape").inside(shape, {0.05, 20});
-    (check / "delay").that(!endpoint().delay, "does not apply: an event is known when it happens");
+    checkEventTimePlan(endpoint(), arms(), check);
 }
 
 void PatientsModel::checkData(const Data& data, const Checker& parent) const {

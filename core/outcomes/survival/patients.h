@@ -16,7 +16,8 @@ public:
     Data noData() const override { return {.patients = Patients{}}; }
     Data summary(const Data& data) const override;
     std::optional<int> patientsEntered(const Data& data) const override;
-    bool cohortIsApproximate() const override { return true; }
+    bool needsSimulation() const override { return true; }
+    bool followsInTime() const override { return true; }
 };
 
 /// The data's patients, or none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/outcomes/shared/scores/score_keys.h"
+#include "core/outcomes/shared/simulated/event_time_keys.h"
 
 namespace midcourse {
 
@@ -11,16 +12,12 @@ struct SurvivalPlan {
     /// For a landmark, the longest that a patient is followed; for a hazard ratio, the wait after the last has entered.
     std::optional<double> followUp;
     std::optional<int> imputations;
-    std::optional<double> controlMedian;
-    PerArm<double> planningShape; ///< the true Weibull shape: one number, or one for each arm
 
     static void keys(auto& self, auto& key) {
         key("unit", self.unit);
         key("landmark", self.landmark);
         key("follow_up", self.followUp);
         key("imputations", self.imputations);
-        key("control_median", self.controlMedian);
-        key("planning_shape", self.planningShape);
     }
     bool operator==(const SurvivalPlan&) const = default;
 };

@@ -28,6 +28,9 @@ Endpoint landmarkStarter(const Intent& intent) {
         scoreEndpoint(intent, EndpointType::Survival, arms == 1 ? Measure::Survival : Measure::SurvivalDifference,
                       hopes, Size::filled(arms, intent.size));
     partOf<SurvivalPlan>(endpoint).landmark = 365;
+    if (arms == 2)
+        endpoint.scenarios = {{"No benefit", {intent.reference, intent.reference}},
+                              {"As hoped", {intent.hoped, intent.reference}}};
     endpoint.priors = {{.name = "Vague", .note = "Every survival rate is equally likely"},
                        {.name = "Sceptical",
                         .parts = WeibullPriors{std::vector<WeibullPrior>(arms, {intent.reference, 5})},
@@ -124,12 +127,9 @@ std::string survivalPredictionNote(const Study& study) {
 }
 
 std::string survivalDesignNote(const Study& study) {
-    return "The design is an approximation: a normal estimate with " + designErrorText(study) +
-           (study.endpoint().measure == Measure::HazardRatio
-                ? std::string(study.model().traits().plansEvents ? ""
-                                                                 : ", from the events expected if the arms are alike") +
-                      ". The advice uses Cox’s likelihood."
-                : ", and everyone at a look followed to the landmark. The advice uses the Weibull model.");
+    return "The lines are drawn for a normal estimate with " + designErrorText(study) +
+           ". The advice, and the simulated trials, use " +
+           (study.endpoint().measure == Measure::HazardRatio ? "Cox’s likelihood." : "the Weibull model.");
 }
 
 std::vector<Composer> survivalSections() {
@@ -144,7 +144,8 @@ std::vector<Composer> survivalSections() {
 
 OutcomeType survivalType() {
     return {.name = EndpointType::Survival,
-            .parts = {partForm<ScorePlan>(), partForm<SurvivalPlan>(), partForm<WeibullPriors>()},
+            .parts = {partForm<ScorePlan>(), partForm<SurvivalPlan>(), partForm<EventTimePlan>(),
+                      partForm<WeibullPriors>()},
             .families = {{2,
                           {Measure::HazardRatio},
                           modelOf<HazardRatioModel>,

@@ -14,11 +14,13 @@ struct TablePlan {
     std::vector<std::string> attributes; ///< what the rows, and the columns, say yes or no to
     std::optional<TableIndex> index;     ///< what two arms differ in
     std::optional<int> rareCell;
+    std::vector<double> planningCells; ///< how common the design expects each cell to be
 
     static void keys(auto& self, auto& key) {
         key("attributes", self.attributes);
         key("index", self.index);
         key("rare_cell", self.rareCell);
+        key("planning_cells", self.planningCells);
     }
     bool operator==(const TablePlan&) const = default;
 };

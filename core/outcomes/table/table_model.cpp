@@ -73,7 +73,7 @@ Traits TableModel::traits() const {
     Traits traits{.support = function().support,
                   .planWidth = arms(),
                   .hasTest = false,
-                  .endpointKeys = {"attributes", "rare_cell"},
+                  .endpointKeys = {"attributes", "rare_cell", "planning_cells"},
                   .priorKeys = {"cells"},
                   .dataFields = {{"cells", ""}, {"pending", "", arms()}, {"lost", "", arms()}}};
     if (arms() == 2) {
@@ -87,7 +87,10 @@ Traits TableModel::traits() const {
 
 void TableModel::checkEndpoint(const Checker& check) const {
     ThreeRateModel::checkEndpoint(check);
-    const auto& [attributes, index, rare] = partOf<TablePlan>(endpoint());
+    const auto& [attributes, index, rare, planned] = partOf<TablePlan>(endpoint());
+    (check / "planning_cells")
+        .that(planned.empty() || (planned.size() == 4 && std::ranges::min(planned) > 0),
+              "must be four numbers above 0, one for each cell");
     (check / "attributes")
         .that(attributes.empty() || (attributes.size() == 2 && !attributes[0].empty() && !attributes[1].empty()),
               "must be two names: of the rows, and of the columns");
@@ -148,6 +151,28 @@ Counts TableModel::countsOf(const Data& data, std::size_t arm) const {
 RateMixtures TableModel::priorRates(const Prior& prior, std::size_t arm) const {
     const auto [a, b, c, d] = fromRareCell(dirichletOf(prior, arm).weights, rareCell());
     return {BetaMixture{{1, {a + b, c + d}}}, BetaMixture{{1, {a, b}}}, BetaMixture{{1, {c, d}}}};
+}
+
+RateTriple TableModel::plannedRates() const {
+    const auto& cells = partOf<TablePlan>(endpoint()).planningCells;
+    if (cells.empty())
+        throw MissingAssumption("planning_cells", "Give how common you expect each cell of “" + endpoint().name +
+                                                      "” to be, since error and power depend on more than the index.");
+    const auto [a, b, c, d] = fromRareCell(cells, rareCell());
+    return {(a + b) / (a + b + c + d), a / (a + b), c / (c + d)};
+}
+
+Data TableModel::dataWith(const std::vector<Counts>& counts, const Data& counted) const {
+    Data data{.pending = counted.pending, .lost = counted.lost};
+    for (std::size_t arm = 0; arm < arms(); ++arm) {
+        const auto [row, own, other] = counts[arm];
+        auto& cells = arm == 0 ? partOf<TableData>(data).cells : partOf<TableData>(data).controlCells;
+        cells.resize(4);
+        for (std::size_t place = 0;
+             const int count : {own.events, own.n - own.events, other.events, other.n - other.events})
+            cells[rareCell() ^ place++] = count;
+    }
+    return data;
 }
 
 Future TableModel::futureTo(const Size& horizon, const Data& data, std::size_t arm) const {

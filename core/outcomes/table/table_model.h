@@ -28,6 +28,8 @@ public:
     std::size_t rareCell() const;
 
 protected:
+    RateTriple plannedRates() const override;
+    Data dataWith(const std::vector<Counts>& counts, const Data& counted) const override;
     RateMixtures priorRates(const Prior& prior, std::size_t arm) const override;
     Future futureTo(const Size& horizon, const Data& data, std::size_t arm) const override;
     RateFunctionDistribution::Remarks remarksOn(const RateMixtures& rates) const override;

@@ -82,8 +82,8 @@ public:
         } else if (id == "design-boundaries") {
             addForEach({"boundaries", "boundary-table"});
         } else if (id == "performance") {
-            addForEach(
-                {"scenarios", "operating", "expected-size", "worst-error", "stopping-table", "assurance", "coverage"});
+            addForEach({"scenarios", "operating", "expected-size", "fixed-design", "worst-error", "stopping-table",
+                        "assurance", "accuracy", "coverage"});
         } else if (id == "methods") {
             methods();
         } else if (id == "record") {
@@ -97,6 +97,9 @@ public:
 private:
     void add(std::optional<Section> section, const Study* of = nullptr) {
         if (!section || section->title == noResultTitle)
+            return;
+        if (!section->figure && !section->table && !section->id.empty() &&
+            std::ranges::count(sections_, section->sentences, &Section::sentences) > 0)
             return;
         if (of && studies_.size() > 1)
             section->title = of->endpoint().name + ": " + section->title;

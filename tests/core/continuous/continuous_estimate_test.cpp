@@ -153,7 +153,7 @@ TEST(Estimate, BiasOfStoppingAtOneLookHasItsClosedForm) {
     const Modelled design(trialWith(1, flatDifference + equalLooks(2) + R"(
         "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.9},
         "rules": {"stop": "efficacy", "when": "posterior", "of": "Aim", "at_least": 0.5})"));
-    EXPECT_NEAR(accuracyAt(design.protocol, Boundaries(design.protocol), {0}, 0.95).bias,
+    EXPECT_NEAR(accuracyAt(design.protocol, Boundaries(design.protocol), {0}, 0.95).bias.value,
                 normalDensity(0) / std::sqrt(10) / 2, 1e-8);
 }
 

@@ -115,8 +115,8 @@ void expectAgreement(const Design& design, const Truth& truth) {
     EXPECT_NEAR(simulated.success, exact.success, margin(exact.success));
     EXPECT_NEAR(simulated.size, exact.expectedSize, 0.005 * exact.expectedSize);
     const Accuracy accuracy = accuracyAt(design.protocol, design.boundaries, truth, 0.9);
-    EXPECT_NEAR(simulated.covered, accuracy.coverage, margin(accuracy.coverage));
-    EXPECT_NEAR(simulated.estimate - design.model->measureOf(truth), accuracy.bias, 0.002);
+    EXPECT_NEAR(simulated.covered, accuracy.coverage.value, margin(accuracy.coverage.value));
+    EXPECT_NEAR(simulated.estimate - design.model->measureOf(truth), accuracy.bias.value, 0.002);
 }
 
 const std::string everyRule =
@@ -317,7 +317,6 @@ TEST(SampleSize, MatchesLecoutreAndShowsTheSawTooth) {
     const SizeCurve power = sampleSize(oneArm("59", "", R"("above": 0.7, "alpha": 0.05)"), 0, {0.8, "", {0.85}, 200});
     EXPECT_NEAR(power.chances[58], 0.834, 5e-4);
     EXPECT_FALSE(sampleSize(pilot, 0, {0.8, "", {0.86}, 50}).first);
-    EXPECT_EQ(rescaledPlan({{10, 5}, {11, 6}, {40, 20}}, {8, 4}), (std::vector<Size>{{2, 1}, {8, 4}}));
 }
 
 TEST(Jobs, ASearchReportsProgressAndStopsWhenCancelled) {

@@ -2,6 +2,7 @@
 #include "core/design/scenarios.h"
 #include "core/model/family.h"
 #include "core/outcomes/shared/scores/score_model.h"
+#include "core/trial/scenarios.h"
 #include "ui/outcomes/shared/earlier_studies.h"
 
 namespace midcourse {
@@ -20,7 +21,7 @@ PriorEntry worthEntry(const Wording& words, const Units& units, double centre, d
 
 /// A value beyond the cut to start from: a scenario's, or else one standard error of a trial of 25.
 double plannedEffect(const ScoreModel& model, double cut, double unitSd) {
-    for (const Scenario& scenario : model.endpoint().scenarios)
+    for (const Scenario& scenario : truthsOf(model.trial(), model.endpoint()))
         if (scenario.at[0] != cut && std::isfinite(model.toLine(scenario.at[0])))
             return scenario.at[0];
     const double step = model.endpoint().favourableSide() == Side::Above ? unitSd / 5 : -unitSd / 5;

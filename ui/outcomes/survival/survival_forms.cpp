@@ -18,7 +18,8 @@ void hazardRatioRows(Form& form, QFormLayout& rows, std::size_t index) {
                                Endpoint& endpoint = trial.endpoints[index];
                                auto& plan = partOf<SurvivalPlan>(endpoint);
                                plan.unit = patients == 1 ? std::optional(CountedUnit::Patients) : std::nullopt;
-                               plan.followUp = patients == 1 ? plan.controlMedian : std::nullopt;
+                               plan.followUp =
+                                   patients == 1 ? partOf<EventTimePlan>(endpoint).controlMedian : std::nullopt;
                                // It is a standard error for each of the old unit.
                                partOf<ScorePlan>(endpoint).unitSd.reset();
                            }}));

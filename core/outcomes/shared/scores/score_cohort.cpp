@@ -9,7 +9,7 @@ ScoreCohort::ScoreCohort(const ScoreModel& model, const std::vector<Belief>& bel
     effects.reserve(beliefs.size());
     for (const Belief& belief : beliefs)
         if (!belief.prior && !belief.truth.empty() && !model.edgesMove())
-            effects.push_back(model.toLine(belief.truth[0]));
+            effects.push_back(model.toLine(model.measureOf(belief.truth)));
     if (!effects.empty() && effects.size() == beliefs.size() &&
         std::ranges::max(effects) - std::ranges::min(effects) < ScoreWalk::widestSpan * finalError) {
         parts_.push_back({{std::move(effects), 0}, 0, 1, {}});

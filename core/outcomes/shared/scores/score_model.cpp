@@ -83,7 +83,7 @@ Endpoint ScoreModel::asObserved(const Data& data) const {
 
 NormalMixture ScoreModel::effectUnder(const Belief& belief, std::optional<Normal> estimate) const {
     if (!belief.prior && !belief.truth.empty())
-        return {{1, {logarithmic_ ? std::log(belief.truth[0]) : belief.truth[0], 0}}};
+        return {{1, {logarithmic_ ? std::log(measureOf(belief.truth)) : measureOf(belief.truth), 0}}};
     if (!belief.prior && estimate)
         return {{1, {estimate->mean, 0}}};
     const NormalMixture effect = belief.prior ? effectOf(*belief.prior) : NormalMixture{};
@@ -205,7 +205,7 @@ double ScoreModel::spread(const Size& size, const Truth& truth) const {
     if (!unit)
         return Model::spread(size, truth);
     const double stretch = std::isfinite(support_.high) && !truth.empty()
-                               ? 1 / (truth[0] - support_.low) + 1 / (support_.high - truth[0])
+                               ? 1 / (measureOf(truth) - support_.low) + 1 / (support_.high - measureOf(truth))
                                : 1;
     return stretch * *unit / std::sqrt(std::max(size.total(), 1));
 }

@@ -122,6 +122,17 @@ bool ThreeRateModel::meets(const Claim& claim, const std::vector<Counts>& counts
     return false;
 }
 
+std::vector<RateTriple> ThreeRateModel::trueRates(const Truth& truth) const {
+    // Counts so large stand for the rates themselves.
+    constexpr int many = 1'000'000;
+    const RateTriple planned = plannedRates();
+    Counts counts;
+    std::ranges::transform(planned, counts.begin(),
+                           [](double rate) { return Count{static_cast<int>(std::lround(rate * many)), many}; });
+    const RateTriple first = ratesWith(function(), counts, truth[0] + (arms() == 2 ? function()(planned) : 0));
+    return arms() == 2 ? std::vector{first, planned} : std::vector{first};
+}
+
 void ThreeRateModel::fixTruth(const Truth& truth, std::vector<Future>& futures) const {
     for (Future& future : futures) {
         if (truth.empty() && std::ranges::any_of(future.now, [](Count count) { return count.n == 0; }))

@@ -17,6 +17,10 @@ public:
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
 
+    bool needsSimulation() const override { return true; }
+    bool truthIsWhole() const override { return false; }
+    std::unique_ptr<SimulatedOutcomes> simulated() const override;
+
     /// It rises with the third rate.
     virtual const RateFunction& function() const = 0;
     /// In the order that the function takes them.
@@ -28,12 +32,22 @@ public:
     std::optional<double> observed(const Data& data, std::size_t arm) const;
 
 protected:
+    /// The three rates that the design expects, in the function's order; for two arms, the second's. Throws
+    /// MissingAssumption.
+    virtual RateTriple plannedRates() const = 0;
+    /// The inverse of `countsOf`. `counted` has the patients by arm or sample.
+    virtual Data dataWith(const std::vector<Counts>& counts, const Data& counted) const = 0;
+    /// Where the function takes the rate of a sample, and back.
+    virtual std::size_t rateOfSample(std::size_t sample) const { return sample; }
     virtual RateMixtures priorRates(const Prior& prior, std::size_t arm) const = 0;
     /// With `more` and `nested` filled in.
     virtual Future futureTo(const Size& horizon, const Data& data, std::size_t arm) const = 0;
     virtual RateFunctionDistribution::Remarks remarksOn(const RateMixtures& /*rates*/) const { return {}; }
 
 private:
+    friend class ThreeRateOutcomes;
+    /// Each arm's rates: the planned ones, with the first arm's moved to this truth.
+    std::vector<RateTriple> trueRates(const Truth& truth) const;
     Mixture<RateFunctionLaw> lawsOf(const RateMixtures& rates) const;
     DistributionPtr posteriorAt(const Prior& prior, const std::vector<Counts>& counts) const;
     /// `share` is how much of a simulation's result depends on the answer.

@@ -101,18 +101,12 @@ std::optional<Section> sparseConditionalSection(const Study& study, const std::s
         .sentences = {"The chance of each conclusion at the end if the true " + words.measure() + " were known."}};
 }
 
-std::optional<Section> noDesignSection(const Study& /*study*/) {
-    throw NoResult("Tables and diagnostic tests have no error rates or power here, because those would depend on more "
-                   "than the measure. The Monitor page gives the chance of each conclusion, with or without data.");
-}
-
 } // namespace
 
 std::vector<Composer> threeRateSections(const std::string& held) {
     return {{"predictive", Topic::Overview, endingBarsSection},
             {"conditional", Topic::Prediction,
-             [held](const Study& study) { return sparseConditionalSection(study, held); }},
-            {"scenarios", Topic::Performance, noDesignSection}};
+             [held](const Study& study) { return sparseConditionalSection(study, held); }}};
 }
 
 } // namespace midcourse

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/design/goal.h"
+#include "core/design/judge.h"
+
+// What the calibrations by sums, by simulation and of harm share.
+namespace midcourse {
+
+[[noreturn]] void refuseAlpha(const DesignGoal& goal);
+
+/// The index of the rule that stops for this reason, preferring one that spends error; `otherwise` is added if none
+/// does.
+std::size_t ruleFor(Endpoint& endpoint, Stop reason, const Rule& otherwise);
+/// The endpoint's futility rule, which by default is on the predictive probability of its aim.
+std::size_t futilityRule(Endpoint& endpoint);
+/// Makes the efficacy rule spend the goal's alpha at its first null, if the goal or the plan asks for spending.
+Rule* spendingRule(Endpoint& endpoint, const DesignGoal& goal);
+Thresholds& thresholdsOf(Rule& rule);
+/// Lets every futility rule rest, which spares their boundaries.
+void restFutility(Protocol& protocol);
+
+/// The least strictness at which `excess`, which falls with it, is at most 0, to within `tolerance`.
+/// Absent if no usable strictness will do.
+std::optional<double> leastStrictness(const std::function<double(double)>& excess, double guess, double tolerance);
+
+} // namespace midcourse

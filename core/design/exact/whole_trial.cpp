@@ -1,0 +1,214 @@
+#include "core/design/exact/whole_trial.h"
+
+#include "core/numerics/job.h"
+
+namespace midcourse {
+namespace {
+
+/// The size at which a trial that stops now has ended, with those pending.
+int endingSize(const Protocol& leader, int total) {
+    return std::min(total + leader.lag.total(), leader.timetable.back().size.total());
+}
+
+/// The leader's first analysis at or after a total.
+std::size_t analysisFrom(const Protocol& leader, int total) {
+    const auto found = std::ranges::find_if(
+        leader.timetable, [&](const Analysis& at) { return !at.skipped && at.size.total() >= total; });
+    return found - leader.timetable.begin();
+}
+
+/// Only the leader's other rules can stop a trial.
+Boundaries harmOnly(const Protocol& protocol, Boundaries boundaries) {
+    for (std::size_t rule = 0; rule < protocol.rules.size(); ++rule)
+        if (protocol.rules[rule].stop != Stop::Harm)
+            std::ranges::fill(boundaries.rules[rule], Boundary());
+    return boundaries;
+}
+
+/// By total: the share of the trials still running that the other endpoints let pass.
+using Passing = std::map<int, double>;
+
+void thin(Passing& passing, const Protocol& protocol, const Performance& own) {
+    double running = 1;
+    for (std::size_t look = 0; look <= protocol.interims(); ++look) {
+        const double harm = look < protocol.interims() ? own.stop(Stop::Harm, look) : own.harmAtClosing;
+        passing.try_emplace(protocol.size(look).total(), 1).first->second *=
+            running > 0 ? std::max(1 - harm / running, 0.0) : 0;
+        running -= harm;
+    }
+}
+
+Performance thinned(const Protocol& leader, const Performance& own, Passing passing) {
+    for (const Analysis& analysis : leader.timetable)
+        passing.try_emplace(analysis.size.total(), 1);
+    const int end = leader.timetable.back().size.total();
+    Performance whole{.expectedSize = 1.0 * end};
+    const auto stop = [&](Stop reason, std::size_t look, int total, double mass) {
+        whole.addStop(reason, look, leader.interims(), mass);
+        whole.expectedSize -= mass * (end - endingSize(leader, total));
+        whole.success += reason == Stop::Efficacy ? mass : 0;
+    };
+    double others = 1;
+    double running = 1;
+    std::size_t look = 0;
+    for (const auto& [total, share] : passing) {
+        stop(Stop::Harm, analysisFrom(leader, total), total, running * others * (1 - share));
+        if (total == end)
+            std::ranges::transform(own.final, std::back_inserter(whole.final),
+                                   [&](double mass) { return mass * others; });
+        others *= share;
+        for (; look < leader.interims() && leader.size(look).total() <= total; ++look) {
+            for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm})
+                stop(reason, look, total, own.stop(reason, look) * others);
+            running -= own.stopAt(look);
+        }
+    }
+    whole.harmAtClosing += own.harmAtClosing * others;
+    whole.success += (own.success - own.stop(Stop::Efficacy)) * others;
+    return whole;
+}
+
+/// The running trials of one arm, by both counts.
+class JointTable final : private Evidence {
+public:
+    JointTable(const TrialDesign& design, std::span<const Boundaries> boundaries, std::array<double, 4> patient)
+        : design_(design), boundaries_(boundaries), patient_(patient),
+          end_(design.leader().timetable.back().size.total()), mass_(static_cast<std::size_t>(end_ + 1) * (end_ + 1)) {}
+
+    Performance follow(bool ignoreFutility) {
+        std::ranges::fill(mass_, 0);
+        at(0, 0) = 1;
+        Performance performance{.final = std::vector<double>(design_.leader().claims.size()),
+                                .expectedSize = 1.0 * end_};
+        looks_ = {};
+        for (int n = 1; n <= end_; ++n) {
+            checkpoint();
+            addPatient(n);
+            while (convene(n, ignoreFutility)) {
+                rule(n, performance);
+                for (std::size_t part = 0; part < 2; ++part)
+                    looks_[part] += due_[part] ? 1 : 0;
+            }
+        }
+        return performance;
+    }
+
+private:
+    double& at(int first, int second) { return mass_[static_cast<std::size_t>(first) * (end_ + 1) + second]; }
+
+    /// `patient_` holds the chances of neither event, the second alone, the first alone, and both.
+    void addPatient(int n) {
+        for (int first = n; first >= 0; --first)
+            for (int second = n; second >= 0; --second)
+                at(first, second) = patient_[0] * at(first, second) +
+                                    (second > 0 ? patient_[1] * at(first, second - 1) : 0) +
+                                    (first > 0 ? patient_[2] * at(first - 1, second) : 0) +
+                                    (first > 0 && second > 0 ? patient_[3] * at(first - 1, second - 1) : 0);
+    }
+
+    bool convene(int n, bool ignoreFutility) {
+        for (std::size_t part = 0; part < 2; ++part) {
+            const Protocol& protocol = design_.parts[part].protocol;
+            const std::size_t look = looks_[part];
+            due_[part] = look <= protocol.interims() && protocol.size(look).total() <= n;
+            agendas_[part] = {};
+            if (due_[part])
+                protocol.setAgenda(agendas_[part], protocol.timetable[look], protocol.enrolled(look),
+                                   protocol.timetable.back().size, Phrasing::Tested);
+        }
+        if (ignoreFutility)
+            std::erase_if(agendas_[0].questions,
+                          [](const Question& question) { return question.stop == Stop::Futility; });
+        return due_[0] || due_[1];
+    }
+
+    void rule(int n, Performance& performance) {
+        const Protocol& leader = design_.leader();
+        const bool final = due_[0] && looks_[0] == leader.interims();
+        for (cell_[0] = 0; cell_[0] <= n; ++cell_[0])
+            for (cell_[1] = 0; cell_[1] <= n; ++cell_[1]) {
+                double& mass = at(cell_[0], cell_[1]);
+                if (mass == 0)
+                    continue;
+                for (std::size_t claim = 0; final && claim < performance.final.size(); ++claim)
+                    performance.final[claim] += holds(boundaries_[0].final.conclusions[claim], 0) ? mass : 0;
+                const auto guidance = decide(agendas_, *this).guidance;
+                performance.success += guidance == Guidance::StopEfficacy || guidance == Guidance::FinalMet ? mass : 0;
+                if (!isStop(guidance))
+                    continue;
+                performance.addStop(static_cast<Stop>(*guidance), looks_[0], leader.interims(), mass);
+                performance.expectedSize -= std::exchange(mass, 0) * (end_ - endingSize(leader, n));
+            }
+    }
+
+    bool holds(const Boundary& region, std::size_t part) const {
+        return std::ranges::any_of(
+            region, [&](const Span& span) { return span.low <= cell_[part] && cell_[part] <= span.high; });
+    }
+    std::optional<bool> meets(std::size_t part, const Question& question) override {
+        const Boundaries& own = boundaries_[part];
+        const bool final = looks_[part] == design_.parts[part].protocol.interims();
+        return holds(final ? own.final.harm[question.rule] : own.rules[question.rule][looks_[part]], part);
+    }
+    std::optional<bool> concludes(std::size_t part, const Criterion& /*aim*/) override {
+        return holds(boundaries_[part].final.conclusions.front(), part);
+    }
+
+    const TrialDesign& design_;
+    std::span<const Boundaries> boundaries_;
+    std::array<double, 4> patient_;
+    int end_;
+    std::vector<double> mass_;
+    std::array<std::size_t, 2> looks_{};
+    std::array<bool, 2> due_{};
+    std::array<Agenda, 2> agendas_;
+    std::array<int, 2> cell_{};
+};
+
+std::vector<Belief> beliefsOf(std::span<const World> worlds, std::size_t part) {
+    std::vector<Belief> beliefs;
+    for (const World& world : worlds)
+        beliefs.push_back(world.beliefs[part]);
+    return beliefs;
+}
+
+} // namespace
+
+std::vector<Performance> operateIndependent(const TrialDesign& design, std::span<const Boundaries> boundaries,
+                                            std::span<const World> worlds) {
+    const Protocol& leader = design.leader();
+    if (design.parts.size() == 1)
+        return operate(leader, boundaries.front(), beliefsOf(worlds, 0));
+    std::vector<Passing> passing(worlds.size());
+    for (std::size_t part = 1; part < design.parts.size(); ++part) {
+        const Protocol& protocol = design.parts[part].protocol;
+        const auto alone =
+            operate(protocol, harmOnly(protocol, boundaries[part]), beliefsOf(worlds, part), Futility::Counted);
+        for (std::size_t i = 0; i < worlds.size(); ++i)
+            thin(passing[i], protocol, alone[i]);
+    }
+    std::vector<Performance> all = operate(leader, boundaries.front(), beliefsOf(worlds, 0), Futility::Counted);
+    const auto ignoring = design.stopsFor(Stop::Futility)
+                              ? operate(leader, boundaries.front(), beliefsOf(worlds, 0), Futility::Ignored)
+                              : all;
+    for (std::size_t i = 0; i < worlds.size(); ++i) {
+        all[i] = thinned(leader, all[i], passing[i]);
+        all[i].successIfFutilityIgnored = thinned(leader, ignoring[i], passing[i]).success;
+    }
+    return all;
+}
+
+Performance operateJointly(const TrialDesign& design, std::span<const Boundaries> boundaries, const World& world,
+                           double both) {
+    const double first = world.beliefs[0].truth[0];
+    const double second = world.beliefs[1].truth[0];
+    JointTable table(
+        design, boundaries,
+        {std::max(1 - first - second + both, 0.0), std::max(second - both, 0.0), std::max(first - both, 0.0), both});
+    Performance performance = table.follow(false);
+    performance.successIfFutilityIgnored =
+        design.stopsFor(Stop::Futility) ? table.follow(true).success : performance.success;
+    return performance;
+}
+
+} // namespace midcourse

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/design/exact/operating.h"
+#include "core/design/trial_design.h"
+
+// Several endpoints, summed exactly. Every part must be looked at in the leader's patients, and no rule stop enrolment.
+namespace midcourse {
+
+/// Independent endpoints: the leader's own trial, thinned by each other's chance of having met no harm rule so far.
+std::vector<Performance> operateIndependent(const TrialDesign& design, std::span<const Boundaries> boundaries,
+                                            std::span<const World> worlds);
+
+/// The most patients for which `operateJointly` is quicker than a simulation.
+inline constexpr int mostJointPatients = 400;
+/// Two yes/no endpoints of one arm, over the table of both counts. `both` is a patient's chance of both events.
+Performance operateJointly(const TrialDesign& design, std::span<const Boundaries> boundaries, const World& world,
+                           double both);
+
+} // namespace midcourse

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/decision/protocol.h"
+
+namespace midcourse {
+
+/// A mean over trials, with the standard error that it has if it was simulated.
+using Average = Chance;
+
+/// What stopping early does to the plain estimate (for a ratio, its log) and to the analysis prior's interval.
+struct Accuracy {
+    Average bias;
+    std::optional<Average> squaredError;
+    Average coverage;
+};
+
+/// How a design behaves in one world.
+struct Performance {
+    /// By `Stop`, then by analysis of the leading endpoint. Empty for a reason that never stops the trial.
+    std::array<std::vector<double>, 4> stops;
+    std::vector<double> final; ///< reaches a closing and draws each conclusion
+    double harmAtClosing = 0;
+    double success = 0; ///< stops for efficacy, or closes with the first conclusion and no harm rule met
+    double successIfFutilityIgnored = 0;
+    double expectedSize = 0; ///< in all, with those pending at a stop
+
+    int trials = 0; ///< how many were simulated for the probabilities; 0 if those are exact
+    double expectedSizeError = 0;
+    // With a calendar.
+    std::optional<Average> duration;
+    std::optional<Average> patients;
+    std::vector<double> lookTimes; ///< the mean time of each analysis, among the trials that held it; NaN if none did
+    // On request.
+    std::optional<Accuracy> accuracy;
+    std::optional<double> correct; ///< succeeds if the aim is true, and otherwise does not
+
+    double stop(Stop reason, std::size_t look) const;
+    double stop(Stop reason) const;
+    double stopAt(std::size_t look) const;
+    /// The chance that any harm rule is met.
+    double harm() const { return stop(Stop::Harm) + harmAtClosing; }
+    /// One of these probabilities with its simulation error.
+    Chance chance(double probability) const;
+    /// Counts a stop at an analysis, or at the closing if `look` is the last.
+    void addStop(Stop reason, std::size_t look, std::size_t interims, double mass);
+};
+
+/// The planned interim looks among a protocol's analyses, by which stops are reported.
+std::vector<std::size_t> plannedInterims(const Protocol& protocol);
+/// Moves each stop at a mere check for harm to the planned look, or the end, that follows it.
+void gatherAtPlannedLooks(const Protocol& protocol, Performance& performance);
+
+} // namespace midcourse

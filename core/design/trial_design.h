@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/decision/protocol.h"
+
+namespace midcourse {
+
+/// The endpoints that bear on a trial's course, each with its protocol. It refers to the trial.
+class TrialDesign {
+public:
+    /// The primary endpoint, and every other that has a harm rule.
+    static TrialDesign whole(const Trial& trial, Looks looks = Looks::AsPlanned);
+    /// One endpoint's own rules. If it has no looks of its own or to borrow, the primary one times them, with no rules.
+    static TrialDesign alone(const Trial& trial, std::size_t endpoint, Looks looks = Looks::AsPlanned);
+
+    /// The whole trial for the primary endpoint, and any other alone.
+    static TrialDesign about(const Trial& trial, std::size_t endpoint, Looks looks = Looks::AsPlanned) {
+        return endpoint == 0 ? whole(trial, looks) : alone(trial, endpoint, looks);
+    }
+
+    struct Part {
+        std::size_t endpoint;
+        std::shared_ptr<const Model> model;
+        Protocol protocol;
+    };
+    const Trial* trial = nullptr;
+    std::vector<Part> parts; ///< the first leads: its looks and its end are the trial's
+    std::size_t subject = 0; ///< the part that the design is about
+    bool isWhole = false;
+
+    const Protocol& leader() const { return parts.front().protocol; }
+    const Protocol& protocol() const { return parts[subject].protocol; }
+    const Model& model() const { return *parts[subject].model; }
+    /// Whether some part has a rule that stops for this reason.
+    bool stopsFor(Stop reason) const;
+};
+
+/// What is true, or believed, of each part of a design.
+struct World {
+    std::string name;
+    std::vector<Belief> beliefs;
+    PerArm<double> both;
+    double correlation = 0;
+    double drift = 0;
+    double onset = 0;
+};
+
+/// Throws MissingAssumption if the scenario lacks a part's truth.
+World worldOf(const TrialDesign& design, const TrialScenario& scenario);
+/// The subject under this belief, with no drift, and the rest as in the first scenario.
+World worldAt(const TrialDesign& design, const Belief& belief);
+/// The subject under this belief, and all else as in the scenario that has the same truth, or else in the first that
+/// hopes for benefit, or the first of all. Throws MissingAssumption if there is a rest, and no scenario says.
+World worldWith(const TrialDesign& design, const Belief& belief);
+/// A world for each scenario that speaks of the subject.
+std::vector<World> worldsOf(const TrialDesign& design);
+
+} // namespace midcourse

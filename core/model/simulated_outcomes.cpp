@@ -1,0 +1,63 @@
+#include "core/model/simulated_outcomes.h"
+
+#include "core/numerics/special.h"
+
+namespace midcourse {
+
+std::vector<std::uint8_t> allocationOrder(std::span<const Size> sizes) {
+    std::vector<std::uint8_t> order;
+    Size from;
+    for (const Size& to : sizes) {
+        Size now = Size::filled(to.size());
+        for (std::size_t arm = 0; arm < to.size(); ++arm)
+            now[arm] = from[arm];
+        // The next patient goes to the arm whose next place falls due first.
+        const auto due = [&](std::size_t arm) {
+            return now[arm] < to[arm] ? (now[arm] - from[arm] + 0.5) / (to[arm] - from[arm]) : infinity;
+        };
+        while (now.total() < to.total()) {
+            std::uint8_t next = 0;
+            for (std::size_t arm = 1; arm < to.size(); ++arm)
+                next = due(arm) < due(next) ? static_cast<std::uint8_t>(arm) : next;
+            order.push_back(next);
+            ++now[next];
+        }
+        from = now;
+    }
+    return order;
+}
+
+double Luck::normal(std::size_t patient) {
+    return tied_.empty() ? random_.normal() : normalQuantile(tied_[patient]);
+}
+
+Truth SimulatedOutcomes::drawTruth(const Prior& prior, const Truth& like, Random& random) {
+    constexpr std::size_t slices = 400;
+    std::vector<double>& quantiles = quantiles_[&prior];
+    if (quantiles.empty()) {
+        const DistributionPtr alone = model_.posterior(prior, model_.noData());
+        if (!alone->proper())
+            throw NoResult("An improper prior gives no probabilities before there are data.");
+        for (std::size_t slice = 0; slice < slices; ++slice)
+            quantiles.push_back(alone->quantile((slice + 0.5) / slices));
+    }
+    return model_.truthWith(quantiles[random() % slices], like);
+}
+
+std::optional<bool> SimulatedOutcomes::meetsInFull(const Criterion& criterion, const Data& data) const {
+    try {
+        return criterion.metBy(model_.quantity(criterion, data).value);
+    } catch (const NoResult&) {
+        return std::nullopt;
+    }
+}
+
+double normalPrediction(const Claim& claim, double cut, Normal judged, Normal believed, double error) {
+    const double precision = 1 / square(judged.sd) + 1 / square(error);
+    const double score = normalQuantile(claim.byTest ? 1 - claim.level : claim.level);
+    const double finalMean = cut + (claim.side == Side::Above ? score : -score) / std::sqrt(precision);
+    const double needed = (finalMean * precision - judged.mean / square(judged.sd)) * square(error);
+    return onSide(normalTails((needed - believed.mean) / std::hypot(believed.sd, error)), claim.side);
+}
+
+} // namespace midcourse

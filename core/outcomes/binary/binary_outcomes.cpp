@@ -1,0 +1,131 @@
+#include "core/outcomes/binary/binary_keys.h"
+#include "core/outcomes/binary/one_arm_model.h"
+#include "core/outcomes/binary/play_the_winner_model.h"
+#include "core/outcomes/shared/simulated/delayed_outcomes.h"
+#include "core/outcomes/shared/simulated/known_regions.h"
+
+namespace midcourse {
+namespace {
+
+template <class Shape>
+Shape drawPart(const Mixture<Shape>& mixture, Random& random) {
+    double left = random.uniform();
+    for (const auto& [weight, shape] : normalised(mixture))
+        if (left -= weight; left <= 0)
+            return shape;
+    return mixture.back().shape;
+}
+
+double drawRate(const BetaMixture& prior, Random& random) {
+    if (!isProper(prior))
+        throw NoResult("An improper prior gives no probabilities before there are data.");
+    const Beta beta = drawPart(prior, random);
+    return random.beta(beta.a, beta.b);
+}
+
+class YesNoOutcomes final : public DelayedOutcomes {
+public:
+    YesNoOutcomes(const Model& model, bool playTheWinner)
+        : DelayedOutcomes(model, model.arms()), playTheWinner_(playTheWinner), regions_(model) {}
+
+    Truth drawTruth(const Prior& prior, const Truth& /*like*/, Random& random) override {
+        const auto& own = partOf<RatePriors>(prior);
+        Truth rates;
+        for (const BetaMixture& arm : own.arms)
+            rates.push_back(drawRate(arm, random));
+        if (!rates.empty())
+            return rates;
+        const double control = drawRate(own.control, random);
+        const Normal effect = drawPart(prior.effect, random);
+        return {expit(logit(control) + effect.mean + effect.sd * random.normal()), control};
+    }
+
+    Data data() const override {
+        Data data = counted();
+        data.events = events_;
+        if (playTheWinner_)
+            data.next = nextArm_ + 1;
+        return data;
+    }
+
+    std::optional<bool> meets(const Criterion& criterion) override {
+        std::optional<bool> met;
+        if (playTheWinner_)
+            met = regions_.meet(criterion, {known().total()}, model().position(data()));
+        else if (steady() || known().size() == 1 || known()[0] * known()[1] == 0)
+            met = regions_.meet(criterion, known(), {events_[1], 1.0 * events_[0], 1.0 * events_[0]});
+        else
+            met = meetsByFar(criterion);
+        return met ? met : meetsInFull(criterion, data());
+    }
+
+    std::optional<double> estimate() override {
+        if (std::ranges::count(known(), 0) > 0)
+            return std::nullopt;
+        return known().size() == 1 ? 1.0 * events_[0] / known()[0]
+                                   : static_cast<const TwoArmModel&>(model()).plainEstimate(events_, known());
+    }
+
+private:
+    void drawOutcomes(Roster& roster, const Circumstances& circumstances, Luck& luck) override {
+        events_ = Size::filled(known().size());
+        outcomes_.resize(roster.size());
+        std::uint8_t arm = playTheWinner_ ? luck.random()() % 2 : 0;
+        nextArm_ = arm;
+        for (std::size_t i = 0; i < roster.size(); ++i) {
+            if (playTheWinner_)
+                roster.arm[i] = arm;
+            double rate = circumstances.truth[roster.arm[i]];
+            if (circumstances.drift != 0)
+                rate = expit(logit(rate) + circumstances.drift * roster.place(i));
+            outcomes_[i] = luck.uniform(i) > 1 - rate ? 1 : 0;
+            arm ^= 1 - outcomes_[i];
+        }
+    }
+
+    void add(std::span<const std::uint32_t> patients, std::span<const std::uint8_t> groups) override {
+        for (const std::uint32_t patient : patients)
+            events_[groups[patient]] += outcomes_[patient];
+        if (!patients.empty())
+            nextArm_ = groups[patients.back()] ^ (1 - outcomes_[patients.back()]);
+    }
+
+    /// From the boundary at rounded sizes, if the same rates lie well to one side of it there.
+    std::optional<bool> meetsByFar(const Criterion& criterion) {
+        // Rounding moves an edge by under a tenth of a standard deviation, and the lattice by under one event.
+        constexpr double deviations = 0.15;
+        const auto [near, size] = CriterionMemo<bool>::rounded(criterion, known());
+        const double second = 1.0 * events_[1] / known()[1];
+        const int row = static_cast<int>(std::lround(second * size[1]));
+        const double column = size[0] * (1.0 * events_[0] / known()[0] + 1.0 * row / size[1] - second);
+        const double pooled = (events_.total() + 0.5) / (known().total() + 1);
+        const double doubt = size == known() && near == criterion
+                                 ? 0
+                                 : 1 + deviations * std::sqrt(pooled * (1 - pooled) * size[0] * size.total() / size[1]);
+        const Range columns{std::clamp(std::round(column - doubt), 0.0, 1.0 * size[0]),
+                            std::clamp(std::round(column + doubt), 0.0, 1.0 * size[0])};
+        return regions_.meet(near, size, {row, columns.low, columns.high});
+    }
+
+    bool playTheWinner_;
+    KnownRegions regions_;
+    std::vector<std::uint8_t> outcomes_;
+    Size events_;
+    int nextArm_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<SimulatedOutcomes> OneArmModel::simulated() const {
+    return std::make_unique<YesNoOutcomes>(*this, false);
+}
+
+std::unique_ptr<SimulatedOutcomes> TwoArmModel::simulated() const {
+    return std::make_unique<YesNoOutcomes>(*this, false);
+}
+
+std::unique_ptr<SimulatedOutcomes> PlayTheWinnerModel::simulated() const {
+    return std::make_unique<YesNoOutcomes>(*this, true);
+}
+
+} // namespace midcourse

@@ -1,0 +1,190 @@
+#include "core/numerics/normal_mixture.h"
+#include "core/numerics/special.h"
+#include "core/outcomes/shared/simulated/event_times.h"
+#include "core/outcomes/survival/hazard_ratio_model.h"
+
+namespace midcourse {
+namespace {
+
+/// Two arms' times to an event, reduced at each look to their risk sets.
+class HazardRatioOutcomes final : public EventTimes {
+public:
+    explicit HazardRatioOutcomes(const HazardRatioModel& model)
+        : EventTimes(model), own_(model), byEvents_(model.traits().plansEvents) {}
+
+    double allocationRatio() const override { return model().endpoint().allocationRatio.value_or(1); }
+    void requireWhole(const Truth& /*truth*/) const override {
+        if (!partOf<EventTimePlan>(model().endpoint()).controlMedian)
+            throw MissingAssumption("control_median", "Give the control’s median time to “" + model().endpoint().name +
+                                                          "”, which decides how soon the events come.");
+    }
+
+    void draw(Roster& roster, const Circumstances& circumstances, Luck& luck) override {
+        EventTimes::draw(roster, circumstances, luck);
+        sortExits();
+    }
+    double timeOfSize(int total) override { return byEvents_ ? dateOfEvent(total) : timeOfPatients(total); }
+    double timeOfEnd(std::size_t entered) override {
+        return byEvents_ ? dateOfEventOrLast(model().endpoint().plan.back()[0], entered)
+                         : roster().entry[entered - 1] + *model().finalFollowUp();
+    }
+
+    Headway observe(double time, std::size_t entered) override {
+        cutAt(time, entered);
+        findRiskSets();
+        likelihood_.reset();
+        const int size = byEvents_ ? events_.total() : static_cast<int>(entered);
+        const auto& plan = model().endpoint().plan;
+        return {{size}, {size}, {std::max(size, plan.empty() ? 0 : plan.back().total())}};
+    }
+
+    Data data() const override { return {.patients = patients()}; }
+
+    std::optional<bool> meets(const Criterion& criterion) override {
+        const Claim& claim = criterion.claim;
+        if (sets_.empty())
+            return meetsInFull(criterion, data());
+        if (criterion.predicts())
+            return meetsPrediction(criterion);
+        if (criterion.quantity == Quantity::PValue) {
+            const Score score = testScore(claim);
+            return score.information > 0 ? std::optional(criterion.metBy(onSide(
+                                               normalTails(score.slope / std::sqrt(score.information)), claim.side)))
+                                         : std::nullopt;
+        }
+        // The posterior is nearly normal, the more so the more events the poorer arm has.
+        const double needed = normalQuantile(shortOfCertain(criterion.threshold));
+        const double score = normalQuantile(
+            shortOfCertain(onSide(mixtureTails(roughPosterior(*claim.prior), std::log(claim.cut)), claim.side)));
+        const int fewest = std::min(events_[0], events_[1]);
+        if (std::abs(score - needed) > (0.5 + square(needed) / 4) / std::sqrt(fewest))
+            return (score > needed) == (criterion.comparison == Comparison::AtLeast);
+        return criterion.metBy(onSide(CoxPosterior(likelihood(), claim.prior->effect).tails(claim.cut), claim.side));
+    }
+
+    std::optional<double> estimate() override { return sets_.empty() ? std::nullopt : std::optional(fit().mean); }
+
+private:
+    Law lawOf(std::size_t arm, const Truth& truth) const override { return lawUnderRatio(arm, truth[0]); }
+
+    /// By buckets, since a comparison sort would take most of a trial's time.
+    void sortExits() {
+        const auto& all = exits();
+        double mean = 0;
+        for (const Exit& exit : all)
+            mean += exit.time / all.size();
+        const auto bucketOf = [&](const Exit& exit) {
+            return static_cast<std::size_t>(all.size() * (exit.time / (exit.time + mean)));
+        };
+        bucketEnds_.assign(all.size() + 2, 0);
+        for (const Exit& exit : all)
+            ++bucketEnds_[bucketOf(exit) + 1];
+        std::partial_sum(bucketEnds_.begin(), bucketEnds_.end(), bucketEnds_.begin());
+        sorted_.resize(all.size());
+        for (std::size_t i = 0; i < all.size(); ++i)
+            sorted_[bucketEnds_[bucketOf(all[i])]++] = {all[i], static_cast<std::uint32_t>(i)};
+        for (std::size_t i = 1; i < sorted_.size(); ++i)
+            for (std::size_t j = i; j > 0 && sorted_[j].exit.time < sorted_[j - 1].exit.time; --j)
+                std::swap(sorted_[j], sorted_[j - 1]);
+    }
+
+    /// Those still followed are censored in the reverse order of their entry, so the two orders only need merging.
+    void findRiskSets() {
+        const auto& all = exits();
+        std::array<int, 2> atRisk{};
+        for (const Exit& exit : std::span(all).first(entered()))
+            ++atRisk[exit.arm];
+        sets_.clear();
+        events_ = {0, 0};
+        std::size_t followed = entered();
+        for (const auto& [exit, patient] : sorted_) {
+            if (exit.date > date() || patient >= entered())
+                continue;
+            for (; followed > 0 && date() - roster().entry[followed - 1] < exit.time; --followed)
+                atRisk[all[followed - 1].arm] -= all[followed - 1].date > date() ? 1 : 0;
+            if (exit.event) {
+                sets_.push_back({exit.time, atRisk, {1 - exit.arm, exit.arm}});
+                ++events_[exit.arm];
+            }
+            --atRisk[exit.arm];
+        }
+    }
+
+    const std::shared_ptr<const CoxLikelihood>& likelihood() {
+        if (!likelihood_) {
+            likelihood_ = std::make_shared<CoxLikelihood>(sets_);
+            fit_.reset();
+        }
+        return likelihood_;
+    }
+
+    Normal fit() {
+        const CoxLikelihood& cox = *likelihood();
+        if (!fit_)
+            fit_ = cox.maximum();
+        if (!fit_)
+            fit_ = cox.peakUnder(HazardRatioModel::vague);
+        return *fit_;
+    }
+
+    Score testScore(const Claim& claim) {
+        return claim.cut == 1 ? logRank(sets_) : likelihood()->scoreAt(std::log(claim.cut));
+    }
+
+    NormalMixture roughPosterior(const Prior& prior) {
+        return prior.effect.size() == 1 ? NormalMixture{{1, likelihood()->peakUnder(prior.effect.front().shape)}}
+                                        : afterEstimate(prior.effect, fit());
+    }
+
+    /// A normal posterior with the information that the projection expects, and near the threshold the prediction
+    /// itself.
+    std::optional<bool> meetsPrediction(const Criterion& criterion) {
+        const Claim& claim = criterion.claim;
+        const Belief& belief = criterion.belief;
+        if (byEvents_ && criterion.horizon[0] <= events_.total())
+            return criterion.metBy(meets(criterionOf(claim)) == true ? 1 : 0);
+        const double cut = std::log(claim.cut);
+        const Score score = testScore(claim);
+        const Data now = data();
+        const RiskSummary risk = summariseRisk(*now.patients);
+        const Normal judged = claim.byTest
+                                  ? Normal{cut + score.slope / score.information, 1 / std::sqrt(score.information)}
+                                  : mixtureMoments(roughPosterior(*claim.prior));
+        Normal believed = belief.prior ? mixtureMoments(roughPosterior(*belief.prior)) : Normal{fit().mean, 0};
+        if (!belief.truth.empty())
+            believed.mean = std::log(belief.truth[0]);
+        const double gain =
+            projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2)
+                .gain.information;
+        if (score.information > 0 && gain > 0) {
+            const double chance = normalPrediction(claim, cut, judged, believed, 1 / std::sqrt(gain));
+            const double doubt = 1 / std::sqrt(std::min(events_[0], events_[1])) / 2;
+            if (std::abs(normalQuantile(shortOfCertain(chance)) - normalQuantile(shortOfCertain(criterion.threshold))) >
+                doubt)
+                return criterion.metBy(chance);
+        }
+        return meetsInFull(criterion, now);
+    }
+
+    struct Placed {
+        Exit exit;
+        std::uint32_t patient;
+    };
+
+    const HazardRatioModel& own_;
+    bool byEvents_;
+    std::vector<Placed> sorted_; ///< by the time from entry
+    std::vector<std::uint32_t> bucketEnds_;
+    std::vector<RiskSet> sets_;
+    Size events_;
+    std::shared_ptr<const CoxLikelihood> likelihood_;
+    std::optional<Normal> fit_;
+};
+
+} // namespace
+
+std::unique_ptr<SimulatedOutcomes> HazardRatioModel::simulated() const {
+    return std::make_unique<HazardRatioOutcomes>(*this);
+}
+
+} // namespace midcourse

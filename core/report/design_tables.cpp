@@ -1,0 +1,223 @@
+#include "core/report/design_tables.h"
+
+#include "core/decision/locked_rules.h"
+#include "core/design/exact/conditional_error.h"
+#include "core/design/harm_calibration.h"
+#include "core/report/rule_sections.h"
+
+namespace midcourse {
+namespace {
+
+std::string watchText(int every) {
+    return "checked after every " + (every == 1 ? "patient" : groupedText(every) + " patients");
+}
+
+std::vector<std::string> worldTitles(const DesignFigures& figures) {
+    std::vector<std::string> titles;
+    for (const World& world : figures.worlds)
+        titles.push_back(worldTitle(figures.design, world));
+    return titles;
+}
+
+std::string methodNote(const DesignFigures& figures) {
+    const auto& all = figures.performances;
+    const int trials = std::ranges::max(all, {}, &Performance::trials).trials;
+    const std::string seed = " with the seed " + std::to_string(figures.design.trial->simulationSeed());
+    if (trials > 0)
+        return "Figures with ± are from " + countText(trials, "simulated trial") + seed +
+               ", and give their standard error.";
+    return std::string("The probabilities are computed, not simulated.") +
+           (all.front().duration ? " Figures with ± are simulated" + seed + ", and give their standard error." : "");
+}
+
+std::string scopeNote(const TrialDesign& design) {
+    std::vector<std::string> names;
+    for (const TrialDesign::Part& part : design.parts)
+        names.push_back(inQuotes(part.model->endpoint().name));
+    if (design.isWhole && names.size() > 1)
+        return "Every rule of " + listText(names) + " is counted; true values are in that order.";
+    return design.isWhole || design.trial->endpoints.size() == 1
+               ? ""
+               : "Only the rules of " + names[design.subject] + " are counted.";
+}
+
+} // namespace
+
+bool watchesOnly(const TrialDesign& design) {
+    return isSafetyEndpoint(design.model().endpoint());
+}
+
+std::vector<Stop> stopsOf(const TrialDesign& design) {
+    std::vector<Stop> stops;
+    for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm, Stop::Enrolment})
+        if (!plannedInterims(design.leader()).empty() && design.stopsFor(reason))
+            stops.push_back(reason);
+    return stops;
+}
+
+std::string stopName(Stop reason) {
+    return reason == Stop::Enrolment ? "Stops enrolment" : "Stops for " + std::string(spell(reason));
+}
+
+std::string worldTitle(const TrialDesign& design, const World& world) {
+    std::vector<std::string> truths;
+    for (std::size_t part = design.subject; part < design.parts.size(); ++part) {
+        const Belief& belief = world.beliefs[part];
+        truths.push_back(belief.prior ? "the prior " + inQuotes(belief.prior->name)
+                                      : Wording(*design.parts[part].model).truth(belief.truth));
+    }
+    const std::string values = listText(truths, "; ", "; ");
+    return world.name.empty() ? capitalised(values) : world.name + " (" + values + ")";
+}
+
+std::string designChance(double probability) {
+    return percentText(shortOfCertain(probability));
+}
+
+std::string designChance(const Performance& performance, double probability) {
+    if (performance.trials == 0)
+        return designChance(probability);
+    // A simulation cannot tell a chance from none until it has seen a few cases.
+    const double least = 0.5 / performance.trials;
+    const Chance chance = performance.chance(std::clamp(probability, least, 1 - least));
+    if (probability <= 0 || probability >= 1)
+        return (probability <= 0 ? "<" + shortText(600 * least, 1) : ">" + shortText(100 - 600 * least, 5)) + "%";
+    return chanceText(chance);
+}
+
+std::string averageText(Average average, int decimals) {
+    const std::string error = fixedText(average.standardError, decimals);
+    return fixedText(average.value, decimals) +
+           (average.standardError == 0
+                ? ""
+                : " ± " + (error == fixedText(0, decimals) ? shortText(average.standardError, 1) : error));
+}
+
+std::string timeUnit(const Trial& trial) {
+    return std::string(spell(trial.timing ? trial.timing->unit : TimeUnit::Days));
+}
+
+Section performanceSection(const DesignFigures& figures) {
+    const TrialDesign& design = figures.design;
+    const Wording words(*design.leader().model);
+    const auto& conclusions = design.model().endpoint().conclusions;
+    const bool safety = watchesOnly(design);
+    Table table{{""}};
+    std::ranges::copy(worldTitles(figures), std::back_inserter(table.header));
+    const auto addRow = [&](const Cell& title, const std::function<std::string(const Performance&)>& text) {
+        auto& row = table.rows.emplace_back(1, title);
+        for (const Performance& performance : figures.performances)
+            row.emplace_back(text(performance), Tone::Plain, title.strong);
+    };
+    const auto addChance = [&](const Cell& title, const std::function<double(const Performance&)>& chance) {
+        addRow(title, [&](const Performance& at) { return designChance(at, chance(at)); });
+    };
+    if (!safety && design.subject == 0)
+        addChance({"Success", Tone::Plain, true}, &Performance::success);
+    const auto stops = stopsOf(design);
+    if (!safety && std::ranges::count(stops, Stop::Futility) > 0)
+        addChance("Success if futility stops are overridden", &Performance::successIfFutilityIgnored);
+    if (design.stopsFor(Stop::Harm))
+        addChance({"Meets a harm rule", Tone::Harm, safety}, &Performance::harm);
+    if (figures.watch)
+        addRow({"… if " + watchText(figures.watch->every), Tone::Harm}, [&](const Performance& at) {
+            const Chance harm = figures.watch->harm[&at - figures.performances.data()];
+            return chanceText(Chance{shortOfCertain(harm.value), harm.standardError});
+        });
+    for (const Stop reason : stops)
+        if (reason != Stop::Harm)
+            addChance({stopName(reason), toneOf(reason)}, [&](const Performance& at) { return at.stop(reason); });
+    for (std::size_t i = 0; !safety && design.subject == 0 && i < conclusions.size(); ++i)
+        addChance({"Reaches the end and concludes " + inQuotes(conclusions[i].name), words.toneOf(conclusions[i])},
+                  [&](const Performance& at) { return at.final[i]; });
+    addRow("Expected " + std::string(words.unit()) + "s",
+           [](const Performance& at) { return averageText({at.expectedSize, at.expectedSizeError}); });
+    if (figures.performances.front().duration) {
+        if (design.leader().model->traits().plansEvents)
+            addRow("Expected patients", [](const Performance& at) { return averageText(*at.patients); });
+        addRow("Expected duration, in " + timeUnit(*design.trial),
+               [](const Performance& at) { return averageText(*at.duration); });
+    }
+    Section section{.title = design.isWhole && design.parts.size() > 1 ? "How the whole trial behaves"
+                                                                       : "How the design behaves",
+                    .table = table};
+    if (safety)
+        section.notes.emplace_back(
+            "Where the treatment is safe, meeting the rule is a false alarm; where it is not, a detection.");
+    else if (!conclusions.empty() && design.subject == 0)
+        section.notes.push_back("Success is a stop for efficacy, or an end that concludes " +
+                                inQuotes(conclusions.front().name) +
+                                ". At the cut it is the type I error; beyond it, the power.");
+    if (const std::string scope = scopeNote(design); !scope.empty())
+        section.notes.push_back(scope);
+    section.notes.push_back(methodNote(figures));
+    return section;
+}
+
+std::optional<Section> stopsSection(const DesignFigures& figures) {
+    const Protocol& leader = figures.design.leader();
+    const auto stops = stopsOf(figures.design);
+    if (stops.empty())
+        return std::nullopt;
+    Table table{{"Look", "Size", ""}, {}, {0, 2}};
+    std::ranges::copy(worldTitles(figures), std::back_inserter(table.header));
+    std::vector<double> sofar(figures.performances.size());
+    for (const std::size_t look : plannedInterims(leader)) {
+        if (leader.timetable[look].skipped)
+            continue;
+        std::vector<Cell> heading{analysisName(leader.timetable[look]), Wording::size(leader.size(look))};
+        const auto addRow = [&](const Cell& title,
+                                const std::function<std::string(const Performance&, double&)>& text) {
+            auto& row = table.rows.emplace_back(std::exchange(heading, {"", ""}));
+            row.push_back(title);
+            for (std::size_t i = 0; i < sofar.size(); ++i)
+                row.emplace_back(text(figures.performances[i], sofar[i]));
+        };
+        for (const Stop reason : stops) {
+            const bool awake = reason == Stop::Harm || std::ranges::any_of(leader.rules, [&](const Rule& rule) {
+                                   return rule.stop == reason && leader.ruleAt(&rule - leader.rules.data(), look);
+                               });
+            addRow({stopName(reason), toneOf(reason)}, [&](const Performance& at, double& sum) {
+                sum += at.stop(reason, look);
+                return awake ? designChance(at, at.stop(reason, look)) : noValue;
+            });
+        }
+        addRow("Has stopped by then", [](const Performance& at, double& sum) { return designChance(at, sum); });
+        if (figures.performances.front().duration)
+            addRow("Held after, in " + timeUnit(*figures.design.trial),
+                   [&](const Performance& at, double&) { return fixedText(at.lookTimes[look], 1); });
+    }
+    Section section{.title = "The chance of each stop", .table = table};
+    if (std::ranges::count(stops, Stop::Harm) > 0)
+        section.notes = {"A stop for harm between looks counts with the look that follows."};
+    return section;
+}
+
+std::string designSummary(const Study& study, bool inFull) {
+    const Wording& words = study.words();
+    const auto& all = study.atScenarios();
+    const Performance& atNull = all.performances[all.null];
+    const Performance& atHoped = all.performances[all.hoped];
+    const std::string null = " at " + words.truth(study.truthIn(all.worlds[all.null]));
+    const std::string hoped = " at " + words.truth(study.truthIn(all.worlds[all.hoped]));
+    if (watchesOnly(study.judge().design()) || study.judge().design().subject > 0) {
+        std::string text = "False alarms " + designChance(atNull, atNull.harm()) + null;
+        if (const auto* watch = inFull && study.constantWatch() ? &*study.constantWatch() : nullptr)
+            text += " (" + chanceText(watch->harm[all.null]) + " if " + watchText(watch->every) + ")";
+        return text + " · harm detected " + designChance(atHoped, atHoped.harm()) + hoped;
+    }
+    const std::string error = designChance(atNull, atNull.success);
+    const std::string overridden = designChance(atNull, atNull.successIfFutilityIgnored);
+    std::string text = "Type I error " + error + null +
+                       (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
+    if (inFull && study.worstError())
+        text += " · at worst " + designChance(study.worstError()->error);
+    text += " · power " + designChance(atHoped, atHoped.success) + hoped;
+    if (study.judge().design().parts.size() > 1)
+        text += ", with " + designChance(atHoped, atHoped.harm()) + " stopped for harm";
+    return text + (lastBeforeAmendment(study.results())
+                       ? " · the error holds only if the amendment did not depend on the results"
+                       : "");
+}
+
+} // namespace midcourse
