@@ -34,6 +34,17 @@ struct Passage {
     double event; ///< the chance of one
 };
 
+/// The time spent in the band by those who leave within it: a truncated exponential, or where few leave a uniform.
+Normal stayOf(const Passage& passage) {
+    constexpr double fewLeave = 1e-3;
+    const double leaving = 1 - passage.survival;
+    if (leaving < fewLeave)
+        return {passage.width / 2, passage.width / std::sqrt(12)};
+    const double lifetime = passage.exposure / leaving;
+    return {lifetime - passage.width * passage.survival / leaving,
+            std::sqrt(square(lifetime) - passage.survival * square(passage.width / leaving))};
+}
+
 /// What an event, and a unit of exposure, add to the score.
 struct Influence {
     ArmPair event{};
@@ -122,11 +133,16 @@ private:
             return groups;
         const Accrual& accrual = prospects_.accrual;
         const double end = accrual.timeOf(entered_) + time;
-        const double slice = std::min(accrual.patientsBy(end) - entered_, prospects_.entrants) / entrySlices;
-        for (int i = 0; i < entrySlices && slice > 0; ++i) {
-            const double left = end - accrual.timeOf(entered_ + (i + 0.5) * slice);
-            groups.push_back({0, slice * prospects_.firstShare, 0, left});
-            groups.push_back({1, slice * (1 - prospects_.firstShare), 0, left});
+        double last = std::min(accrual.patientsBy(end), entered_ + prospects_.entrants);
+        if (last <= entered_)
+            return groups;
+        const double lastEntry = accrual.timeOf(last);
+        for (int i = 1; i <= entrySlices; ++i) {
+            const double first = std::max(accrual.patientsBy(lastEntry - widening(lastEntry - end + time, 1.0 * i / entrySlices)), entered_);
+            const double left = end - accrual.timeOf((first + last) / 2);
+            groups.push_back({0, (last - first) * prospects_.firstShare, 0, left});
+            groups.push_back({1, (last - first) * (1 - prospects_.firstShare), 0, left});
+            last = first;
         }
         return groups;
     }
@@ -180,13 +196,16 @@ private:
             throw NoResult("At this pace of enrolment, the planned events are never reached.");
     }
 
-    /// The bands widen geometrically, so that they resolve the arm that empties first as well as the other.
+    /// Divides a span of time into steps that widen geometrically, and so resolve the arm that empties first as well as
+    /// the other.
+    double widening(double span, double share) const {
+        const double lifetime = 1 / (hazards_.back() * std::max(relative_[0], 1.0) + prospects_.dropout);
+        return lifetime * std::expm1(std::log1p(std::max(span, 0.0) / lifetime) * share);
+    }
+
     void divideLaterTimes() {
-        const double longest = summary_.bands.back().end;
-        const double lifetime = 1 / (hazards_.back() * std::max(relative_[0], 1.0));
         for (int i = 1; i < laterBands; ++i)
-            bands_.insert(bands_.end() - 1,
-                          {longest + lifetime * std::expm1(std::log1p(time_ / lifetime) * i / laterBands)});
+            bands_.insert(bands_.end() - 1, {summary_.bands.back().end + widening(time_, 1.0 * i / laterBands)});
     }
 
     /// The first arm's share of a band's risk.
@@ -233,14 +252,10 @@ private:
             const double perEvent = influences[passage.band].event[group.arm];
             const double perTime = influences[passage.band].exposure[group.arm];
             const double leaving = 1 - passage.survival;
-            const double stay =
-                leaving > 0
-                    ? std::clamp((passage.exposure - passage.width * passage.survival) / leaving, 0.0, passage.width)
-                    : 0;
-            const double lost = accrued + perTime * stay;
+            const Normal stay = stayOf(passage);
+const double lost = accrued + perTime * stay.mean;
             const double event = lost + perEvent;
-            // Within a band, the time of leaving has nearly the variance of a uniform one with this mean.
-            const double within = square(perTime * stay) / 3;
+            const double within = square(perTime * stay.sd);
             mean += reaching * (leaving * lost + passage.event * perEvent);
             squares += reaching *
                        ((leaving - passage.event) * square(lost) + passage.event * square(event) + leaving * within);
@@ -266,14 +281,15 @@ private:
         auto& counts = outlook.counts;
         const double eventRate = arms[0].eventRate + arms[1].eventRate;
         // An analysis at a count of events comes sooner when they run ahead, and so forgoes the score of the last ones.
-        const double forgone = endsAtCount_ ? (arms[0].scoreRate + arms[1].scoreRate) / eventRate : 0;
+        const bool waits = endsAtCount_ && eventRate > 0;
+        const double forgone = waits ? (arms[0].scoreRate + arms[1].scoreRate) / eventRate : 0;
         for (std::size_t arm = 0; arm < 2; ++arm) {
             const ArmMoments& sums = arms[arm];
             outlook.variance += sums.variance - 2 * forgone * sums.covariance + square(forgone) * sums.eventVariance;
             if (sums.eventVariance > 0)
                 counts[arm] = {sums.events, sums.eventVariance, sums.covariance / sums.eventVariance - forgone};
         }
-        if (!endsAtCount_)
+        if (!waits)
             return;
         // The total is then fixed, so the count of the arm with fewer events tells all.
         const std::size_t fewer = arms[0].events < arms[1].events ? 0 : 1;
@@ -282,7 +298,7 @@ private:
         const ScoreOutlook::Count other = counts[1 - fewer];
         const double variance = square(1 - share) * own.variance + square(share) * other.variance;
         const double covariance = (1 - share) * own.weight * own.variance - share * other.weight * other.variance;
-        counts = {{{own.mean, variance, variance > 0 ? covariance / variance : 0}}};
+        counts = {{{arms[fewer].events, variance, variance > 0 ? covariance / variance : 0}}};
     }
 
     const RiskSummary& summary_;

@@ -27,7 +27,7 @@ Tails ScoreOutlook::tails(double change) const {
     double smooth = variance;
     Mixture<double> centres{{1, gain.slope}};
     for (const Count& count : counts) {
-        if (!(count.variance > 0) || count.variance > largeVariance ||
+        if (!(count.variance > 0 && count.mean > 0) || count.variance > largeVariance ||
             (rest > square(count.weight) && count.variance > skewedVariance))
             continue;
         smooth -= square(count.weight) * count.variance;

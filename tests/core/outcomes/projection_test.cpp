@@ -210,6 +210,15 @@ TEST(HazardRatio, TheProjectedEventsHaveTheirClosedForm) {
     EXPECT_NEAR(projectScore(summariseRisk({}), ahead, 0, 0).events, 100, 0.01);
 }
 
+// Entry that goes on for very many lifetimes ends one lifetime after the entry of as many patients as events.
+TEST(HazardRatio, ALongTrialReachesItsSteadyState) {
+    const Prospects ahead{.accrual = {{{0, 1}}}, .entrants = infinity, .events = 5000};
+    const ScoreOutlook outlook = projectScore(summariseRisk({}), ahead, 0, 0);
+    EXPECT_NEAR(outlook.time, 5001, 0.5);
+    EXPECT_NEAR(outlook.gain.information, 1250, 0.5);
+    EXPECT_NEAR(outlook.variance, 1250, 1);
+}
+
 TEST(HazardRatio, APlanOfPatientsEndsOnlyAfterItsFollowUp) {
     const std::string keys =
         R"("type": "survival", "measure": "hazard_ratio", "plan": [2, 4], "priors": {"name": "P", "effect": {"normal": [0, 1]}},
