@@ -87,7 +87,7 @@ void recomputeLock(const Trial& trial, std::size_t index, Audit& audit) {
         const std::string sentence = "Recomputed now, the results for " + inQuotes(now.name) + " at " + name +
                                      " differ from those that version " + lock.version + " locked";
         // Of the posteriors, only that of times to an event has changed, with the rule for tied times.
-        if (otherMethods && (samePosteriors || endpoint.endpoint().type == EndpointType::Survival))
+        if (otherMethods && (samePosteriors || endpoint.data().patients))
             audit.notes.push_back(sentence + ", because this version’s method differs. The locked results stand.");
         else
             audit.findings.push_back(sentence + ".");

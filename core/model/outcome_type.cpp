@@ -3,7 +3,20 @@
 namespace midcourse {
 
 const OutcomeType& typeOf(const Endpoint& endpoint) {
-    return *std::ranges::find(outcomeTypes(), endpoint.type, &OutcomeType::name);
+    return outcomeTypes()[static_cast<std::size_t>(endpoint.type)];
+}
+
+const std::vector<const char*>& spellings(EndpointType /*type*/) {
+    static const auto names = [] {
+        std::vector<const char*> all(outcomeTypes().size());
+        std::ranges::transform(outcomeTypes(), all.begin(), &OutcomeType::name);
+        return all;
+    }();
+    return names;
+}
+
+EndpointType typeNamed(std::string_view name) {
+    return fromSpelling<EndpointType>(name).value();
 }
 
 const Family* familyOf(const Trial& trial, const Endpoint& endpoint) {

@@ -30,7 +30,7 @@ struct TypeWords {
 
 /// Everything that the rest of the program knows of a type of outcome. core/outcomes/types.h lists them.
 struct OutcomeType {
-    EndpointType name;
+    const char* name;            ///< as the file has it
     std::vector<PartForm> parts; ///< in the order of the file
     std::vector<Family> families;
     TypeWords words;
@@ -48,6 +48,8 @@ struct OutcomeType {
 
 const std::vector<OutcomeType>& outcomeTypes();
 const OutcomeType& typeOf(const Endpoint& endpoint);
+/// For a type's own starters.
+EndpointType typeNamed(std::string_view name);
 std::optional<Caveat> caveatOn(const Model& model, const Data& data);
 
 } // namespace midcourse

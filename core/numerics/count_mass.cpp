@@ -1,5 +1,6 @@
 #include "core/numerics/count_mass.h"
 
+#include "core/numerics/job_caches.h"
 #include <numeric>
 
 namespace midcourse {
@@ -10,12 +11,17 @@ struct Quotient {
     double bottom;
 };
 
+/// Kept from call to call, to spare their allocation.
+struct Terms {
+    std::vector<double> downwards;
+    std::vector<double> upwards;
+};
+
 /// Builds a distribution on [low, high] outwards from `centre`, given mass(k + 1) / mass(k).
 template <class Ratio>
 CountMass fromRatios(int low, int high, double centre, double negligible, const Ratio& ratio) {
     const int start = std::clamp(static_cast<int>(std::lround(centre)), low, high);
-    thread_local std::vector<double> downwards;
-    thread_local std::vector<double> upwards;
+    auto& [downwards, upwards] = jobCaches().shared<Terms>();
     downwards.clear();
     upwards.assign(1, 1.0);
     double total = 1;

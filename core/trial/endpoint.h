@@ -12,10 +12,9 @@
 
 namespace midcourse {
 
-enum class EndpointType { Binary, Events, Normal, Estimate, Survival, Table, Diagnosis };
-constexpr auto spellings(EndpointType) {
-    return std::array{"binary", "events", "normal", "estimate", "survival", "table", "diagnosis"};
-}
+/// A place in the list of core/outcomes/types.h. It has no enumerators, so that nothing can single a type out.
+enum class EndpointType {};
+const std::vector<const char*>& spellings(EndpointType);
 
 enum class Measure {
     Rate,
@@ -200,7 +199,7 @@ constexpr auto spellings(Display) {
 
 struct Endpoint {
     std::string name;
-    EndpointType type = EndpointType::Binary;
+    EndpointType type{};
     Measure measure = Measure::Rate;
     Display display = Display::Measure;
     std::optional<double> allocationRatio;

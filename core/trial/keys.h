@@ -20,7 +20,7 @@ std::string_view spell(Enum value) {
 
 template <class Enum>
 std::optional<Enum> fromSpelling(std::string_view text) {
-    const auto names = spellings(Enum{});
+    const auto& names = spellings(Enum{});
     for (std::size_t i = 0; i < names.size(); ++i)
         if (text == names[i])
             return static_cast<Enum>(i);

@@ -17,6 +17,7 @@ namespace {
 Endpoint oneArm(const Intent& intent) {
     const double cut = intent.reference;
     Endpoint endpoint = plannedEndpoint(intent, cut, {intent.size});
+    endpoint.type = typeNamed("binary");
     endpoint.priors = {{.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = "Lets the data speak"},
                        {.name = "Sceptical",
                         .parts = RatePriors{{{{1, betaFromWorth(cut, 10)}}}},
@@ -32,6 +33,7 @@ Endpoint oneArm(const Intent& intent) {
 Endpoint twoArms(const Intent& intent) {
     Endpoint endpoint =
         plannedEndpoint(intent, 0, intent.playTheWinner ? Size{2 * intent.size} : Size{intent.size, intent.size});
+    endpoint.type = typeNamed("binary");
     endpoint.measure = Measure::Difference;
     const double planned = logit(intent.hoped) - logit(intent.reference);
     endpoint.priors = {
@@ -104,7 +106,7 @@ std::vector<Composer> binarySections() {
 OutcomeType binaryType() {
     constexpr const char* title = "Yes or no";
     constexpr const char* example = "such as a response or a complication";
-    return {.name = EndpointType::Binary,
+    return {.name = "binary",
             .parts = {partForm<RatePriors>(), partForm<ByCentre>()},
             .families = {{1,
                           {Measure::Rate},

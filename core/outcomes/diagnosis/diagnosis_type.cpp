@@ -10,7 +10,7 @@ namespace midcourse {
 namespace {
 
 Endpoint diagnosisStarter(const Intent& intent) {
-    return withOnePrior(intent, EndpointType::Diagnosis, Measure::PositivePredictiveValue, Size::filled(3, intent.size),
+    return withOnePrior(intent, typeNamed("diagnosis"), Measure::PositivePredictiveValue, Size::filled(3, intent.size),
                         {.parts = DiagnosisPrior{std::vector(3, BetaMixture{{1, {0.5, 0.5}}})}});
 }
 
@@ -60,7 +60,7 @@ std::vector<Composer> diagnosisSections() {
 } // namespace
 
 OutcomeType diagnosisType() {
-    return {.name = EndpointType::Diagnosis,
+    return {.name = "diagnosis",
             .parts = {partForm<DiagnosisPlan>(), partForm<DiagnosisPrior>()},
             .families = {{1,
                           {Measure::PositivePredictiveValue, Measure::NegativePredictiveValue},

@@ -9,7 +9,7 @@ namespace {
 
 template <Measure measure>
 Endpoint estimateStarter(const Intent& intent) {
-    Endpoint endpoint = withEffectPriors(intent, EndpointType::Estimate, measure, {intent.size},
+    Endpoint endpoint = withEffectPriors(intent, typeNamed("estimate"), measure, {intent.size},
                                          {.name = "Flat", .note = "Lets the data speak"});
     if (isRatio(measure))
         endpoint.parts = {EstimatePlan{CountedUnit::Events}, ScorePlan{2}};
@@ -39,7 +39,7 @@ std::string estimateDesignNote(const Study& study) {
 } // namespace
 
 OutcomeType estimateType() {
-    OutcomeType type{.name = EndpointType::Estimate,
+    OutcomeType type{.name = "estimate",
                      .parts = {partForm<EstimatePlan>(), partForm<ScorePlan>(), partForm<ReportedEstimate>()},
                      .words = {describeEffectPrior, describeEstimate, estimateMethod},
                      .sections = [] { return scoreSections({estimatePredictionNote, estimateDesignNote}); }};

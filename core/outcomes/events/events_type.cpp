@@ -12,7 +12,7 @@ namespace {
 
 Endpoint eventsStarter(const Intent& intent) {
     Endpoint endpoint = plannedEndpoint(intent, intent.reference, {intent.size});
-    endpoint.type = EndpointType::Events;
+    endpoint.type = typeNamed("events");
     endpoint.measure = Measure::Ratio;
     endpoint.priors = {{.name = "Neutral",
                         .parts = SharePrior{{{1, shareFromRatio(1, 1, 1)}}},
@@ -46,7 +46,7 @@ std::vector<Composer> eventsSections() {
 } // namespace
 
 OutcomeType eventsType() {
-    return {.name = EndpointType::Events,
+    return {.name = "events",
             .parts = {partForm<EventTimePlan>(), partForm<SharePrior>()},
             .families = {{2,
                           {Measure::Ratio},

@@ -11,7 +11,7 @@ namespace {
 template <std::size_t arms>
 Endpoint means(const Intent& intent) {
     Endpoint endpoint =
-        withEffectPriors(intent, EndpointType::Normal, arms == 1 ? Measure::Mean : Measure::Difference,
+        withEffectPriors(intent, typeNamed("normal"), arms == 1 ? Measure::Mean : Measure::Difference,
                          Size::filled(arms, intent.size), {.name = "Reference", .note = "Lets the data speak"});
     if (arms == 2)
         partOf<NormalPlan>(endpoint).variances = Variances::Separate;
@@ -53,7 +53,7 @@ std::string normalDesignNote(const Study& study) {
 OutcomeType normalType() {
     constexpr const char* title = "A measurement";
     constexpr const char* example = "such as blood pressure or a score";
-    return {.name = EndpointType::Normal,
+    return {.name = "normal",
             .parts = {partForm<NormalPlan>(), partForm<Means>()},
             .families = {{1,
                           {Measure::Mean},

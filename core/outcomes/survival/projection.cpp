@@ -138,7 +138,8 @@ private:
             return groups;
         const double lastEntry = accrual.timeOf(last);
         for (int i = 1; i <= entrySlices; ++i) {
-            const double first = std::max(accrual.patientsBy(lastEntry - widening(lastEntry - end + time, 1.0 * i / entrySlices)), entered_);
+            const double first = std::max(
+                accrual.patientsBy(lastEntry - widening(lastEntry - end + time, 1.0 * i / entrySlices)), entered_);
             const double left = end - accrual.timeOf((first + last) / 2);
             groups.push_back({0, (last - first) * prospects_.firstShare, 0, left});
             groups.push_back({1, (last - first) * (1 - prospects_.firstShare), 0, left});
@@ -253,7 +254,7 @@ private:
             const double perTime = influences[passage.band].exposure[group.arm];
             const double leaving = 1 - passage.survival;
             const Normal stay = stayOf(passage);
-const double lost = accrued + perTime * stay.mean;
+            const double lost = accrued + perTime * stay.mean;
             const double event = lost + perEvent;
             const double within = square(perTime * stay.sd);
             mean += reaching * (leaving * lost + passage.event * perEvent);

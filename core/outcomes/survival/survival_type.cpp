@@ -11,7 +11,7 @@ namespace midcourse {
 namespace {
 
 Endpoint hazardRatioStarter(const Intent& intent) {
-    return finished(withEffectPriors(intent, EndpointType::Survival, Measure::HazardRatio, {intent.size},
+    return finished(withEffectPriors(intent, typeNamed("survival"), Measure::HazardRatio, {intent.size},
                                      {.name = "Vague",
                                       .effect = {{1, HazardRatioModel::vague}},
                                       .note = "Centred on no effect, worth one event"}),
@@ -25,7 +25,7 @@ Endpoint landmarkStarter(const Intent& intent) {
     if (!Range{0.001, 0.999}.contains(intent.reference) || !Range{0.001, 0.999}.contains(intent.hoped))
         throw NoResult("Survival must be from 0.1% to 99.9%.");
     Endpoint endpoint =
-        scoreEndpoint(intent, EndpointType::Survival, arms == 1 ? Measure::Survival : Measure::SurvivalDifference,
+        scoreEndpoint(intent, typeNamed("survival"), arms == 1 ? Measure::Survival : Measure::SurvivalDifference,
                       hopes, Size::filled(arms, intent.size));
     partOf<SurvivalPlan>(endpoint).landmark = 365;
     if (arms == 2)
@@ -143,7 +143,7 @@ std::vector<Composer> survivalSections() {
 } // namespace
 
 OutcomeType survivalType() {
-    return {.name = EndpointType::Survival,
+    return {.name = "survival",
             .parts = {partForm<ScorePlan>(), partForm<SurvivalPlan>(), partForm<EventTimePlan>(),
                       partForm<WeibullPriors>()},
             .families = {{2,

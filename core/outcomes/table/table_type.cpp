@@ -11,7 +11,7 @@ namespace {
 template <std::size_t arms>
 Endpoint tableStarter(const Intent& intent) {
     Endpoint endpoint =
-        withOnePrior(intent, EndpointType::Table, arms == 1 ? Measure::Implication : Measure::Difference,
+        withOnePrior(intent, typeNamed("table"), arms == 1 ? Measure::Implication : Measure::Difference,
                      Size::filled(arms, intent.size), {.parts = TablePrior{Dirichlet{{0.5, 0.5, 0.5, 0.5}}}});
     endpoint.parts =
         TablePlan{{"Sign", "Outcome"}, arms == 1 ? std::nullopt : std::optional(TableIndex::Implication), 2};
@@ -36,7 +36,7 @@ std::vector<Composer> tableSections() {
 OutcomeType tableType() {
     constexpr const char* title = "Two yes/no facts about each patient";
     constexpr const char* example = "such as whether an infarction foretells death";
-    return {.name = EndpointType::Table,
+    return {.name = "table",
             .parts = {partForm<TablePlan>(), partForm<TablePrior>(), partForm<TableData>()},
             .families = {{1,
                           {Measure::Implication, Measure::Equivalence, Measure::PairedDifference},

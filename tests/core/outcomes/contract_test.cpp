@@ -222,7 +222,7 @@ TEST_P(Contract, APriorIsKnownByItsValueAndNotByItsAddress) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Types, Contract, testing::Range<std::size_t>(0, outcomeTypes().size()),
-                         [](const auto& info) { return std::string(spell(outcomeTypes()[info.param].name)); });
+                         [](const auto& info) { return std::string(outcomeTypes()[info.param].name); });
 
 } // namespace
 
