@@ -25,8 +25,8 @@ Endpoint landmarkStarter(const Intent& intent) {
     if (!Range{0.001, 0.999}.contains(intent.reference) || !Range{0.001, 0.999}.contains(intent.hoped))
         throw NoResult("Survival must be from 0.1% to 99.9%.");
     Endpoint endpoint =
-        scoreEndpoint(intent, typeNamed("survival"), arms == 1 ? Measure::Survival : Measure::SurvivalDifference,
-                      hopes, Size::filled(arms, intent.size));
+        scoreEndpoint(intent, typeNamed("survival"), arms == 1 ? Measure::Survival : Measure::SurvivalDifference, hopes,
+                      Size::filled(arms, intent.size));
     partOf<SurvivalPlan>(endpoint).landmark = 365;
     if (arms == 2)
         endpoint.scenarios = {{"No benefit", {intent.reference, intent.reference}},
