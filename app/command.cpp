@@ -4,13 +4,13 @@
 #include "core/files/record.h"
 #include "core/files/results_json.h"
 #include "core/files/trial_file.h"
+#include "core/numerics/parse_number.h"
 #include "core/report/plain_text.h"
 #include "core/report/rule_sections.h"
 #include "core/trial/limits.h"
 
 #include <QFileInfo>
 
-#include <charconv>
 #include <iostream>
 
 namespace midcourse {
@@ -21,12 +21,11 @@ std::string flag(const char* option) {
 }
 
 double numberIn(QStringView given, const char* option) {
-    const QByteArray text = given.trimmed().toUtf8();
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc() || end != text.end() || !std::isfinite(value))
-        throw Refusal(flag(option), text.toStdString(), "must be a number, with a point for decimals");
-    return value;
+    const std::string text = given.trimmed().toString().toStdString();
+    const auto value = parseNumber(text);
+    if (!value)
+        throw Refusal(flag(option), text, "must be a number, with a point for decimals");
+    return *value;
 }
 
 bool differsOnlyInThresholds(const QByteArray& file, const Trial& trial) {

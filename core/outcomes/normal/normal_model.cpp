@@ -1,8 +1,9 @@
 #include "core/outcomes/normal/normal_model.h"
 
-#include "core/numerics/line_search.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/numerics/roots.h"
 #include "core/numerics/sampling_tails.h"
+#include "core/numerics/special.h"
 
 namespace midcourse {
 namespace {

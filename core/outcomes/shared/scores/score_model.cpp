@@ -1,7 +1,8 @@
 #include "core/outcomes/shared/scores/score_model.h"
 
-#include "core/numerics/line_search.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/numerics/roots.h"
+#include "core/numerics/special.h"
 #include "core/outcomes/shared/scores/score_cohort.h"
 
 namespace midcourse {

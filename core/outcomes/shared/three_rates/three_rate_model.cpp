@@ -1,5 +1,7 @@
 #include "core/outcomes/shared/three_rates/three_rate_model.h"
 
+#include "core/numerics/roots.h"
+#include "core/outcomes/shared/three_rates/quick_statement.h"
 #include "core/outcomes/shared/three_rates/rate_function_difference.h"
 
 namespace midcourse {
@@ -27,11 +29,10 @@ RateTriple ratesWith(const RateFunction& function, const Counts& counts, double 
         }
         return rates;
     };
-    const RateTriple rates =
-        moved(std::sinh(findRoot([&](double t) { return function(moved(std::sinh(t))) - value; }, {-12, 12})));
-    if (!(std::abs(function(rates) - value) < 1e-6))
+    const auto root = rootIfBracketed([&](double t) { return function(moved(std::sinh(t))) - value; }, {-12, 12});
+    if (!root)
         throw NoResult("That true value is out of reach while the share of each row stays at its estimate.");
-    return rates;
+    return moved(std::sinh(*root));
 }
 
 } // namespace
@@ -94,31 +95,24 @@ std::optional<double> ThreeRateModel::observed(const Data& data, std::size_t arm
     return seen && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-// Small Gauss rules settle most ends; the full integral is kept for those that come near the guarantee.
 bool ThreeRateModel::meets(const Claim& claim, const std::vector<Counts>& counts, double share) const try {
     const auto laws = lawsOf(updatedRates(*claim.prior, counts[0], 0));
-    const double room = std::min(claim.level, 1 - claim.level);
-    double above = 0;
-    double doubt = 0;
-    if (arms() == 2) {
-        above = quickDifferenceAbove(
-            {laws.front().shape, lawsOf(updatedRates(*claim.prior, counts[1], 1)).front().shape}, claim.cut);
-        doubt = share > 0.005 ? 0.1 * room : 0;
-    } else {
-        for (const auto& [weight, law] : laws) {
-            const double fine = law.quickAbove(claim.cut, 7);
-            const bool smooth = function().fractions.size() == 1 && std::ranges::all_of(law.shapes(), [](Beta beta) {
-                                    return std::min(beta.a, beta.b) > 3;
-                                });
-            above += weight * fine;
-            doubt += weight * (4 * std::abs(fine - law.quickAbove(claim.cut, 4)) + (smooth ? 0.005 : 0.15) * room);
-        }
-    }
-    double probability = claim.side == Side::Above ? above : 1 - above;
-    if (!(std::abs(probability - claim.level) > doubt))
+    const QuickStatement quick =
+        arms() == 1 ? quickStatement(laws, claim.cut, claim.level)
+                    : quickDifferenceStatement(
+                          {laws.front().shape, lawsOf(updatedRates(*claim.prior, counts[1], 1)).front().shape},
+                          claim.cut, claim.level);
+    // The full integral of a difference is slow, so is kept for an end that could move the simulated chance by half of
+    // its greatest standard error.
+    const bool matters = arms() == 1 || share > 0.25 / std::sqrt(twoArmDraws);
+    double probability = claim.side == Side::Above ? quick.above : 1 - quick.above;
+    if (matters && std::abs(probability - claim.level) <= quick.error)
         probability = onSide(posteriorAt(*claim.prior, counts)->tails(claim.cut), claim.side);
-    return criterionOf(claim).metBy(probability);
+    return criterionOf(claim).metBy(shortOfCertain(probability));
+} catch (const NoConvergence&) {
+    throw;
 } catch (const NoResult&) {
+    // An improper prior leaves the measure undefined at this end, so nothing is concluded there.
     return false;
 }
 

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "core/numerics/roots.h"
-#include "core/numerics/special.h"
