@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "core/data/comparison.h"
+#include "core/data/log_looks.h"
 #include "core/data/whole_mapping.h"
 #include "core/files/disk.h"
 #include "core/files/json_keys.h"
@@ -9,6 +10,7 @@
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"
 
+#include <QDate>
 #include <QFileInfo>
 
 namespace midcourse {
@@ -88,11 +90,11 @@ Json proposalJson(const ImportProposal& proposal, bool saved) {
 std::string proposalText(const ImportProposal& proposal, bool saved) {
     std::string text;
     std::vector<std::string> names;
-    for (const ImportProposal::Read& read : proposal.endpoints) {
-        for (const Section& section : reviewSections(proposal, read))
-            text += sectionText(section) + "\n";
+    for (const Section& section : reviewSections(proposal))
+        text += sectionText(section) + "\n";
+    names.reserve(proposal.endpoints.size());
+    for (const ImportProposal::Read& read : proposal.endpoints)
         names.push_back(inQuotes(proposal.trial->endpoints[read.endpoint].name));
-    }
     for (const std::string& caution : cautionsOf(proposal))
         text += "Caution: " + printable(caution) + "\n";
     return text +
@@ -140,6 +142,18 @@ int importTables(Invocation& call) {
     return 0;
 }
 
+int formLooks(Invocation& call) {
+    const Day today = *dayOf(QDate::currentDate().toString(Qt::ISODate).toStdString());
+    const LogProposal proposal = proposeLooks(call.editTrial(), today, call.has("now"));
+    call.saveTrial(proposal.trial);
+    std::vector<std::size_t> looks;
+    for (std::size_t look = proposal.firstFormed; look < proposal.trial.looks.size(); ++look)
+        looks.push_back(look + 1);
+    call.print([&] { return Json{{"looks", looks}, {"notes", proposal.sentences}}; },
+               [&] { return sectionText({.title = "The patient log", .sentences = proposal.sentences}); });
+    return 0;
+}
+
 int writePatients(Invocation& call) {
     const Trial trial = call.loadTrial();
     if (trial.looks.empty())
@@ -166,6 +180,11 @@ std::vector<Command> importCommands() {
               endpointOption(),
               reasonOption()},
              importTables},
+            {"log",
+             "Add the looks that the trial's patient log has reached",
+             {"FILE"},
+             {{"now", "Also add a look with every patient so far."}, reasonOption()},
+             formLooks},
             {"patients",
              "Write the patients of an imported look as CSV",
              {"FILE"},

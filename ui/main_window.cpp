@@ -7,6 +7,7 @@
 #include "ui/dialogs/record_dialogs.h"
 #include "ui/dialogs/validation_dialog.h"
 #include "ui/import/import_dialog.h"
+#include "ui/import/log_dialog.h"
 #include "ui/pages/start_page.h"
 #include "ui/widgets/basics.h"
 
@@ -59,6 +60,7 @@ void MainWindow::addFileMenu() {
     trialAction(file, "&Save", QKeySequence::Save, [this] { save(false); });
     trialAction(file, "Save &as…", {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
     file->addSeparator();
+    trialAction(file, "Patient &log…", {Qt::CTRL | Qt::Key_L}, [this] { editLog(workspace_->document(), this); });
     trialAction(file, "&Import a data file…", {Qt::CTRL | Qt::Key_I}, [this] { import({}); });
     trialAction(file, "Import a &folder of tables…", {Qt::CTRL | Qt::SHIFT | Qt::Key_I}, [this] {
         if (const QString folder = askForFolder(this); !folder.isEmpty())

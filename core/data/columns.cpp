@@ -1,22 +1,10 @@
 #include "core/data/columns.h"
 
 #include "core/data/cell_text.h"
+#include "core/numerics/parse_number.h"
 #include "core/report/numbers.h"
 
-#include <charconv>
-
 namespace midcourse {
-namespace {
-
-/// Of a text that is nothing but a number, written with a point.
-std::optional<double> bareNumber(std::string_view text) {
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value)
-                                                                                            : std::nullopt;
-}
-
-} // namespace
 
 Column::Column(const PatientTable& table, const std::string& key, const std::string& name,
                const std::optional<Codes>& missing)
@@ -191,7 +179,7 @@ std::optional<double> NumberColumn::operator()(std::size_t row) const {
     const std::string_view cell = text(row);
     std::optional<double> value;
     if (table().isNumber(row, index()) || mark_ == DecimalMark::Point || cell.find('.') == std::string_view::npos)
-        value = bareNumber(cell);
+        value = parseNumber(cell);
     if (isMissing(cell, value ? std::string(cell) : textKey(cell)) && cell != uncalculated)
         return std::nullopt;
     if (!value) {

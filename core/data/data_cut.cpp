@@ -1,6 +1,7 @@
 #include "core/data/data_cut.h"
 
 #include "core/data/cut_off.h"
+#include "core/data/kept_rows.h"
 #include "core/model/family.h"
 #include "core/numerics/job.h"
 #include "core/report/import/mapping_words.h"
@@ -76,9 +77,7 @@ void recordOutcomes(const std::vector<Entered>& patients, ImportRecord& record) 
     bool dated = true;
     std::optional<Day> first;
     for (const auto& [row, settled] : patients) {
-        kept.arm.push_back(static_cast<int>(settled.patient.arm) + 1);
-        kept.status.push_back(static_cast<int>(settled.patient.status));
-        kept.value.push_back(settled.patient.value);
+        keepResult(settled.patient, kept);
         dated = dated && (settled.countsFrom || settled.patient.status != Status::Known);
         if (settled.countsFrom)
             first = std::min(*settled.countsFrom, first.value_or(*settled.countsFrom));

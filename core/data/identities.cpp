@@ -28,6 +28,12 @@ std::uint64_t digestOfIdentity(std::string_view identity) {
     return digest ^ (digest >> 31);
 }
 
+int codeOfDigest(std::uint64_t digest) {
+    // A whole digest, salted or not, would give the identifier back to anyone who tried every likely one.
+    constexpr int bitsKept = 16;
+    return static_cast<int>(digest >> (64 - bitsKept));
+}
+
 } // namespace
 
 Identities::Identities(const PatientTable& table, const std::string& column)
@@ -72,9 +78,11 @@ std::optional<std::size_t> Identities::find(std::string_view text) const {
 }
 
 int Identities::code(std::size_t patient) const {
-    // A whole digest, salted or not, would give the identifier back to anyone who tried every likely one.
-    constexpr int bitsKept = 16;
-    return static_cast<int>(digests_[patient] >> (64 - bitsKept));
+    return codeOfDigest(digests_[patient]);
+}
+
+int codeOfIdentifier(std::string_view identifier) {
+    return codeOfDigest(digestOfIdentity(identityOf(identifier)));
 }
 
 } // namespace midcourse

@@ -32,4 +32,7 @@ private:
     std::vector<std::uint32_t> slots_; ///< a hash table of patients, from 1
 };
 
+/// As `Identities::code`.
+int codeOfIdentifier(std::string_view identifier);
+
 } // namespace midcourse

@@ -100,6 +100,12 @@ const ImportRecord* recordOf(const Trial& trial, const Endpoint& endpoint, const
     return agrees ? &record : nullptr;
 }
 
+void keepResult(const Patient& patient, KeptRows& rows) {
+    rows.arm.push_back(static_cast<int>(patient.arm) + 1);
+    rows.status.push_back(static_cast<int>(patient.status));
+    rows.value.push_back(patient.value);
+}
+
 bool isSameCut(const ImportRecord& one, const ImportRecord& other) {
     return !one.sha256.empty() && one.sha256 == other.sha256 && one.cutOff == other.cutOff &&
            one.subjectsSha256 == other.subjectsSha256;

@@ -23,6 +23,9 @@ struct Headcount {
 /// The record of imported data, or null if there is none, or if it or the data have been edited so that they disagree.
 const ImportRecord* recordOf(const Trial& trial, const Endpoint& endpoint, const Data& data);
 
+/// Adds a patient of an outcome that is no time.
+void keepResult(const Patient& patient, KeptRows& rows);
+
 /// Whether both are of the same files and the same cut-off.
 bool isSameCut(const ImportRecord& one, const ImportRecord& other);
 

@@ -126,7 +126,9 @@ bool beginsWithLabels(const PatientTable& table, const Source& source) {
             return false;
         foreign += fit == Fit::Foreign ? 1 : 0;
     }
-    return foreign > 1 || (foreign == 1 && filled.size() == 1 && namesNobody(table, source, 0));
+    const auto isUnit = [&](std::size_t column) { return table.cell(0, column).find_first_of("([-") == 0; };
+    const bool units = (foreign == 1 && filled.size() == 1) || std::ranges::all_of(filled, isUnit);
+    return foreign > 1 || (units && namesNobody(table, source, 0));
 }
 
 bool closesTable(const PatientTable& table, const Source& source) {
@@ -145,12 +147,16 @@ bool closesTable(const PatientTable& table, const Source& source) {
         return false;
     if (namesTotal(first) || namesEnd(first))
         return standsAlone(table, row, filled.front());
-    // A file that is cut short ends in the start of a value, which has fewer words than a remark.
-    const auto words = [](std::string_view text) { return std::ranges::count(text, ' '); };
-    const bool remark =
-        words(first) > words(table.cell(0, filled.front())) || first.find('=') != std::string_view::npos;
     const bool alone = filled.size() == 1 || (filled.size() == 2 && first.ends_with(':'));
-    return alone && (remark || first.ends_with(':')) && fitIn(table, source, row, filled.front()) == Fit::Foreign;
+    if (!alone || filledColumns(table, 0).empty() || fitIn(table, source, row, filled.front()) != Fit::Foreign)
+        return false;
+    // A file that is cut short ends in the start of a value, and one word may be a mistyped value.
+    for (std::size_t other = 0; other < row; ++other)
+        if (table.cell(other, filled.front()).starts_with(first))
+            return false;
+    const bool remark = first.find_first_of(" =:(") != std::string_view::npos;
+    const bool leads = filled.front() == filledColumns(table, 0).front();
+    return remark || (leads && !hasDigit(first) && codesFor(table, source, filled.front()).empty());
 }
 
 void requireNoTotal(const PatientTable& table) {

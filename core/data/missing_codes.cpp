@@ -50,9 +50,11 @@ std::vector<double> suspectedCodes(std::span<const double> values) {
         constexpr double fewestBesideShortCode = 8;
         constexpr double deviationsAway = 3;
         constexpr double shareOfCodeAway = 0.25;
-        if (count < (isShort(code) ? fewestBesideShortCode : 1))
-            continue;
+        constexpr double multipleOfShortCodeAway = 5;
         const double gap = std::max(rest.low - code, code - rest.high);
+        if (count == 0 ||
+            (isShort(code) && count < fewestBesideShortCode && gap < multipleOfShortCodeAway * std::abs(code)))
+            continue;
         const bool far = gap > std::max(deviationsAway * std::sqrt(squares / count), shareOfCodeAway * std::abs(code));
         const bool onlyNegative = code < 0 && (isShort(code) ? rest.low > -code : rest.low >= 0);
         if (far || onlyNegative)

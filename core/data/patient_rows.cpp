@@ -147,14 +147,14 @@ void PatientRows::readOutcomes() {
         // A long file tells of a patient's leaving on a row of its own.
         const Identities* ids = selection_.identities();
         for (std::size_t row = 0; ids && ids->repeat() && lost->index() != coded.index() && row < table.rows(); ++row)
-            if (!lost->text(row).empty() && (*lost)(row).list)
+            if (!(*lost)(row).missing && (*lost)(row).list)
                 lostElsewhere[ids->patientOf(row)] = true;
     }
     Tally spelledBlanks;
     std::vector<double> measurements;
     for (PatientRow& patient : patients) {
         const std::size_t row = patient.row;
-        if (patient.patient != PatientRow::none && (row == PatientRow::none || (lost && lost->text(row).empty())))
+        if (patient.patient != PatientRow::none && (row == PatientRow::none || (lost && (*lost)(row).missing)))
             patient.lost = lostElsewhere[patient.patient];
         if (row == PatientRow::none)
             continue;

@@ -25,9 +25,9 @@ auto forSource(const Trial& trial, std::optional<std::size_t> endpoint, const Wo
             for (std::string* text : {&problem.field, &problem.constraint})
                 *text = whose ? *text : QString::fromStdString(*text).replace("source.", "subjects.").toStdString();
             if (!whose)
-                problem.field = trial.subjects->source.table + ": " + problem.field;
+                problem.field = "in " + trial.subjects->source.table + ": " + problem.field;
             else if (namesTable(*whose))
-                problem.field = whose->source->table + ", for " + inQuotes(whose->name) + ": " + problem.field;
+                problem.field = "in " + whose->source->table + ", for " + inQuotes(whose->name) + ": " + problem.field;
         }
         const auto* open = dynamic_cast<const OpenQuestion*>(&refusal);
         throw SourceFault(std::move(problems), endpoint, open ? std::optional(open->question()) : std::nullopt);

@@ -48,7 +48,7 @@ RowSelection::RowSelection(const PatientTable& table, const Source& source, Rema
         const Failure failure = onRow ? OnRow : OnPatient;
         Tally dropped;
         for (std::size_t row = 0; row < table.rows(); ++row) {
-            const std::size_t from = onArm && filter.text(row).empty() ? armRows[patientOf(row)] : row;
+            const std::size_t from = onArm && filter(row).missing && !filter(row).list ? armRows[patientOf(row)] : row;
             const auto reading = filter(from);
             if (reading.list)
                 continue;
@@ -104,9 +104,9 @@ std::vector<std::uint32_t> RowSelection::rowsGiving(const Column& column) const 
         return giving;
     for (std::size_t row = 0; row < table_->rows(); ++row) {
         const std::size_t patient = patientOf(row);
-        if (!column.text(rows_[patient]).empty() || column.text(row).empty())
+        if (!column.isMissing(rows_[patient]) || column.isMissing(row))
             continue;
-        if (column.text(giving[patient]).empty())
+        if (column.isMissing(giving[patient]))
             giving[patient] = static_cast<std::uint32_t>(row);
         else if (codeKey(column.text(giving[patient])) != codeKey(column.text(row)))
             column.refuse(row, table_->rowName(giving[patient]) + " has " + cited(column.text(giving[patient])) +

@@ -57,7 +57,7 @@ bool showsDate(int format, const QString& code) {
         return (format >= 14 && format <= 17) || format == 22 || (format >= 27 && format <= 31) ||
                (format >= 34 && format <= 36) || (format >= 50 && format <= 58) || (format >= 71 && format <= 81);
     static const QRegularExpression literals(R"("[^"]*"|\[[^\]]*\]|[\\_*].|Standa+rd)");
-    static const QRegularExpression dayOrYear("[dDyY]");
+    static const QRegularExpression dayOrYear("[dDyYวป]");
     return code.left(256).remove(literals).contains(dayOrYear);
 }
 

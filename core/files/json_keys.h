@@ -77,6 +77,7 @@ struct JsonForm<std::vector<Item>> {
     }
     static Json write(const std::vector<Item>& items) {
         Json json = Json::array();
+        json.get_ref<Json::array_t&>().reserve(items.size());
         for (const Item& item : items)
             json.push_back(toJson(item));
         return json;
@@ -212,7 +213,10 @@ struct JsonForm {
         if constexpr (std::is_enum_v<Value>) {
             return spell(value);
         } else {
+            // An ordered object copies its values when it grows, and some of them are long lists of patients.
+            constexpr std::size_t roomForKeys = 24;
             Json json = Json::object();
+            json.get_ref<Json::object_t&>().reserve(roomForKeys);
             writeKeys(json, value);
             return json;
         }

@@ -2,6 +2,7 @@
 
 #include "core/trial/problem.h"
 
+#include <charconv>
 #include <set>
 
 namespace midcourse {
@@ -74,6 +75,13 @@ void write(const Json& json, std::size_t depth, std::string& out) {
     if (json.is_number_float()) {
         const double value = json.get<double>();
         out += std::isfinite(value) ? exactText(value) : "null";
+        return;
+    }
+    // Lists of patients hold millions, and each dump() sets up a serialiser.
+    if (json.is_number_integer() && !json.is_number_unsigned()) {
+        std::array<char, 24> digits{};
+        out.append(digits.data(),
+                   std::to_chars(digits.data(), digits.data() + digits.size(), json.get<long long>()).ptr);
         return;
     }
     if (!json.is_structured()) {

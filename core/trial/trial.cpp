@@ -59,6 +59,11 @@ void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name)
             entry.key() = name;
             scenario.at.insert(std::move(entry));
         }
+    for (LoggedPatient& patient : trial.log)
+        if (auto entry = patient.outcomes.extract(trial.endpoints[endpoint].name)) {
+            entry.key() = name;
+            patient.outcomes.insert(std::move(entry));
+        }
     trial.endpoints[endpoint].name = name;
 }
 

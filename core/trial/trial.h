@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trial/patient_log.h"
 #include "core/trial/record.h"
 
 namespace midcourse {
@@ -43,6 +44,7 @@ struct Trial {
     std::optional<Subjects> subjects;
     std::vector<Endpoint> endpoints;
     std::vector<TrialScenario> scenarios;
+    std::vector<LoggedPatient> log;
     std::vector<Look> looks;
     std::vector<Amendment> amendments;
     Record record;
@@ -61,6 +63,7 @@ struct Trial {
         key("subjects", self.subjects);
         key("endpoints", self.endpoints, required);
         key("scenarios", self.scenarios);
+        key("log", self.log);
         key("looks", self.looks);
         key("amendments", self.amendments);
         key("record", self.record);

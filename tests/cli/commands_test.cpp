@@ -2,6 +2,7 @@
 #include "tests/cli/commands_fixture.h"
 
 #include <QDate>
+#include <QDir>
 #include <QXmlStreamReader>
 
 namespace midcourse {
@@ -106,6 +107,35 @@ TEST_F(Commands, EveryExampleHasItsReports) {
     run({"report", trial, "--design", "-o", folder.filePath("d.html")});
     EXPECT_TRUE(mentions(contents("d.html"), "47 or more"));
     EXPECT_FALSE(mentions(contents("d.html"), "93.9%"));
+}
+
+TEST_F(Commands, AFolderGivesOneLookWhosePatientsCanBeWrittenOut) {
+    saveTrial(trialWith(2, R"("type": "binary", "measure": "difference", "plan": [[1, 1], [4, 4]],
+        "priors": {"name": "P", "arms": [{"beta": [1, 1]}, {"beta": [1, 1]}]})"),
+              trial);
+    const QString cut = folder.filePath("cut");
+    QDir().mkdir(cut);
+    writeFile(cut + "/adsl.csv", "USUBJID,TRT01P\nS1,A\nS2,B\nS3,B\n");
+    writeFile(cut + "/adrs.csv", "USUBJID,AVALC\nS1,Y\nS2,N\n");
+    const Json proposed = parseJson(run({"import", trial, cut, "--propose"}).out);
+    Json mapped = parseJson(readFile(trial, 1 << 20).toStdString());
+    mapped["subjects"] = proposed["subjects"];
+    mapped["endpoints"][0]["source"] = proposed["endpoints"][0]["source"];
+    writeFile(trial, jsonText(mapped));
+    EXPECT_EQ(run({"import", trial, cut + "/adrs.csv"}).status, 2);
+    EXPECT_EQ(run({"import", trial, cut, "--csv", cut + "/adsl.csv"}).status, 2);
+    EXPECT_EQ(parseJson(run({"import", trial, cut, "--json", "--csv", folder.filePath("named.csv")}).out)["pending"],
+              Json({0, 1}));
+    EXPECT_TRUE(mentions(contents("named.csv"), "Outcome,S3,B,,pending"));
+    ASSERT_EQ(run({"patients", trial, "-o", folder.filePath("kept.csv")}).status, 0);
+    EXPECT_TRUE(mentions(contents("kept.csv"), "Outcome,3,B,,pending"));
+
+    mapped["log"] =
+        parseJson(R"([{"patient": "1", "entered": "2020-01-01", "arm": 1, "outcomes": {"Outcome": {"value": 1}}},
+                                  {"patient": "2", "entered": "2020-01-02", "arm": 2, "outcomes": {"Outcome": {"value": 0}}}])");
+    writeFile(trial, jsonText(mapped));
+    EXPECT_EQ(parseJson(run({"log", trial, "--json"}).out)["looks"], Json::array({1}));
+    EXPECT_EQ(parseJson(run({"log", trial, "--json"}).out)["looks"], Json::array());
 }
 
 TEST_F(Commands, TheOpenReportIsTheSameWhateverTheOutcomesAndTheirDates) {

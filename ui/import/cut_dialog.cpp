@@ -87,7 +87,7 @@ void CutDialog::layOut() {
     questions->body()->addWidget(panelPlace_);
     questions->body()->addStretch(1);
     QScrollArea* left = scrolling(questions);
-    left->setFixedWidth(33 * fontMetrics().height());
+    left->setFixedWidth(36 * fontMetrics().height());
 
     QPushButton* cancel = button("Cancel", [this] { reject(); });
     auto* bottom = row({confirmed_, meaning_, progressOf(runner_), save_, cancel, accept_});
@@ -189,17 +189,7 @@ void CutDialog::recompute() {
         } catch (const Refusal& refusal) {
             return review_->say(inFormWords(refusal.what()), Tone::Harm);
         } catch (const NoResult& choice) {
-            const auto place = static_cast<int>(std::ranges::find(panels_, panel) - panels_.begin());
-            const QString whose =
-                namesTables_ ? "Mapping of “" + part_->itemText(place).section(':', 0, 0) + "”: " : "";
-            review_->say({}, Tone::Neutral);
-            TableQuestion question{whose.toStdString() + choice.what()};
-            if (panel != &shownPanel())
-                question.answers.push_back({"Show that mapping", {}});
-            return review_->ask(question, [=, this](const TableQuestion::Answer&) {
-                part_->setCurrentIndex(place);
-                recompute();
-            });
+            return pointTo(panel, (namesTables_ ? nameOf(*panel) + ": " : "") + choice.what());
         }
         if (panel->endpoint() && panel->isRead())
             endpoints.push_back(*panel->endpoint());
@@ -218,14 +208,15 @@ void CutDialog::propose(const std::vector<std::size_t>& endpoints) {
     runner_.run([=, this, tables = tables_, draft = draft_](const Runner::Post& post) {
         try {
             const ImportProposal proposal = proposeImport(*tables, draft, endpoints, dayOf(cutOff), destination);
-            ReviewPane::Review review{vanishedResults(*proposal.trial, proposal.look), allCautions(proposal)};
-            for (const ImportProposal::Read& read : proposal.endpoints)
-                std::ranges::move(reviewSections(proposal, read), std::back_inserter(review.sections));
+            ReviewPane::Review review{vanishedResults(*proposal.trial, proposal.look), allCautions(proposal),
+                                      reviewSections(proposal)};
             post([=, this] { present(proposal, review); });
         } catch (const SourceFault& fault) {
-            if (!fault.question)
-                throw;
-            post([this, question = *fault.question, of = fault.endpoint] { ask(question, panelOf(of)); });
+            post([this, question = fault.question, of = fault.endpoint, why = inFormWords(fault.what())] {
+                if (question)
+                    return ask(*question, panelOf(of));
+                pointTo(panelOf(of), why.toStdString());
+            });
         }
     });
 }
@@ -260,11 +251,26 @@ void CutDialog::askToConfirm() {
     meaning_->setText(known ? "As before, " + meaning : meaning);
 }
 
+std::string CutDialog::nameOf(const SourcePanel& panel) const {
+    return panel.endpoint() ? trial_->endpoints[*panel.endpoint()].name : "The patients";
+}
+
+void CutDialog::pointTo(const SourcePanel* panel, const std::string& words) {
+    review_->say({}, Tone::Neutral);
+    TableQuestion question{words};
+    if (panel != &shownPanel())
+        question.answers.push_back({"Show that mapping", {}});
+    review_->ask(question, [=, this](const TableQuestion::Answer&) {
+        part_->setCurrentIndex(static_cast<int>(std::ranges::find(panels_, panel) - panels_.begin()));
+        recompute();
+    });
+    orderTabs(*this);
+}
+
 void CutDialog::ask(TableQuestion question, SourcePanel* panel) {
     review_->say({}, Tone::Neutral);
     if (namesTables_)
-        question.words =
-            (panel->endpoint() ? trial_->endpoints[*panel->endpoint()].name : "The patients") + ": " + question.words;
+        question.words = nameOf(*panel) + ": " + question.words;
     review_->ask(question, [panel](const TableQuestion::Answer& answer) { panel->answer(answer); });
     orderTabs(*this);
 }

@@ -35,6 +35,9 @@ private:
     void recompute();
     void propose(const std::vector<std::size_t>& endpoints);
     void askToConfirm();
+    std::string nameOf(const SourcePanel& panel) const;
+    /// Says what is wrong or still to choose in a mapping, and offers to show it.
+    void pointTo(const SourcePanel* panel, const std::string& words);
     void ask(TableQuestion question, SourcePanel* panel);
     void present(const ImportProposal& proposal, const ReviewPane::Review& review);
     SourcePanel* panelOf(std::optional<std::size_t> endpoint) const;

@@ -27,7 +27,7 @@ QComboBox* narrowBox(const QString& name, const QStringList& options) {
 QComboBox* columnBox(const PickerContext& context, const QString& name, const std::string& chosen) {
     const PatientTable& table = context.table;
     const auto found = table.find(chosen);
-    constexpr int widest = 290;
+    constexpr int widest = 300;
     QComboBox* box = narrowBox(name, {"–"});
     for (std::size_t column = 0; column < table.columns(); ++column) {
         const std::string own(table.name(column));

@@ -2,7 +2,7 @@
 
 #include "core/report/numbers.h"
 #include "ui/import/form_words.h"
-#include "ui/widgets/section_grid.h"
+#include "ui/widgets/section_card.h"
 
 #include <QGridLayout>
 
@@ -10,7 +10,9 @@ namespace midcourse {
 
 ReviewPane::ReviewPane()
     : question_(new Card), asked_(new Text), answers_(new QGridLayout), alarm_(new Card), alarmText_(new Text),
-      notice_(new Card), message_(new Text), preview_(new TablePreview), sections_(new SectionGrid) {
+      notice_(new Card), message_(new Text), preview_(new TablePreview), sections_(new QWidget) {
+    sections_->setLayout(new QVBoxLayout);
+    sections_->layout()->setContentsMargins({});
     question_->setTone(Tone::Favourable, true);
     question_->body()->addWidget(asked_);
     question_->body()->addLayout(answers_);
@@ -52,10 +54,13 @@ void ReviewPane::present(const Review& review) {
     say(cautions.join('\n'), Tone::Caution);
     alarmText_->setText(qt(listText(review.alarms, "\n", "\n")));
     alarm_->setVisible(!review.alarms.empty());
-    std::vector<Section> sections = review.sections;
-    for (std::size_t i = 0; i < sections.size(); ++i)
-        sections[i].id = "read-" + std::to_string(i);
-    sections_->setSections(sections);
+    while (cards_.size() < review.sections.size())
+        sections_->layout()->addWidget(cards_.emplace_back(new SectionCard));
+    for (std::size_t i = 0; i < cards_.size(); ++i) {
+        if (i < review.sections.size())
+            cards_[i]->setSection(review.sections[i]);
+        cards_[i]->setVisible(i < review.sections.size());
+    }
     sections_->show();
 }
 
@@ -74,7 +79,8 @@ void ReviewPane::ask(const TableQuestion& question, const std::function<void(con
 }
 
 void ReviewPane::markStale() {
-    sections_->markStale();
+    for (SectionCard* card : cards_)
+        card->markStale();
 }
 
 } // namespace midcourse

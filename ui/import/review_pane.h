@@ -10,7 +10,7 @@ class QScrollArea;
 namespace midcourse {
 
 class Card;
-class SectionGrid;
+class SectionCard;
 class Text;
 
 /// The right side of an import: what is asked or wrong, the rows of a table, and what was read.
@@ -43,7 +43,8 @@ private:
     Card* notice_;
     Text* message_;
     TablePreview* preview_;
-    SectionGrid* sections_;
+    QWidget* sections_;
+    std::vector<SectionCard*> cards_;
 };
 
 } // namespace midcourse

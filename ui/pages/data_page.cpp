@@ -1,9 +1,11 @@
+#include "core/model/row_form.h"
 #include "core/report/catalogue.h"
 #include "core/report/import/cut_csv.h"
 #include "core/trial/days.h"
 #include "core/trial/history.h"
 #include "ui/forms/data_form.h"
 #include "ui/import/import_dialog.h"
+#include "ui/import/log_dialog.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/section_grid.h"
 #include "ui/widgets/tabs.h"
@@ -41,8 +43,8 @@ void buildLook(Form& form) {
     const auto look = form.document().look();
     if (!look) {
         auto* card = new Card("No data yet");
-        card->body()->addWidget(
-            new Text("Add a look to type in the data so far, or import a table of patients, or a folder of them."));
+        card->body()->addWidget(new Text("Add a look to type in the data so far, keep a log of the patients, or import "
+                                         "a table of patients, or a folder of them."));
         card->body()->addStretch(1);
         form.body()->addWidget(card);
         return;
@@ -76,7 +78,7 @@ public:
         list_->setSpacing(3);
         list_->setWordWrap(true);
         looks->body()->addWidget(list_, 1);
-        for (QWidget* action : {primary(button("Add a look", [this] { document.edit("Add a look", addLook); })),
+        for (QWidget* action : {primary(button("Add a look", [this] { document.edit("Add a look", addLook); })), log_,
                                 import_, importFolder_, savePatients_, remove_})
             looks->body()->addWidget(action);
         connect(list_, &QListWidget::currentRowChanged, &document, &Document::selectLook);
@@ -107,8 +109,11 @@ private:
         remove_->setEnabled(document.look() && *document.look() >= lockedLooks(trial) &&
                             !trial.looks[*document.look()].decision);
         import_->setEnabled(document.valid());
+        log_->setEnabled(document.valid());
+        log_->setVisible(std::ranges::any_of(trial.endpoints, readsTables));
         importFolder_->setEnabled(document.valid());
-        savePatients_->setVisible(document.valid() && document.look() &&
+        savePatients_->setVisible(std::ranges::any_of(trial.endpoints, readsTables));
+        savePatients_->setEnabled(document.valid() && document.look() &&
                                   std::ranges::any_of(trial.looks[*document.look()].data, [](const auto& data) {
                                       return data.second.imported.has_value();
                                   }));
@@ -128,6 +133,7 @@ private:
     QListWidget* list_ = new QListWidget;
     Tabs* tabs_ = endpointTabs();
     SectionGrid* grid_ = new SectionGrid;
+    QPushButton* log_ = button("Patient log…", [this] { editLog(document, this); });
     QPushButton* import_ = button("Import a data file…", [this] { importTables(document, this); });
     QPushButton* importFolder_ = button("Import a folder of tables…", [this] {
         if (const QString folder = askForFolder(this); !folder.isEmpty())

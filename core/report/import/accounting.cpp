@@ -56,7 +56,7 @@ Section accountingSection(const Trial& trial, const Endpoint& endpoint, const Da
     const bool survival = kindOf(endpoint) == OutcomeKind::TimeToEvent;
     addArms("Analysed", count.analysed);
     if (kindOf(endpoint) != OutcomeKind::Measurement)
-        addArms("   of whom with the event", count.events, Tone::Muted);
+        addArms("   with the event", count.events, Tone::Muted);
     addArms(survival ? "   still followed" : "Outcome pending", count.pending, survival ? Tone::Muted : Tone::Plain);
     addArms(survival ? "   follow-up ended" : "Lost to follow-up", count.lost, survival ? Tone::Muted : Tone::Plain);
     add("Entered after the cut-off", {}, record.enteredLater);

@@ -21,7 +21,7 @@ std::string histogramText(const std::vector<double>& values, Range range) {
     const std::size_t most = std::ranges::max(counts);
     std::string text;
     for (const std::size_t count : counts)
-        text += count == 0 ? "·" : bars[(count * bars.size() - 1) / most];
+        text += count == 0 ? "\u2007" : bars[(count * bars.size() - 1) / most];
     return text;
 }
 

@@ -1,5 +1,6 @@
 #include "core/report/import/review.h"
 
+#include "core/data/kept_rows.h"
 #include "core/model/family.h"
 #include "core/report/import/accounting.h"
 #include "core/report/import/cut_changes.h"
@@ -7,6 +8,25 @@
 #include "core/report/import/numbers_read.h"
 
 namespace midcourse {
+namespace {
+
+Section everyEndpointSection(const ImportProposal& proposal) {
+    const Trial& trial = *proposal.trial;
+    Table table{{"Analysed"}};
+    table.header.insert(table.header.end(), trial.arms.begin(), trial.arms.end());
+    for (const ImportProposal::Read& read : proposal.endpoints) {
+        const Endpoint& endpoint = trial.endpoints[read.endpoint];
+        const Headcount count(*trial.looks[proposal.look].find(endpoint.name), trial.arms.size());
+        auto& row = table.rows.emplace_back(1, Cell(endpoint.name));
+        for (std::size_t arm = 0; arm < trial.arms.size(); ++arm)
+            row.emplace_back(
+                (kindOf(endpoint) == OutcomeKind::Measurement ? "" : countText(count.events[arm], "event") + " in ") +
+                countText(count.analysed[arm], "patient"));
+    }
+    return {.title = "What this cut gives", .table = table};
+}
+
+} // namespace
 
 Section accountingOf(const ImportProposal& proposal, const ImportProposal::Read& read) {
     const Endpoint& endpoint = proposal.trial->endpoints[read.endpoint];
@@ -20,18 +40,22 @@ Section accountingOf(const ImportProposal& proposal, const ImportProposal::Read&
     return section;
 }
 
-std::vector<Section> reviewSections(const ImportProposal& proposal, const ImportProposal::Read& read) {
+std::vector<Section> reviewSections(const ImportProposal& proposal) {
     const Trial& trial = *proposal.trial;
-    const Endpoint& endpoint = trial.endpoints[read.endpoint];
-    const Data& data = *trial.looks[proposal.look].find(endpoint.name);
-    std::vector<Section> sections{accountingOf(proposal, read)};
-    for (auto& section :
-         std::array{cutChangesSection(*makeModel(trial, endpoint), proposal.look), numbersReadSection(data)})
-        if (section)
-            sections.push_back(std::move(*section));
-    for (Section& section : sections)
-        if (proposal.endpoints.size() > 1)
-            section.title = endpoint.name + ": " + section.title;
+    const bool several = proposal.endpoints.size() > 1;
+    std::vector<Section> sections;
+    if (several)
+        sections.push_back(everyEndpointSection(proposal));
+    for (const ImportProposal::Read& read : proposal.endpoints) {
+        const Endpoint& endpoint = trial.endpoints[read.endpoint];
+        const Data& data = *trial.looks[proposal.look].find(endpoint.name);
+        for (auto& section : std::array{cutChangesSection(*makeModel(trial, endpoint), proposal.look),
+                                        std::optional(accountingOf(proposal, read)), numbersReadSection(data)})
+            if (section) {
+                section->title.insert(0, several ? endpoint.name + ": " : "");
+                sections.push_back(std::move(*section));
+            }
+    }
     return sections;
 }
 

@@ -261,6 +261,7 @@ Report reportOf(const Trial& trial, const ReportOptions& options) {
         return composed(trial, options);
     Trial unstarted = trial;
     unstarted.looks.clear();
+    unstarted.log.clear();
     return composed(unstarted, options);
 }
 

@@ -4,6 +4,8 @@
 #include "core/outcomes/normal/normal_keys.h"
 #include "tests/core/data/import_support.h"
 
+#include <QDate>
+#include <QLocale>
 #include <QStringEncoder>
 
 #include <random>
@@ -104,6 +106,7 @@ TEST(MissingCodes, AreSuspectedOnlyFarFromTheRest) {
         EXPECT_EQ(suspects(pressures, {code, code}), std::vector{code});
     EXPECT_EQ(suspects(pressures, {-99, 9999}), (std::vector{-99.0, 9999.0}));
     EXPECT_EQ(suspects({0, 1, 2, 1, 0, 3, 2, 1, 2, 1}, {9}), std::vector{9.0});
+    EXPECT_EQ(suspects({120, 131}, {-9}), std::vector{-9.0});
     EXPECT_TRUE(suspects(pressures, {99, 412}).empty());
     std::mt19937 random(5);
     for (int round = 0; round < 200; ++round) {
@@ -154,6 +157,13 @@ TEST(Dates, WithTheYearFirstInTwoDigitsAreAsked) {
 }
 
 TEST(Dates, HaveMonthsInManyLanguages) {
+    for (const auto language :
+         {QLocale::English, QLocale::French, QLocale::German, QLocale::Spanish, QLocale::Polish, QLocale::Russian})
+        for (int month = 1; month <= 12; ++month)
+            for (const char* form : {"d MMM yyyy", "d MMMM yyyy"}) {
+                const std::string text = QLocale(language).toString(QDate(2026, month, 2), form).toStdString();
+                EXPECT_EQ(dateOf(textKey(text), DateOrder::DayFirst), dayOf(2026, month, 2)) << text;
+            }
     for (const char* text : {"2 aout 2026", "2. elokuuta 2026", "2 sierpnia 2026", "2 августа 2026 г.",
                              "2 Ağustos 2026", "2026. augusztus 2.", "2026년 8월 2일", "2-ago-2026"})
         EXPECT_EQ(dateOf(textKey(text), DateOrder::DayFirst), dayOf(2026, 8, 2)) << text;
@@ -203,10 +213,12 @@ TEST(Exports, AreReadWithANote) {
     const std::string header = "id,arm,y,note\n";
     std::vector<std::pair<std::string, std::string>> cases{
         {header + "Subject,Treatment arm,Outcome at day 30,Note\n" + rows, "labels the columns"},
+        {header + ",,(yes/no),-\n" + rows, "labels the columns"},
         {header + "ID,Arm,Y,\n" + rows, "labels the columns"},
         {header + "1,A,yes\n2,A,no,x\n3,B,no\n", "2 rows are short"}};
-    for (const char* line : {"EOF", "(3 rows)\n", "3 rows selected.\n", "*** END OF FILE ***,,,\n", "Total,,1,\n",
-                             "TRAILER,3\n", "Exported by the registry\nEOF\n", "Records:,3\n", "-----\n"})
+    for (const char* line :
+         {"EOF", "Confidential\n", "N=3\n", "(3 rows)\n", "3 rows selected.\n", "*** END OF FILE ***,,,\n",
+          "Total,,1,\n", "TRAILER,3\n", "Exported by the registry\nEOF\n", "Records:,3\n", "-----\n"})
         cases.emplace_back(header + rows + line, "closing line");
     for (const auto& [text, note] : cases) {
         const DataCut cut = cutOf(yesNoTrial(), text);
@@ -223,7 +235,7 @@ TEST(LongFiles, GiveEachPatientOnceAndThoseWithoutTheVisitAsPending) {
     const Trial trial = yesNoTrial(
         R"(, "where": {"visit": "day 30", "arm": ["A", "B"]}, "lost": {"column": "why", "values": "moved"})");
     const std::string text =
-        "id,visit,arm,y,why\n1,baseline,A,,\n1,day 30,,yes,\n2,day 30,,no,\n2,baseline,B,,\n3,baseline,B,,\n"
+        "id,visit,arm,y,why\n1,baseline,A,,\n1,day 30,,yes,\n2,day 30,NA,no,NA\n2,baseline,B,,\n3,baseline,B,,\n"
         "4,baseline,A,,\n4,exit,,,moved\n5,baseline,C,,\n5,day 30,,yes,\n6,screening,,,\n";
     const Data data = cutOf(trial, text).data;
     EXPECT_EQ(data.n, (PerArm<int>{1, 1}));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+class QWidget;
+
+namespace midcourse {
+
+/// Edits the trial's patient log, and adds the looks that it reaches, as one step of undo.
+void editLog(Document& document, QWidget* parent);
+
+} // namespace midcourse
