@@ -44,9 +44,8 @@ const Boundaries& Study::courseBoundaries() const {
     return *courseBoundaries_;
 }
 
-bool Study::canBeJudged() const {
-    return !endpoint().conclusions.empty() &&
-           !(endpoint().plan.empty() && model().trial().endpoints.front().plan.empty());
+bool canBeJudged(const Trial& trial, const Endpoint& endpoint) {
+    return !endpoint.conclusions.empty() && !(endpoint.plan.empty() && trial.endpoints.front().plan.empty());
 }
 
 Judge& Study::judge() const {
@@ -62,6 +61,30 @@ Judge& Study::judge() const {
 
 JudgeOptions Study::judgeOptions(int share) const {
     return {.simulation = {.trials = std::max(view_.trials / share, std::min(view_.trials, 200))}};
+}
+
+void Study::sharpen(const std::function<void()>& show) {
+    constexpr int firstTrials = 1'000;
+    constexpr int secondTrials = 10'000;
+    const auto simulated = [](const auto& judged) {
+        return judged && std::ranges::any_of(judged->performances,
+                                             [](const Performance& at) { return at.trials > 0 || at.duration; });
+    };
+    const int all = view_.trials;
+    for (const int trials : {firstTrials, secondTrials, all}) {
+        if (trials > all || (trials == secondTrials && !hasSimulated()))
+            continue;
+        view_.trials = trials;
+        if (simulated(atScenarios_))
+            atScenarios_.reset();
+        if (simulated(acrossTruths_))
+            acrossTruths_.reset();
+        const auto uncertain = [](const Chance& chance) { return chance.standardError > 0; };
+        if (constantWatch_ && *constantWatch_ &&
+            (hasSimulated() || std::ranges::any_of((*constantWatch_)->harm, uncertain)))
+            constantWatch_.reset();
+        show();
+    }
 }
 
 const Study::Scenarios& Study::atScenarios() const {

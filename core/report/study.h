@@ -20,6 +20,9 @@ struct ViewOptions {
     bool operator==(const ViewOptions&) const = default;
 };
 
+/// Whether there is an aim, and looks to judge it at: the endpoint's own or the primary one's.
+bool canBeJudged(const Trial& trial, const Endpoint& endpoint);
+
 /// One endpoint as sections see it: its results, its words, and what several sections share, worked out once.
 class Study {
 public:
@@ -38,8 +41,7 @@ public:
     /// Whether there is a plan and an aim, and so a design to judge.
     bool hasDesign() const { return !endpoint().plan.empty() && !endpoint().conclusions.empty(); }
 
-    /// Whether there is an aim, and looks to judge it at: the endpoint's own or the primary one's.
-    bool canBeJudged() const;
+    bool canBeJudged() const { return midcourse::canBeJudged(model().trial(), endpoint()); }
 
     // These may throw NoResult or a Refusal.
     const Protocol& design() const;
@@ -54,6 +56,10 @@ public:
     JudgeOptions judgeOptions(int share = 1) const;
     /// Whether anything has been simulated so far, and would gain from more trials.
     bool hasSimulated() const { return judge_ && judge_->hasSimulated(); }
+
+    /// Calls `show` with few simulated trials, for figures at once, and again with more, up to the view's number. What
+    /// was summed is kept from one call to the next.
+    void sharpen(const std::function<void()>& show);
 
     struct Judged {
         std::vector<World> worlds;

@@ -1,5 +1,6 @@
 #include "ui/dialogs/design_dialogs.h"
 
+#include "core/design/harm_calibration.h"
 #include "core/model/family.h"
 #include "core/report/design_sections.h"
 #include "core/report/search_sections.h"
@@ -37,14 +38,64 @@ private:
     std::vector<NumberEntry*> entries_;
 };
 
+Units unitsOf(const Trial& trial, std::size_t index, const Truth& truth) {
+    const bool whole = truth.size() == makeModel(trial, trial.endpoints[index])->traits().truthWidth;
+    return whole ? truthUnits(trial, index) : measureUnits(trial, index);
+}
+
+/// What a safety endpoint watches for, or else as far on the wrong side of the aim's cut as the hope is beyond it.
+Truth harmfulTruth(const Model& model) {
+    const Truth hoped = hopedTruth(model);
+    if (isSafetyEndpoint(model.endpoint()))
+        return hoped;
+    const Unbounding scale{model.traits().support};
+    const double cut = model.endpoint().conclusions.front().cut();
+    const double mirrored = scale.fromLine(2 * scale.toLine(cut) - scale.toLine(model.measureOf(hoped)));
+    Truth truth = model.truthWith(mirrored, hoped);
+    constexpr double shownShare = 0.02;
+    if (truth[0] != 0 && std::isfinite(truth[0]))
+        truth[0] = roundValue(truth[0], shownShare * std::abs(truth[0]));
+    return truth;
+}
+
+/// Each simulated null costs a whole search, so the ends of a range and its middle stand for it.
+DesignGoal withFewSimulatedNulls(const Trial& trial, std::size_t index, DesignGoal goal) {
+    if (goal.nulls.size() <= 3)
+        return goal;
+    const TrialDesign design = TrialDesign::alone(trial, index);
+    const auto sums = [&](const Truth& truth) { return Judge(design).sums(worldWith(design, {nullptr, truth})); };
+    if (!std::ranges::all_of(goal.nulls, sums) || !sums(*goal.alternative))
+        goal.nulls = {goal.nulls.front(), goal.nulls[goal.nulls.size() / 2], goal.nulls.back()};
+    return goal;
+}
+
+/// The first values of a dialog's entries may need what the plan does not yet say.
+void unlessUnanswered(QWidget* parent, const std::function<void()>& search) {
+    try {
+        search();
+    } catch (const NoResult& reason) {
+        showFailure(parent, "The search needs an answer on the Plan page.", reason.what());
+    }
+}
+
 class CalibrationDialog : public LiveDialog {
 public:
     CalibrationDialog(QWidget* parent, const Document& document)
         : LiveDialog(parent, "Calibrate the plan", "Adopt this design"), trial_(document.snapshot()),
           index_(document.endpoint()), model_(makeModel(*trial_, trial_->endpoints[index_])) {
-        const Units units = truthUnits(*trial_, index_);
+        const Endpoint& endpoint = model_->endpoint();
         const Truth null = nullTruth(*model_);
-        if (null.size() == 2)
+        const Units units = unitsOf(*trial_, index_, null);
+        const bool safety = isSafetyEndpoint(endpoint);
+        subject_->setCurrentIndex(safety || endpoint.plan.empty() ? 1 : 0);
+        rows->addRow("Calibrate", subject_);
+        rows->setRowVisible(subject_, !harm() && std::ranges::count(endpoint.rules, Stop::Harm, &Rule::stop) > 0);
+        rows->addRow("No harm at", harmless_ = new TruthEntry("No harm at", null, units));
+        rows->addRow("False alarms at most", alarms_);
+        rows->addRow("Harm to detect", harmful_ = new TruthEntry("Harm to detect", harmfulTruth(*model_), units));
+        rows->addRow("Chance of detection wanted", detection_);
+        overControlRates_ = null.size() == 2 && !model_->needsSimulation();
+        if (overControlRates_)
             rows->addRow("Control rates from",
                          null_ = new TruthEntry("Control rate",
                                                 {roundValue(std::max(null[1] - 0.15, null[1] / 3), 0.02),
@@ -61,7 +112,7 @@ public:
         binding_->setToolTip(
             "Leave this off if the committee may override a futility stop; the error then holds either way.");
         questions->addSpacing(6);
-        questions->addWidget(new Text("Designs that keep this error", Text::Caption));
+        questions->addWidget(caption_);
         questions->addWidget(list_);
         list_->setAccessibleName("Designs");
         connect(list_, &QListWidget::currentRowChanged, this, &CalibrationDialog::showChosen);
@@ -69,18 +120,49 @@ public:
         recompute();
     }
 
-    const Endpoint& chosen() const { return designs_[list_->currentRow()].endpoint; }
+    const Endpoint& chosen() const { return designs_[harm() ? 0 : list_->currentRow()].endpoint; }
 
 private:
+    bool harm() const { return subject_->currentIndex() == 1; }
+
     void start() override {
         list_->clear();
+        for (QWidget* field : std::initializer_list<QWidget*>{harmless_, alarms_, harmful_, detection_})
+            rows->setRowVisible(field, harm());
+        for (QWidget* field : std::initializer_list<QWidget*>{null_, alpha_, spending_, alternative_, power_, binding_})
+            rows->setRowVisible(field, !harm());
+        caption_->setVisible(!harm());
+        list_->setVisible(!harm());
+        harm() ? calibrateHarmRule() : calibrateAim();
+    }
+
+    void calibrateHarmRule() {
+        goal_ = {.nulls = {harmless_->value()},
+                 .alpha = alarms_->value(),
+                 .alternative = harmful_->value(),
+                 .power = detection_->value(),
+                 .harm = true};
+        runner.run([trial = trial_, index = index_, goal = goal_] { return calibrateHarm(*trial, index, goal); },
+                   [this](const Calibration& design) {
+                       designs_ = {design};
+                       Section plan = calibrationSection(*trial_, index_, goal_, design);
+                       if (design.score.power < goal_.power)
+                           plan.sentences.push_back("With so few false alarms, no threshold detects this harm " +
+                                                    thresholdText(goal_.power) +
+                                                    " of the time: allow more of them, or enrol more patients.");
+                       present({plan});
+                   });
+    }
+
+    void calibrateAim() {
         goal_ = {{null_->value()}, alpha_->value(), binding_->isChecked(), alternative_->value(), power_->value()};
-        if (const Truth rates = goal_.nulls.front(); rates.size() == 2)
+        if (const Truth rates = goal_.nulls.front(); overControlRates_)
             goal_.nulls = nullsOver(*model_, {std::min(rates[0], rates[1]), std::max(rates[0], rates[1])},
                                     rates[0] == rates[1] ? 1 : 9);
         if (spending_->currentIndex() > 0)
             goal_.spending = static_cast<SpendingFunction>(spending_->currentIndex() - 1);
-        runner.run([trial = trial_, index = index_, goal = goal_] { return powerSizeTrade(*trial, index, goal); },
+        runner.run([trial = trial_, index = index_,
+                    goal = goal_] { return powerSizeTrade(*trial, index, withFewSimulatedNulls(*trial, index, goal)); },
                    [this](const std::vector<Calibration>& designs) {
                        designs_ = designs;
                        int smallest = 0;
@@ -108,6 +190,13 @@ private:
     TrialPtr trial_;
     std::size_t index_;
     std::unique_ptr<Model> model_;
+    bool overControlRates_;
+    QComboBox* subject_ = choiceBox("What to calibrate", {"the aim and futility", "the harm rule"});
+    TruthEntry* harmless_;
+    TruthEntry* harmful_;
+    NumberEntry* alarms_ = new NumberEntry("False alarms at most", 0.1, Units::percent());
+    NumberEntry* detection_ = new NumberEntry("Chance of detection wanted", 0.8, Units::percent());
+    Text* caption_ = new Text("Designs that keep this error", Text::Caption);
     TruthEntry* null_;
     TruthEntry* alternative_;
     NumberEntry* alpha_ = new NumberEntry("Type I error", 0);
@@ -132,16 +221,19 @@ public:
         greatest_->setValue(usualGreatestSize(*model));
         rows->addRow("Chance wanted", target_);
         rows->addRow("By", basis_);
-        rows->addRow("True value",
-                     truth_ = new TruthEntry("True value", hopedTruth(*model), truthUnits(*trial_, index_)));
+        rows->addRow("True value", truth_ = new TruthEntry("True value", hopedTruth(*model),
+                                                           unitsOf(*trial_, index_, hopedTruth(*model))));
         rows->addRow(endpoint.plan.back().size() > 1 ? "Try first arms up to" : "Try sizes up to", greatest_);
         rows->addRow("Adopt", which_);
+        rows->addRow(new Text("Every planned stop is counted, also another endpoint’s for harm, with the looks at the "
+                              "same fractions of the size.",
+                              Text::Small));
         rows->addRow(new Text("To predict from a pilot study, add its data as a prior on the Plan page.", Text::Small));
         onAnyChange(this, [this] { recompute(); });
         recompute();
     }
 
-    Size chosen() const { return chosen_; }
+    const Trial& resized() const { return resized_; }
 
 private:
     void start() override {
@@ -152,9 +244,14 @@ private:
         runner.run([trial = trial_, index = index_, goal] { return sampleSize(*trial, index, goal); },
                    [this, goal](const SizeCurve& curve) {
                        const auto found = which_->currentIndex() == 0 ? curve.stays : curve.first;
-                       chosen_ = found ? curve.sizes[*found] : Size{};
-                       present({sampleSizeSection(*makeModel(*trial_, trial_->endpoints[index_]), goal, curve)},
-                               found.has_value());
+
+                       Section section = sampleSizeSection(*makeModel(*trial_, trial_->endpoints[index_]), goal, curve);
+                       resized_ = *trial_;
+                       const bool fits = found && midcourse::resize(resized_, index_, curve.sizes[*found]);
+                       if (found && !fits)
+                           section.sentences.emplace_back(
+                               "That size has no room for the plan’s looks: remove some first.");
+                       present({section}, fits);
                    });
     }
 
@@ -166,23 +263,37 @@ private:
     QSpinBox* greatest_ = countBox("Greatest size", 1);
     QComboBox* which_ =
         choiceBox("Size to adopt", {"the size from which it stays there", "the first size that reaches it"});
-    Size chosen_;
+    Trial resized_;
 };
 
 } // namespace
 
+bool canCalibrate(const Document& document) {
+    const Endpoint& endpoint = document.trial().endpoints[document.endpoint()];
+    return document.valid() && canBeJudged(document.trial(), endpoint) &&
+           (!endpoint.plan.empty() || std::ranges::count(endpoint.rules, Stop::Harm, &Rule::stop) > 0);
+}
+
+bool canFindSampleSize(const Document& document) {
+    const Endpoint& endpoint = document.trial().endpoints[document.endpoint()];
+    return canCalibrate(document) && !endpoint.plan.empty() && !isSafetyEndpoint(endpoint);
+}
+
 void calibrateDesign(Document& document, QWidget* parent) {
-    CalibrationDialog dialog(parent, document);
-    if (dialog.exec() == QDialog::Accepted)
-        document.edit("Adopt a calibrated design",
-                      [&](Trial& trial) { trial.endpoints[document.endpoint()] = dialog.chosen(); });
+    unlessUnanswered(parent, [&] {
+        CalibrationDialog dialog(parent, document);
+        if (dialog.exec() == QDialog::Accepted)
+            document.edit("Adopt a calibrated design",
+                          [&](Trial& trial) { trial.endpoints[document.endpoint()] = dialog.chosen(); });
+    });
 }
 
 void findSampleSize(Document& document, QWidget* parent) {
-    SizeDialog dialog(parent, document);
-    if (dialog.exec() == QDialog::Accepted)
-        document.edit("Adopt a sample size",
-                      [&](Trial& trial) { resize(trial, document.endpoint(), dialog.chosen()); });
+    unlessUnanswered(parent, [&] {
+        SizeDialog dialog(parent, document);
+        if (dialog.exec() == QDialog::Accepted)
+            document.edit("Adopt a sample size", [&](Trial& trial) { trial = dialog.resized(); });
+    });
 }
 
 } // namespace midcourse

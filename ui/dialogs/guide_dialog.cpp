@@ -1,11 +1,12 @@
 #include "ui/dialogs/guide_dialog.h"
 
+#include "core/design/trial_edits.h"
 #include "core/model/outcome_type.h"
 #include "core/model/validation.h"
 #include "core/report/design_sections.h"
 #include "core/report/posterior_sections.h"
 #include "ui/dialogs/live_dialog.h"
-#include "ui/forms/controls.h"
+#include "ui/forms/plan_forms.h"
 
 #include <QCheckBox>
 
@@ -13,6 +14,34 @@ namespace midcourse {
 namespace {
 
 enum Design { OneArm, TwoArms, PlayTheWinner, HistoricalControl };
+
+constexpr double usualMonthlyPace = 20;
+constexpr double usualPatientsPerEvent = 1.5;
+
+double inUnit(double time, TimeUnit from, TimeUnit to) {
+    return time * daysIn(from) / daysIn(to);
+}
+
+/// To so many significant digits.
+double tidied(double value, int digits = 3) {
+    return QString::number(value, 'g', digits).toDouble();
+}
+
+bool followsInTime(const Trial& trial) {
+    return std::ranges::any_of(trial.endpoints,
+                               [&](const Endpoint& endpoint) { return makeModel(trial, endpoint)->followsInTime(); });
+}
+
+/// A round number that gives about five checks, or 0 if the plan does not say how many patients there will be.
+int usualPatientsBetweenChecks(const Trial& trial) {
+    const Endpoint& primary = trial.endpoints.front();
+    if (primary.plan.empty())
+        return 0;
+    const int patients = makeModel(trial, primary)->traits().plansEvents
+                             ? trial.timing.value_or(Timing()).patients.value_or(0)
+                             : primary.plan.back().total();
+    return static_cast<int>(tidied(std::ceil(patients / 5.0), 1));
+}
 
 class GuideDialog : public LiveDialog {
 public:
@@ -34,7 +63,13 @@ public:
         rows->addRow(" ", reference_);
         rows->addRow(" ", hoped_);
         rows->addRow(" ", size_);
+        rows->addRow("Times are in", unit_);
+        rows->addRow(" ", answer_);
+        rows->addRow(" ", pace_);
+        rows->addRow("Most patients", most_);
         rows->addRow(safety_);
+        rows->addRow("Patients between checks", every_);
+        suggestTiming();
         safety_->setChecked(existing != nullptr);
         rows->setRowVisible(safety_, existing != nullptr);
         for (QWidget* field : std::initializer_list<QWidget*>{title_, design_, treatment_})
@@ -45,6 +80,9 @@ public:
         connect(design_, &QComboBox::currentIndexChanged, this, &GuideDialog::listKinds);
         connect(kind_, &QComboBox::currentIndexChanged, this, &GuideDialog::askAboutKind);
         connect(direction_, &QComboBox::currentIndexChanged, this, &GuideDialog::mirrorHope);
+        connect(safety_, &QCheckBox::toggled, this, &GuideDialog::mirrorHope);
+        connect(unit_, &QComboBox::currentIndexChanged, this, &GuideDialog::followUnit);
+        connect(size_, &QSpinBox::valueChanged, this, &GuideDialog::suggestMostPatients);
         listKinds();
         onAnyChange(this, [this] { recompute(); });
         recompute();
@@ -58,6 +96,80 @@ private:
         return family().guide.rates                 ? Units::percent()
                : isRatio(family().measures.front()) ? Units::positive()
                                                     : Units();
+    }
+
+    TimeUnit unit() const { return static_cast<TimeUnit>(unit_->currentIndex()); }
+
+    void name(QWidget* field, const QString& label) {
+        static_cast<QLabel*>(rows->labelForField(field))->setText(label);
+        field->setAccessibleName(label);
+    }
+
+    void suggestTiming() {
+        const bool timed = existing_ && (existing_->timing || followsInTime(*existing_));
+        unit_->setCurrentIndex(static_cast<int>(timed ? existing_->timing.value_or(Timing()).unit : TimeUnit::Months));
+        unit_->setEnabled(!timed);
+        shownUnit_ = unit();
+        pace_->set(tidied(usualMonthlyPace / inUnit(1, TimeUnit::Months, unit())), Units::positive());
+        every_->setSpecialValueText("looks");
+        every_->setToolTip("Harm is also checked at every planned look. With 0, only there.");
+        every_->setValue(existing_ ? usualPatientsBetweenChecks(*existing_) : 0);
+    }
+
+    void suggestMostPatients() {
+        const QSignalBlocker quiet(most_);
+        most_->setValue(static_cast<int>(tidied(usualPatientsPerEvent * size_->value())));
+    }
+
+    bool asksTime() const {
+        return family().question.kind == FurtherQuestion::Time ||
+               (family().question.kind == FurtherQuestion::TimeBesideOthers && existing_);
+    }
+
+    void followUnit() {
+        const double factor = inUnit(1, std::exchange(shownUnit_, unit()), unit());
+        try {
+            pace_->set(tidied(pace_->value() / factor), Units::positive());
+            answer_->set(tidied(answer_->value() * factor), Units::positive());
+        } catch (const Unreadable&) { // NOLINT(bugprone-empty-catch): the recomputation that follows explains it
+        }
+        labelTimes();
+    }
+
+    void labelTimes() {
+        name(pace_, "Patients enrolled " + perTimeUnit(unit()));
+        if (asksTime())
+            answer_->setSuffix(unit_->currentText());
+    }
+
+    void askFurther() {
+        const FurtherQuestion& question = family().question;
+        name(answer_, question.label);
+        answer_->set(asksTime() ? tidied(inUnit(question.suggested, TimeUnit::Months, unit())) : question.suggested,
+                     question.kind == FurtherQuestion::Rate ? Units::percent() : Units::positive());
+        rows->setRowVisible(answer_, asksTime() || question.kind == FurtherQuestion::Positive ||
+                                         question.kind == FurtherQuestion::Rate);
+        rows->setRowVisible(unit_, asksTime());
+        rows->setRowVisible(pace_,
+                            asksTime() && !(existing_ && existing_->timing && !existing_->timing->accrual.empty()));
+        labelTimes();
+        suggestMostPatients();
+    }
+
+    /// Gives the trial the calendar that its new endpoint needs.
+    void answerTiming() {
+        const bool countsEvents = !existing_ && makeModel(trial_, trial_.endpoints.front())->traits().plansEvents;
+        rows->setRowVisible(most_, asksTime() && countsEvents);
+        if (!asksTime())
+            return;
+        Timing& timing = trial_.timing ? *trial_.timing : trial_.timing.emplace(Timing{unit()});
+        if (timing.accrual.empty())
+            timing.accrual.steps = {{0, pace_->value()}};
+        if (!countsEvents)
+            return;
+        if (most_->value() < size_->value())
+            throw Unreadable("Most patients: must be at least the number of events.");
+        timing.patients = most_->value();
     }
 
     void listKinds() {
@@ -90,20 +202,19 @@ private:
             direction_->setCurrentIndex(1);
             mirrorHope();
         }
-        for (const auto& [field, label] : {std::pair<QWidget*, QString>{reference_, guide.referenceLabel},
-                                           {hoped_, guide.hopedLabel},
-                                           {size_, guide.sizeLabel}}) {
-            static_cast<QLabel*>(rows->labelForField(field))->setText(label);
-            field->setAccessibleName(label);
-        }
+        name(size_, guide.sizeLabel);
+        askFurther();
     }
+
+    /// Whether the second value lies above the first: a hope where higher is better, or a fear where lower is.
+    bool expectsHigher() const { return (direction_->currentIndex() == 0) != safety_->isChecked(); }
 
     void mirrorHope() {
         try {
             const Unbounding scale{units().allowed};
             const double reference = reference_->value();
             const double mirrored = scale.fromLine(2 * scale.toLine(reference) - scale.toLine(hoped_->value()));
-            if (mirrored != reference && (mirrored > reference) == (direction_->currentIndex() == 0))
+            if (mirrored != reference && (mirrored > reference) == expectsHigher())
                 hoped_->set(
                     roundValue(mirrored,
                                std::min(std::abs(mirrored - reference), mirrored > 0 ? mirrored : infinity) / 4),
@@ -113,25 +224,33 @@ private:
     }
 
     Intent intent() {
-        const auto name = outcome_->text().trimmed().toStdString();
+        const auto typed = outcome_->text().trimmed().toStdString();
         const bool higher = direction_->currentIndex() == 0;
-        Intent intent{name.empty() ? unusedName(trial_.endpoints, "Outcome") : name,
+        Intent intent{typed.empty() ? unusedName(trial_.endpoints, "Outcome") : typed,
                       higher,
                       reference_->value(),
                       hoped_->value(),
                       size_->value(),
                       safety_->isChecked(),
                       design_->currentIndex() == PlayTheWinner};
-        rows->setRowVisible(hoped_, !intent.safety);
-        rows->setRowVisible(size_, !intent.safety);
-        if (!intent.safety && (intent.hoped == intent.reference || (intent.hoped > intent.reference) != higher))
-            throw Unreadable(hoped_->accessibleName().toStdString() + ": must be " + (higher ? "above " : "below ") +
-                             reference_->text().toStdString() + ", since " + (higher ? "higher" : "lower") +
-                             " is better.");
+        if (!answer_->isHidden())
+            intent.answer = answer_->value();
+        if (every_->value() > 0)
+            intent.checkEvery = every_->value();
+        if (intent.hoped == intent.reference || (intent.hoped > intent.reference) != expectsHigher())
+            throw Unreadable(hoped_->accessibleName().toStdString() + ": must be " +
+                             (expectsHigher() ? "above " : "below ") + reference_->text().toStdString() + ", since " +
+                             (higher ? "higher" : "lower") + " is better.");
         return intent;
     }
 
     void start() override {
+        const bool safety = safety_->isChecked();
+        const Guide& guide = family().guide;
+        name(reference_, QString(guide.referenceLabel).replace("to beat", safety ? "with no harm" : "to beat"));
+        name(hoped_, QString(guide.hopedLabel).replace("hoped for", safety ? "feared" : "hoped for"));
+        rows->setRowVisible(size_, !safety);
+        rows->setRowVisible(every_, safety);
         const auto named = [](const Entry* entry) { return entry->text().trimmed().toStdString(); };
         const int design = design_->currentIndex();
         trial_ = existing_
@@ -141,25 +260,30 @@ private:
                              .allocation = design == PlayTheWinner ? Allocation::PlayTheWinner : Allocation::Fixed};
         trial_.arms.resize(design == OneArm ? 1 : 2);
         const Intent answers = intent();
+        if (std::ranges::count(trial_.endpoints, answers.name, &Endpoint::name) > 0)
+            throw Unreadable("Outcome: another endpoint already has that name.");
         try {
-            trial_.endpoints.push_back(family().starter(answers));
+            addEndpoint(trial_, family(), answers);
         } catch (const NoResult& reason) {
             throw Unreadable(reason.what());
         }
+        answerTiming();
         if (design == HistoricalControl)
             typeOf(trial_.endpoints.back()).makeControlHistorical(trial_.endpoints.back(), answers.reference);
         runner.run([this, trial = trial_](const Runner::Post& post) {
             requireValid(trial);
             const EndpointResults results(trial, trial.endpoints.size() - 1, {});
-            const Study study(results);
+            Study study(results);
             Section plan{.title = "The plan that this begins with"};
             for (const Conclusion& conclusion : study.endpoint().conclusions)
                 plan.sentences.push_back(study.words().conclusion(conclusion));
             for (const Rule& rule : study.endpoint().rules)
                 plan.sentences.push_back(study.words().rule(rule));
             post([this, plan] { present({plan}); });
-            if (const auto power = ifDefined([&] { return powerSection(study); }); power && *power)
-                post([this, plan, figure = **power] { present({plan, figure}); });
+            study.sharpen([&] {
+                if (const auto power = ifDefined([&] { return powerSection(study); }); power && *power)
+                    post([this, plan, figure = **power] { present({plan, figure}); });
+            });
         });
     }
 
@@ -179,6 +303,12 @@ private:
     NumberEntry* reference_ = new NumberEntry({}, 0);
     NumberEntry* hoped_ = new NumberEntry({}, 0);
     QSpinBox* size_ = countBox({}, 4);
+    QComboBox* unit_ = choiceBox("Unit of time", timeUnitTitles());
+    TimeUnit shownUnit_ = TimeUnit::Months;
+    NumberEntry* answer_ = new NumberEntry({}, 0);
+    NumberEntry* pace_ = new NumberEntry({}, 0);
+    QSpinBox* most_ = countBox("Most patients", 1);
+    QSpinBox* every_ = countBox("Patients between checks");
     QCheckBox* safety_ = new QCheckBox("A safety endpoint, watched only for harm");
 
     static Entry* filled(Entry* entry, const QString& text) {
@@ -194,9 +324,9 @@ std::optional<Trial> guideNewTrial(QWidget* parent) {
     return dialog.exec() == QDialog::Accepted ? std::optional(dialog.trial()) : std::nullopt;
 }
 
-std::optional<Endpoint> guideNewEndpoint(QWidget* parent, const Trial& trial) {
+std::optional<Trial> guideNewEndpoint(QWidget* parent, const Trial& trial) {
     GuideDialog dialog(parent, &trial);
-    return dialog.exec() == QDialog::Accepted ? std::optional(dialog.trial().endpoints.back()) : std::nullopt;
+    return dialog.exec() == QDialog::Accepted ? std::optional(dialog.trial()) : std::nullopt;
 }
 
 } // namespace midcourse

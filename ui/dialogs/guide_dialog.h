@@ -8,6 +8,7 @@ class QWidget;
 namespace midcourse {
 
 std::optional<Trial> guideNewTrial(QWidget* parent);
-std::optional<Endpoint> guideNewEndpoint(QWidget* parent, const Trial& trial);
+/// The trial with one more endpoint.
+std::optional<Trial> guideNewEndpoint(QWidget* parent, const Trial& trial);
 
 } // namespace midcourse

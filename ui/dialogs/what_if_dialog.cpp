@@ -162,8 +162,13 @@ private:
             scratch_.edit("Use the new prior", [&](Trial& trial) { analyseWith(trial.endpoints[index_], before); });
     }
 
+    Data noMore() const {
+        const auto none = PerArm<int>::filled(real_->arms.size());
+        return {.n = none, .events = none};
+    }
+
     void startAgain() {
-        next_ = {};
+        next_ = noMore();
         ++attempt_;
         scratch_.enter([&](Trial& trial) { trial = withoutRecord(*real_, look_); });
     }
@@ -207,7 +212,7 @@ private:
     std::size_t index_;
     Document scratch_;
     Runner runner_;
-    Data next_;
+    Data next_ = noMore();
     int attempt_ = 0;
     QScrollArea* host_;
     AdviceBanner* banner_ = new AdviceBanner("Not the advice on record");

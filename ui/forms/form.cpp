@@ -1,5 +1,7 @@
 #include "ui/forms/form.h"
 
+#include "core/trial/limits.h"
+
 #include <QApplication>
 #include <QScopedValueRollback>
 #include <QToolButton>
@@ -109,6 +111,17 @@ Entry* Form::number(const QString& name, const FieldPath& path, const Binding<do
                                set(trial, value ? *value : readNumber({}));
                            }},
                           units);
+}
+
+Entry* Form::optionalCount(const QString& name, const FieldPath& path, const Binding<std::optional<int>>& binding) {
+    return optionalNumber(name, path,
+                          {binding.get,
+                           [set = binding.set](Trial& trial, const std::optional<double>& value) {
+                               if (value && *value != std::floor(*value))
+                                   throw Unreadable("must be a whole number");
+                               set(trial, value ? std::optional(static_cast<int>(*value)) : std::nullopt);
+                           }},
+                          {{1, limits::patients}, true});
 }
 
 QSpinBox* Form::count(const QString& name, const FieldPath& path, const Binding<int>& binding) {

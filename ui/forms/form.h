@@ -39,6 +39,7 @@ public:
     /// An empty field is an absent value.
     Entry* optionalNumber(const QString& name, const FieldPath& path, const Binding<std::optional<double>>& binding,
                           const Units& units = {});
+    Entry* optionalCount(const QString& name, const FieldPath& path, const Binding<std::optional<int>>& binding);
     QSpinBox* count(const QString& name, const FieldPath& path, const Binding<int>& binding);
     QComboBox* choice(const QString& name, const FieldPath& path,
                       const std::function<QStringList(const Trial&)>& options, const Binding<int>& binding);
@@ -81,6 +82,13 @@ private:
     QWidget* editing_ = nullptr;
     bool retired_ = false;
 };
+
+/// Marks a control as the one that gives what a MissingAssumption with this `field` asks for.
+template <class Control>
+Control* answering(const char* field, Control* control) {
+    control->setObjectName(field);
+    return control;
+}
 
 /// Shows a form while it is visible, and builds it anew whenever `shape` changes, which must happen before any of its
 /// bindings could point at something that is gone.

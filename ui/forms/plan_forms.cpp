@@ -3,6 +3,7 @@
 #include "core/design/scenarios.h"
 #include "core/model/outcome_type.h"
 #include "core/trial/history.h"
+#include "core/trial/scenarios.h"
 #include "ui/widgets/flow.h"
 
 #include <QFormLayout>
@@ -12,13 +13,6 @@ namespace {
 
 Traits traitsOf(const Trial& trial, std::size_t endpoint) {
     return makeModel(trial, trial.endpoints[endpoint])->traits();
-}
-
-QFormLayout* addRows(Card& card) {
-    auto* rows = new QFormLayout;
-    rows->setVerticalSpacing(6);
-    card.body()->addLayout(rows);
-    return rows;
 }
 
 /// The first arm's list sets the number of looks, and the others follow it in proportion until they are typed.
@@ -88,10 +82,10 @@ void changeMeasure(Trial& trial, std::size_t index, Measure measure) {
     const auto to = makeModel(trial, endpoint);
     const bool toRatio = isRatio(measure) && !isRatio(before.measure);
     const bool fromRatio = !isRatio(measure) && isRatio(before.measure);
+    const std::vector<Scenario> truths = truthsOf(trial, before);
     const auto convert = [&](double& value) {
         if (from->traits().truthWidth == 2)
-            value =
-                to->measureOf(from->truthWith(value, before.scenarios.empty() ? Truth{} : before.scenarios.front().at));
+            value = to->measureOf(from->truthWith(value, truths.empty() ? Truth{} : truths.front().at));
         else
             value = toRatio ? std::exp(value) : fromRatio ? std::log(value) : value;
         value = std::isfinite(value) ? std::round(value * 1000) / 1000 : 1;
@@ -99,9 +93,20 @@ void changeMeasure(Trial& trial, std::size_t index, Measure measure) {
     std::ranges::for_each(endpoint.regions.cuts, convert);
     for (Conclusion& conclusion : endpoint.conclusions)
         convert(conclusion.above ? *conclusion.above : *conclusion.below);
-    for (Scenario& scenario : endpoint.scenarios)
-        if (scenario.at.size() == 1)
-            convert(scenario.at[0]);
+    // A true value that the new measure cannot take is asked for again.
+    const auto carries = [&](Truth& truth) {
+        if (truth.size() == 1)
+            convert(truth[0]);
+        std::vector<Problem> problems;
+        to->checkTruth(truth, Checker(problems));
+        return problems.empty();
+    };
+    for (Scenario& scenario : std::exchange(endpoint.scenarios, {}))
+        if (carries(scenario.at))
+            endpoint.scenarios.push_back(scenario);
+    for (TrialScenario& scenario : trial.scenarios)
+        if (scenario.at.contains(endpoint.name) && !carries(scenario.at[endpoint.name]))
+            scenario.at.erase(endpoint.name);
     for (Rule& rule : endpoint.rules) {
         if (rule.at && rule.at->truth.size() == 1)
             convert(rule.at->truth[0]);
@@ -112,12 +117,24 @@ void changeMeasure(Trial& trial, std::size_t index, Measure measure) {
 
 } // namespace
 
+QFormLayout* addRows(Card& card) {
+    auto* rows = new QFormLayout;
+    rows->setVerticalSpacing(6);
+    card.body()->addLayout(rows);
+    return rows;
+}
+
+bool takesKey(const Trial& trial, const Endpoint& endpoint, std::string_view key) {
+    return std::ranges::count(makeModel(trial, endpoint)->traits().endpointKeys, key) > 0;
+}
+
 Units measureUnits(const Trial& trial, std::size_t endpoint) {
     return {Scale(trial.endpoints[endpoint]), traitsOf(trial, endpoint).support};
 }
 
 Units truthUnits(const Trial& trial, std::size_t endpoint) {
-    return typeOf(trial.endpoints[endpoint]).yesNo ? Units::percent(true) : measureUnits(trial, endpoint);
+    const bool yesNo = typeOf(trial.endpoints[endpoint]).yesNo;
+    return yesNo || traitsOf(trial, endpoint).truthWidth == 2 ? Units::percent(yesNo) : measureUnits(trial, endpoint);
 }
 
 std::vector<QWidget*> truthFields(Form& form, std::size_t endpoint, const QString& name, const FieldPath& path,
@@ -209,6 +226,13 @@ Card* endpointCard(Form& form, std::size_t index) {
     if (const auto own = formsOf(endpoint).endpointRows)
         own(form, *rows, index);
     addPlanRows(form, *rows, index);
+    // An event in time is known when it happens.
+    if (!takesKey(form.trial(), endpoint, "planning_shape"))
+        rows->addRow("Outcome known after", row({timeField(form, "Outcome known after", endpointPath(index) / "delay",
+                                                           member<std::optional<double>>([=](auto& trial) -> auto& {
+                                                               return trial.endpoints[index].delay;
+                                                           })),
+                                                 word("from a patient’s entry", Text::Small), nullptr}));
     card->body()->addWidget(form.messages());
     return card;
 }
@@ -248,40 +272,6 @@ Card* regionsCard(Form& form, std::size_t index) {
     return card;
 }
 
-Card* scenariosCard(Form& form, std::size_t index) {
-    auto* card = new Card("Scenarios to judge the design by");
-    for (std::size_t i = 0; i < form.trial().endpoints[index].scenarios.size(); ++i) {
-        const FieldPath path = (endpointPath(index) / "scenarios")[i];
-        const QString name = QString("Scenario %1").arg(i + 1);
-        std::vector<QWidget*> parts{form.text(name, path / "name", member<std::string>([=](auto& trial) -> auto& {
-                                                  return trial.endpoints[index].scenarios[i].name;
-                                              }),
-                                              16),
-                                    word("is")};
-        std::ranges::copy(
-            truthFields(form, index, name + " truth", path / "at",
-                        member<Truth>([=](auto& trial) -> auto& { return trial.endpoints[index].scenarios[i].at; })),
-            std::back_inserter(parts));
-        addSentence(form, *card, parts,
-                    form.remover("Remove " + name.toLower(),
-                                 [=](Trial& trial) {
-                                     trial.endpoints[index].scenarios.erase(trial.endpoints[index].scenarios.begin() +
-                                                                            i);
-                                 }),
-                    path);
-    }
-    card->body()->addLayout(
-        row({form.action("Add a scenario",
-                         [=](Trial& trial) {
-                             Endpoint& endpoint = trial.endpoints[index];
-                             const Truth at = endpoint.scenarios.empty() ? plausibleTruth(trial, index)
-                                                                         : endpoint.scenarios.back().at;
-                             endpoint.scenarios.push_back({unusedName(endpoint.scenarios, "Scenario"), at});
-                         }),
-             nullptr}));
-    return card;
-}
-
 Truth plausibleTruth(const Trial& trial, std::size_t index) {
     const Endpoint& endpoint = trial.endpoints[index];
     const auto model = makeModel(trial, endpoint);
@@ -301,8 +291,12 @@ std::string planShape(const Document& document) {
         add(conclusion.alpha.has_value(), endpoint.spendsOn(conclusion));
     for (const Rule& rule : endpoint.rules)
         add(rule.stop, rule.when, rule.spending.has_value(), rule.at ? rule.at->truth.size() : 9);
-    for (const Scenario& scenario : endpoint.scenarios)
+    for (const Scenario& scenario : ownScenarios(trial, document.endpoint()))
         add(100, scenario.at.size());
+    add(scenariosOf(trial).size(), startsLate(trial),
+        std::max<std::size_t>(trial.timing ? trial.timing->accrual.steps.size() : 0, 1));
+    for (const Endpoint& each : trial.endpoints)
+        add(each.measure, each.display);
     return shape;
 }
 

@@ -191,7 +191,9 @@ std::vector<QWidget*> ruleSentence(Form& form, std::size_t index, std::size_t i,
         form.choice(name + " quantity", path / "when", quantityTitles().first(counts ? 6 : 5),
                     {[=](const Trial& trial) { return static_cast<int>(own(trial).when); },
                      [=](Trial& trial, int choice) {
+                         const auto every = own(trial).every;
                          own(trial) = usualRule(trial, index, own(trial).stop, static_cast<Quantity>(choice));
+                         own(trial).every = every;
                      }})};
     if (rule.when != Quantity::Events)
         parts.push_back(form.choice(
@@ -222,6 +224,18 @@ std::vector<QWidget*> ruleSentence(Form& form, std::size_t index, std::size_t i,
         append(parts, {word("under"),
                        priorChoice(form, index, name + " prior", path / "prior", "the conclusion’s prior",
                                    member<std::string>([=](auto& trial) -> auto& { return own(trial).prior; }))});
+    if (rule.stop == Stop::Harm) {
+        Entry* every =
+            form.optionalCount(name + " checked every", path / "every",
+                               member<std::optional<int>>([=](auto& trial) -> auto& { return own(trial).every; }));
+        every->setPlaceholderText("look");
+        every->setToolTip(
+            "The design’s figures count a check after every so many patients in all, beside the planned looks.");
+        Text* patients = word("patients");
+        form.onRefresh(
+            [=, &form] { patients->setText(own(form.trial()).every ? "patients" : "(or so many patients)"); });
+        append(parts, {word("checked after every"), every, patients});
+    }
     return parts;
 }
 

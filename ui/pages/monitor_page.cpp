@@ -17,10 +17,13 @@ namespace {
 
 class MonitorPage : public Page {
 public:
-    explicit MonitorPage(Document& edited) : Page(edited) {
-        overview_->onCardAdded = [this](SectionCard& card) {
-            card.figureView().onCutDragged = [this](std::size_t cut, double shown) { moveCut(cut, shown); };
-        };
+    MonitorPage(Document& edited, bool simulated) : Page(edited), simulated_(simulated) {
+        if (simulated)
+            overview_->titleMark = details_->titleMark = " (simulated)";
+        else
+            overview_->onCardAdded = [this](SectionCard& card) {
+                card.figureView().onCutDragged = [this](std::size_t cut, double shown) { moveCut(cut, shown); };
+            };
         grids_->addWidget(scrolling(overview_));
         grids_->addWidget(scrolling(details_));
         auto* results = new QVBoxLayout;
@@ -60,7 +63,8 @@ private:
             std::map<std::string, std::string> priors;
             for (const Prior& prior : study.endpoint().priors)
                 priors[prior.name] = study.words().prior(prior);
-            post([this, priors, verdict = shown.verdict()] {
+            post([this, priors, verdict = shown.verdict()]() mutable {
+                verdict.overall.headline.insert(0, simulated_ ? "Simulated: " : "");
                 banner_->setVerdict(verdict);
                 sidebar_->describePriors(priors);
             });
@@ -98,9 +102,10 @@ private:
             this);
     }
 
+    bool simulated_;
     ViewOptions view_;
-    MonitorSidebar* sidebar_ = new MonitorSidebar(document, view_, [this] { refresh(); });
-    AdviceBanner* banner_ = new AdviceBanner;
+    MonitorSidebar* sidebar_ = new MonitorSidebar(document, simulated_, view_, [this] { refresh(); });
+    AdviceBanner* banner_ = simulated_ ? new AdviceBanner("Advice on simulated data") : new AdviceBanner;
     // In the order of Topic.
     Tabs* topics_ = new Tabs("Topic", {"Overview", "Estimates", "Prediction", "Rules", "History", "Evidence"});
     QStackedWidget* grids_ = new QStackedWidget;
@@ -112,7 +117,11 @@ private:
 } // namespace
 
 Page* monitorPage(Document& document) {
-    return new MonitorPage(document);
+    return new MonitorPage(document, false);
+}
+
+Page* simulatedMonitorPage(Document& document) {
+    return new MonitorPage(document, true);
 }
 
 } // namespace midcourse

@@ -1,5 +1,7 @@
 #include "ui/pages/monitor_sidebar.h"
 
+#include "core/model/family.h"
+#include "core/report/catalogue.h"
 #include "ui/dialogs/record_dialogs.h"
 #include "ui/dialogs/what_if_dialog.h"
 #include "ui/figures/plot_frame.h"
@@ -56,10 +58,17 @@ const SeenResults* dataBeforeCorrection(const Document& document) {
     return seen == results.end() ? nullptr : &*seen;
 }
 
+QString dataInWords(const Document& document) {
+    const Trial& trial = document.trial();
+    const Endpoint& endpoint = trial.endpoints[document.endpoint()];
+    const Data* data = document.look() ? trial.looks[*document.look()].find(endpoint.name) : nullptr;
+    return data ? qt(capitalised(describeData(*makeModel(trial, endpoint), *data))) : "Not looked at this time";
+}
+
 } // namespace
 
-MonitorSidebar::MonitorSidebar(Document& document, ViewOptions& view, std::function<void()> viewChanged)
-    : view_(view), viewChanged_(std::move(viewChanged)) {
+MonitorSidebar::MonitorSidebar(Document& document, bool simulated, ViewOptions& view, std::function<void()> viewChanged)
+    : simulated_(simulated), view_(view), viewChanged_(std::move(viewChanged)) {
     const auto shape = [&document] {
         std::string text = dataShape(document) + std::to_string(document.endpoint()) +
                            (dataBeforeCorrection(document) ? " as locked" : "");
@@ -82,6 +91,10 @@ MonitorSidebar::MonitorSidebar(Document& document, ViewOptions& view, std::funct
     connect(&document, &Document::changed, this, showState);
     showState();
     body()->addLayout(row({whatIf, record}));
+    if (simulated) {
+        whatIf->hide();
+        record->hide();
+    }
     body()->setContentsMargins(12, 10, 12, 10);
     setFixedWidth(fontMetrics().horizontalAdvance('0') * (document.trial().arms.size() == 1 ? 32 : 36));
 }
@@ -110,6 +123,8 @@ void MonitorSidebar::build(Form& form) {
                                   form, "Look", titles, [&document] { return *document.look(); },
                                   [&document](std::size_t look) { document.selectLook(look); }),
                               add}));
+        if (simulated_)
+            add->hide();
         layout.addWidget(lookViewChoice(document));
     } else {
         layout.addWidget(new Text("There are no data yet, so these are the results of the prior.", Text::Small));
@@ -126,7 +141,11 @@ void MonitorSidebar::build(Form& form) {
             form, "Endpoint", [names] { return names; }, [&document] { return document.endpoint(); },
             [&document](std::size_t index) { document.selectEndpoint(index); }));
     }
-    if (const SeenResults* seen = dataBeforeCorrection(document)) {
+    if (simulated_) {
+        auto* data = new Text;
+        form.onRefresh([data, &document] { data->setText(dataInWords(document)); });
+        layout.addWidget(data);
+    } else if (const SeenResults* seen = dataBeforeCorrection(document)) {
         layout.addWidget(new Text(qt(seen->data)));
         layout.addWidget(new Text("Choose “With later changes” to see or change the corrected data.", Text::Small));
     } else if (document.look()) {

@@ -8,8 +8,8 @@ namespace midcourse {
 /// The Monitor's left column: the look, its data, and which priors are shown.
 class MonitorSidebar : public Card {
 public:
-    /// Changes `view` as the user chooses, and then calls `viewChanged`.
-    MonitorSidebar(Document& document, ViewOptions& view, std::function<void()> viewChanged);
+    /// Changes `view` as the user chooses, and then calls `viewChanged`. Simulated data are only shown.
+    MonitorSidebar(Document& document, bool simulated, ViewOptions& view, std::function<void()> viewChanged);
 
     /// What each prior is, by name, once a job has worked it out.
     void describePriors(const std::map<std::string, std::string>& descriptions);
@@ -19,6 +19,7 @@ private:
     void addPriors(Form& form);
     QCheckBox* viewToggle(const QString& text, bool on, const std::function<void(bool)>& set);
 
+    bool simulated_;
     ViewOptions& view_;
     std::function<void()> viewChanged_;
     std::map<std::string, Text*> descriptions_;

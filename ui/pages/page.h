@@ -33,6 +33,8 @@ protected:
 Page* planPage(Document& document);
 Page* dataPage(Document& document);
 Page* monitorPage(Document& document);
+/// For a simulated trial: marked as such throughout, and with nothing to enter or record.
+Page* simulatedMonitorPage(Document& document);
 Page* performancePage(Document& document);
 Page* reportPage(Document& document);
 

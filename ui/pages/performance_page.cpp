@@ -1,6 +1,7 @@
 #include "core/report/catalogue.h"
 #include "core/report/search_sections.h"
 #include "ui/dialogs/design_dialogs.h"
+#include "ui/dialogs/simulated_trial_dialog.h"
 #include "ui/forms/controls.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/section_grid.h"
@@ -23,7 +24,8 @@ public:
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(12, 4, 12, 10);
         layout->addLayout(row({endpoints_, nullptr}));
-        layout->addLayout(row({topics_, nullptr, progressOf(runner), timetable_, keep_, restore_, calibrate_, size_}));
+        layout->addLayout(
+            row({topics_, nullptr, progressOf(runner), timetable_, single_, keep_, restore_, calibrate_, size_}));
         layout->addWidget(scrolling(grid_), 1);
         connect(topics_, &QTabBar::currentChanged, this, [this] { refresh(); });
         connect(timetable_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
@@ -42,10 +44,14 @@ private:
 
     void refresh() override {
         const Endpoint& endpoint = document.trial().endpoints[document.endpoint()];
-        const bool judgeable = !endpoint.plan.empty() && !endpoint.conclusions.empty();
+        const bool judgeable = canBeJudged(document.trial(), endpoint);
         const bool comparing = topics_->currentIndex() == compareTab;
-        for (QWidget* action : {calibrate_, size_, keep_, restore_})
+        calibrate_->setEnabled(canCalibrate(document));
+        size_->setEnabled(canFindSampleSize(document));
+        for (QWidget* action : {keep_, restore_})
             action->setEnabled(judgeable && document.valid());
+        single_->setEnabled(document.valid() && canBeJudged(document.trial(), document.trial().endpoints.front()));
+        single_->setVisible(!comparing);
         endpoints_->setVisible(document.trial().endpoints.size() > 1);
         timetable_->setVisible(!document.trial().looks.empty() && !comparing);
         keep_->setVisible(comparing);
@@ -63,7 +69,8 @@ private:
         runner.run([grid = grid_, ids, trial = document.snapshot(), index = document.endpoint(),
                     actual = timetable_->currentIndex() == 1](const Runner::Post& post) {
             const EndpointResults results(*trial, index, {});
-            SectionGrid::fill(grid, Study(results, {.actualLooks = actual}), ids, post);
+            Study study(results, {.actualLooks = actual});
+            study.sharpen([&] { SectionGrid::fill(grid, study, ids, post); });
         });
     }
 
@@ -90,14 +97,20 @@ private:
     SectionGrid* grid_ = new SectionGrid;
     QPushButton* calibrate_ = button("Calibrate…", [this] { calibrateDesign(document, this); });
     QPushButton* size_ = button("Sample size…", [this] { findSampleSize(document, this); });
+    QPushButton* single_ =
+        button("Open a simulated trial…", [this] { showSimulatedTrials(document.snapshot(), this); });
     QPushButton* keep_ = button("Keep this plan", [this] {
         kept_ = document.snapshot();
         keptIndex_ = document.endpoint();
         refresh();
     });
     QPushButton* restore_ = button("Adopt the kept plan", [this] {
-        document.edit("Adopt the kept plan",
-                      [this](Trial& trial) { trial.endpoints[keptIndex_] = kept_->endpoints[keptIndex_]; });
+        document.edit("Adopt the kept plan", [this](Trial& trial) {
+            trial.endpoints[keptIndex_] = kept_->endpoints[keptIndex_];
+            // A new sample size moves the limit on patients with it.
+            if (keptIndex_ == 0 && trial.timing && kept_->timing)
+                trial.timing->patients = kept_->timing->patients;
+        });
     });
 };
 

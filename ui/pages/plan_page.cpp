@@ -1,3 +1,5 @@
+#include "core/design/trial_edits.h"
+#include "core/model/missing_assumption.h"
 #include "core/report/advice_words.h"
 #include "core/report/design_sections.h"
 #include "core/trial/history.h"
@@ -25,9 +27,10 @@ void buildPlan(Form& form) {
     };
     auto* columns = new QHBoxLayout;
     columns->setSpacing(10);
-    columns->addLayout(
-        column({trialCard(form), endpointCard(form, index), conclusionsCard(form, index), rulesCard(form, index)}), 3);
-    columns->addLayout(column({priorsCard(form, index), regionsCard(form, index), scenariosCard(form, index)}), 2);
+    columns->addLayout(column({trialCard(form), endpointCard(form, index), conclusionsCard(form, index),
+                               rulesCard(form, index), regionsCard(form, index)}),
+                       3);
+    columns->addLayout(column({priorsCard(form, index), timingCard(form), scenariosCard(form, index)}), 2);
     form.body()->addLayout(columns);
 }
 
@@ -40,28 +43,31 @@ public:
         strip_->body()->setContentsMargins(14, 6, 8, 6);
         summary_->setAccessibleName("Type I error and power");
         summary_->setFont(scaledFont(font(), 1, true));
-        auto* line = row({summary_, calibrate_, size_});
+        auto* line = row({summary_, answer_, calibrate_, size_});
         line->setStretch(0, 1);
         strip_->body()->addLayout(line);
         strip_->body()->addWidget(warnings_);
         strip_->setTone(Tone::Favourable);
+        answer_->hide();
         layout->addWidget(strip_);
-        layout->addWidget(scrolling(new FormHost(document, [this] { return planShape(document); }, buildPlan)), 1);
-        connect(&runner, &Runner::failed, this,
-                [this](const QString& reason) { say("No error rates: " + reason.toStdString()); });
+        layout->addWidget(cards_, 1);
+        connect(&runner, &Runner::failed, this, [this](const QString& reason) {
+            say("No error rates: " + reason.toStdString());
+            strip_->setTone(Tone::Caution);
+        });
     }
 
 private:
     void say(const std::string& summary) {
         summary_->setText(qt(summary));
+        strip_->setTone(Tone::Favourable);
+        answer_->hide();
         veil_->lift();
     }
 
     void refresh() override {
-        const Endpoint& endpoint = document.trial().endpoints[document.endpoint()];
-        const bool judgeable = document.valid() && !endpoint.plan.empty() && !endpoint.conclusions.empty();
-        calibrate_->setEnabled(judgeable);
-        size_->setEnabled(judgeable);
+        calibrate_->setEnabled(canCalibrate(document));
+        size_->setEnabled(canFindSampleSize(document));
         add_->setEnabled(document.valid());
         remove_->setVisible(document.endpoint() > 0 && !hasLockedData(document.trial(), document.endpoint()));
         veil_->lower(!document.valid());
@@ -69,30 +75,66 @@ private:
             return;
         runner.run([this, trial = document.snapshot(), index = document.endpoint()](const Runner::Post& post) {
             const EndpointResults results(*trial, index, {});
-            const Study study(results);
+            Study study(results);
             post([this, text = listText(priorWarnings(results.model()), " ", " ")] { warnings_->say(qt(text)); });
-            if (!study.hasDesign())
+            if (!study.canBeJudged())
                 return post([this] { say("Give the looks and a conclusion to see the type I error and the power."); });
-            for (const bool withWorstError : {false, true})
-                post([this, summary = designSummary(study, withWorstError)] { say(summary); });
+            try {
+                bool first = true;
+                study.sharpen([&] {
+                    if (std::exchange(first, false))
+                        post([this, summary = designSummary(study, false)] { say(summary); });
+                    post([this, summary = designSummary(study, true)] { say(summary); });
+                });
+            } catch (const MissingAssumption& missing) {
+                post([this, missing] { ask(missing); });
+            }
         });
     }
 
     void addEndpoint() {
-        if (const auto endpoint = guideNewEndpoint(this, document.trial())) {
-            document.edit("Add an endpoint", [&](Trial& trial) { trial.endpoints.push_back(*endpoint); });
+        if (const auto grown = guideNewEndpoint(this, document.trial())) {
+            document.edit("Add an endpoint", [&](Trial& trial) { trial = *grown; });
             document.selectEndpoint(document.trial().endpoints.size() - 1);
         }
     }
 
     void removeEndpoint() {
-        document.edit("Remove the endpoint and its data", [index = document.endpoint()](Trial& trial) {
-            for (Look& look : trial.looks)
-                look.data.erase(trial.endpoints[index].name);
-            trial.endpoints.erase(trial.endpoints.begin() + index);
-        });
+        document.edit("Remove the endpoint and its data",
+                      [index = document.endpoint()](Trial& trial) { midcourse::removeEndpoint(trial, index); });
     }
 
+    void ask(const MissingAssumption& missing) {
+        say(missing.what());
+        // A landmark's missing arm is a scenario's to give.
+        askedFor_ = missing.field() == std::string_view("at") ? "scenarios" : missing.field();
+        strip_->setTone(Tone::Caution);
+        answer_->show();
+        calibrate_->setEnabled(false);
+        size_->setEnabled(false);
+    }
+
+    /// The first empty field that answers the request, on whichever endpoint's cards, or else the first that does.
+    void goToAnswer() {
+        const QString field = askedFor_;
+        const std::size_t selected = document.endpoint();
+        const std::size_t count = document.trial().endpoints.size();
+        for (std::size_t step = 0; step <= count; ++step) {
+            document.selectEndpoint((selected + step) % count);
+            for (QWidget* control : findChildren<QWidget*>(field)) {
+                const auto* entry = qobject_cast<QLineEdit*>(control);
+                if (control->isVisible() && (step == count || (entry && entry->text().isEmpty()))) {
+                    control->setFocus(Qt::TabFocusReason);
+                    // Cards that were just built have no place yet.
+                    return QTimer::singleShot(0, control, [this, control] { cards_->ensureWidgetVisible(control); });
+                }
+            }
+        }
+    }
+
+    QString askedFor_;
+    QScrollArea* cards_ = scrolling(new FormHost(document, [this] { return planShape(document); }, buildPlan));
+    QPushButton* answer_ = primary(button("Go to the entry", [this] { goToAnswer(); }));
     Card* strip_ = new Card;
     Text* summary_ = new Text;
     Text* warnings_ = new Text({}, Text::Body, Tone::Caution);

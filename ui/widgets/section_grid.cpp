@@ -47,7 +47,9 @@ void SectionGrid::setSection(const std::string& id, const std::optional<Section>
             if (onCardAdded)
                 onCardAdded(*card);
         }
-        card->setSection(*section);
+        Section marked = *section;
+        marked.title += titleMark;
+        card->setSection(marked);
     }
     arrange();
 }

@@ -23,6 +23,8 @@ public:
     static void fill(SectionGrid* grid, const Study& study, const std::vector<std::string>& ids,
                      const Runner::Post& post);
 
+    /// Follows every title, also in an exported figure.
+    std::string titleMark;
     /// Called once for each new card.
     std::function<void(SectionCard&)> onCardAdded;
 

@@ -14,6 +14,12 @@ Endpoint diagnosisStarter(const Intent& intent) {
                         {.parts = DiagnosisPrior{std::vector(3, BetaMixture{{1, {0.5, 0.5}}})}});
 }
 
+void planPrevalence(Endpoint& endpoint, double prevalence) {
+    constexpr double usualSensitivity = 0.9;
+    constexpr double usualFalsePositives = 0.1;
+    partOf<DiagnosisPlan>(endpoint).planningRates = {prevalence, usualSensitivity, usualFalsePositives};
+}
+
 std::string describeDiagnosisPrior(const Endpoint& /*endpoint*/, const Prior& prior) {
     std::vector<std::string> rates(3);
     std::ranges::transform(partOf<DiagnosisPrior>(prior).rates, rates.begin(), mixtureText<Beta>);
@@ -68,7 +74,8 @@ OutcomeType diagnosisType() {
                           {"A diagnostic test", "how far a positive or a negative result can be trusted",
                            "Predictive value to beat", "Predictive value hoped for",
                            "People in each of the three samples", true, 0.5, 0.75, 80},
-                          diagnosisStarter}},
+                          diagnosisStarter,
+                          {FurtherQuestion::Rate, "Prevalence expected", 0.3, planPrevalence}}},
             .words = {describeDiagnosisPrior, describeSamples, diagnosisMethod},
             .sections = diagnosisSections};
 }

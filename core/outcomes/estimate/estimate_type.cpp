@@ -16,6 +16,9 @@ Endpoint estimateStarter(const Intent& intent) {
     return finished(std::move(endpoint), intent);
 }
 
+constexpr FurtherQuestion errorQuestion{FurtherQuestion::Positive, "Standard error × √patients", 24,
+                                        [](Endpoint& endpoint, double sd) { partOf<ScorePlan>(endpoint).unitSd = sd; }};
+
 std::string describeEstimate(const Model& model, const Data& data) {
     const auto& [estimate, se] = partOf<ReportedEstimate>(data);
     return shortText(*estimate, 4) + " (standard error " + shortText(*se) +
@@ -49,7 +52,8 @@ OutcomeType estimateType() {
                                  modelOf<EstimateModel>,
                                  {"A difference from your own model", "such as an adjusted mean difference",
                                   "Difference to beat", "Difference hoped for", "Patients in all", false, 0, 5, 200},
-                                 estimateStarter<Measure::Difference>});
+                                 estimateStarter<Measure::Difference>,
+                                 errorQuestion});
         type.families.push_back({arms,
                                  {Measure::Ratio},
                                  modelOf<EstimateModel>,

@@ -46,16 +46,18 @@ std::vector<Composer> eventsSections() {
 } // namespace
 
 OutcomeType eventsType() {
-    return {.name = "events",
-            .parts = {partForm<EventTimePlan>(), partForm<SharePrior>()},
-            .families = {{2,
-                          {Measure::Ratio},
-                          modelOf<EventsModel>,
-                          {"Cases over time", "such as infections in a vaccine trial", "Rate ratio to beat",
-                           "Rate ratio hoped for", "Events in all", false, 1, 0.5, 90},
-                          eventsStarter}},
-            .words = {describeShare, describeEvents, eventsMethod, "rate ratio"},
-            .sections = eventsSections};
+    return {
+        .name = "events",
+        .parts = {partForm<EventTimePlan>(), partForm<SharePrior>()},
+        .families = {{2,
+                      {Measure::Ratio},
+                      modelOf<EventsModel>,
+                      {"Cases over time", "such as infections in a vaccine trial", "Rate ratio to beat",
+                       "Rate ratio hoped for", "Events in all", false, 1, 0.5, 90},
+                      eventsStarter,
+                      {FurtherQuestion::TimeBesideOthers, "Control’s median time to a case", 24, setControlMedian}}},
+        .words = {describeShare, describeEvents, eventsMethod, "rate ratio"},
+        .sections = eventsSections};
 }
 
 } // namespace midcourse

@@ -18,6 +18,10 @@ Endpoint means(const Intent& intent) {
     return finished(std::move(endpoint), intent);
 }
 
+constexpr FurtherQuestion spreadQuestion{
+    FurtherQuestion::Positive, "Standard deviation expected", 11,
+    [](Endpoint& endpoint, double sd) { partOf<NormalPlan>(endpoint).planningSd = {sd}; }};
+
 std::string describeMeanPrior(const Endpoint& endpoint, const Prior& prior) {
     return prior.effect.empty() ? "Flat, variance unknown" : describeEffectPrior(endpoint, prior);
 }
@@ -59,13 +63,15 @@ OutcomeType normalType() {
                           {Measure::Mean},
                           modelOf<NormalModel>,
                           {title, example, "Mean to beat", "Mean hoped for", "Patients", false, 0, 5, 40},
-                          means<1>},
+                          means<1>,
+                          spreadQuestion},
                          {2,
                           {Measure::Difference},
                           modelOf<NormalModel>,
                           {title, example, "Difference to beat", "Difference hoped for", "Patients in each arm", false,
                            0, 5, 80},
-                          means<2>}},
+                          means<2>,
+                          spreadQuestion}},
             .words = {describeMeanPrior, describeMeans, normalMethod},
             .sections = [] { return scoreSections({normalPredictionNote, normalDesignNote}); },
             .rows = &normalRows};

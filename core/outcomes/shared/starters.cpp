@@ -35,7 +35,8 @@ Endpoint finished(Endpoint endpoint, const Intent& intent) {
     const double cut = endpoint.conclusions.front().cut();
     endpoint.priors.resize(1);
     endpoint.plan.clear();
-    endpoint.scenarios.clear();
+    endpoint.scenarios.front().name = "No harm";
+    endpoint.scenarios.back().name = "Harm";
     endpoint.regions = {{cut},
                         {intent.higherIsBetter ? "Harm" : "No harm", intent.higherIsBetter ? "No harm" : "Harm"}};
     endpoint.conclusions = {concluding("Harmful", !intent.higherIsBetter, cut, 0.95)};
@@ -50,6 +51,7 @@ Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, 
     prior.name = "Jeffreys";
     prior.note = "Lets the data speak";
     endpoint.priors = {std::move(prior)};
+    endpoint.scenarios = {{"No benefit", {intent.reference}}, {"As hoped", {intent.hoped}}};
     endpoint.regions = regionsBetween(intent.reference, intent.hoped);
     return finished(std::move(endpoint), intent);
 }

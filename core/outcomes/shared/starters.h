@@ -14,7 +14,7 @@ Regions regionsBetween(double cut, double hoped);
 /// Turns an endpoint that is meant for safety into one that watches for harm under its first, vague prior.
 Endpoint finished(Endpoint endpoint, const Intent& intent);
 
-/// A finished endpoint with Jeffreys's prior alone, whose keys `prior` gives, and no scenarios.
+/// A finished endpoint with Jeffreys's prior alone, whose keys `prior` gives.
 Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, const Size& size, Prior prior);
 
 } // namespace midcourse

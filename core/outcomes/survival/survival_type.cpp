@@ -38,6 +38,10 @@ Endpoint landmarkStarter(const Intent& intent) {
     return finished(std::move(endpoint), intent);
 }
 
+constexpr FurtherQuestion landmarkQuestion{
+    FurtherQuestion::Time, "Survival is judged at", 12,
+    [](Endpoint& endpoint, double time) { partOf<SurvivalPlan>(endpoint).landmark = time; }};
+
 std::string describeWeibull(const WeibullPrior& prior) {
     return "survival " + shortText(100 * prior.survival) + "% worth " + shortText(prior.events) +
            (prior.events == 1 ? " event" : " events");
@@ -151,20 +155,23 @@ OutcomeType survivalType() {
                           modelOf<HazardRatioModel>,
                           {"Time to an event", "such as death or relapse, by the hazard ratio", "Hazard ratio to beat",
                            "Hazard ratio hoped for", "Events in all", false, 1, 0.7, 330},
-                          hazardRatioStarter},
+                          hazardRatioStarter,
+                          {FurtherQuestion::Time, "Control’s median time", 12, setControlMedian}},
                          {1,
                           {Measure::Survival},
                           modelOf<LandmarkModel>,
                           {"Survival at a fixed time", "such as being alive at one year", "Survival to beat",
                            "Survival hoped for", "Patients", true, 0.5, 0.7, 50},
-                          landmarkStarter<1>},
+                          landmarkStarter<1>,
+                          landmarkQuestion},
                          {2,
                           {Measure::SurvivalDifference},
                           modelOf<LandmarkModel>,
                           {"Survival at a fixed time", "such as being alive at one year, where curves may cross",
                            "Survival expected on control", "Survival hoped for on treatment", "Patients in each arm",
                            true, 0.5, 0.65, 170},
-                          landmarkStarter<2>}},
+                          landmarkStarter<2>,
+                          landmarkQuestion}},
             .words = {.prior = describeSurvivalPrior,
                       .data = describePatients,
                       .method = survivalMethod,

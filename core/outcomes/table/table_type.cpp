@@ -18,6 +18,13 @@ Endpoint tableStarter(const Intent& intent) {
     return endpoint;
 }
 
+/// Until the user says more, the second fact is as often true as not.
+void planCells(Endpoint& endpoint, double share) {
+    partOf<TablePlan>(endpoint).planningCells = {50 * share, 50 * share, 50 - 50 * share, 50 - 50 * share};
+}
+
+constexpr FurtherQuestion shareQuestion{FurtherQuestion::Rate, "Share expected with the first fact", 0.5, planCells};
+
 std::string tableMethod(const Model& /*model*/) {
     return "The cells of the table are multinomial, with a Dirichlet prior.";
 }
@@ -43,13 +50,15 @@ OutcomeType tableType() {
                           modelOf<TableModel>,
                           {title, example, "Index to beat (0: no link; 1: perfect)", "Index hoped for", "Patients",
                            false, 0, 0.3, 120},
-                          tableStarter<1>},
+                          tableStarter<1>,
+                          shareQuestion},
                          {2,
                           {Measure::Difference},
                           modelOf<TableModel>,
                           {title, example, "Difference in the index to beat", "Difference hoped for",
                            "Patients in each arm", false, 0, 0.3, 200},
-                          tableStarter<2>}},
+                          tableStarter<2>,
+                          shareQuestion}},
             .words = {describeTablePrior, describeTableData, tableMethod},
             .sections = tableSections};
 }

@@ -1,14 +1,19 @@
 #include "core/outcomes/diagnosis/diagnosis_keys.h"
 #include "ui/outcomes/shared/count_grid.h"
 #include "ui/outcomes/shared/earlier_studies.h"
+#include "ui/outcomes/shared/plan_rows.h"
 #include "ui/outcomes/types.h"
 #include <QFormLayout>
 
 namespace midcourse {
 namespace {
 
-void diagnosisRows(Form& /*form*/, QFormLayout& rows, std::size_t /*endpoint*/) {
+void diagnosisRows(Form& form, QFormLayout& rows, std::size_t index) {
     rows.addRow("The samples", new Text("1: the population, for the prevalence. 2: the ill. 3: the well."));
+    addHinted(
+        rows, "Expected rates",
+        planList(form, index, "Expected rates", "planning_rates", &DiagnosisPlan::planningRates, 3, Units::percent()),
+        "prevalence, sensitivity and false positive rate, to judge the design");
 }
 
 void addSamples(Form& form, QVBoxLayout& layout, const DataPlace& place) {

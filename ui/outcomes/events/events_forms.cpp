@@ -1,5 +1,6 @@
 #include "core/numerics/elicit.h"
 #include "core/outcomes/events/events_keys.h"
+#include "ui/outcomes/shared/plan_rows.h"
 #include "ui/outcomes/types.h"
 #include <QFormLayout>
 
@@ -28,6 +29,7 @@ void eventsRows(Form& form, QFormLayout& rows, std::size_t index) {
                  {[=](const Trial& trial) { return trial.endpoints[index].allocationRatio.value_or(1); }, setRatio},
                  {{0.01, 100}, true}),
              word("to 1"), nullptr}));
+    addEventTimeRows(form, rows, index);
 }
 
 PriorEntry shareEntry(const PriorContext& context) {

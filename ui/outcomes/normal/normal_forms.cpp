@@ -21,21 +21,9 @@ void meansRows(Form& form, QFormLayout& rows, std::size_t index) {
                                    if (common == 1 && plan.planningSd.size() == 2)
                                        plan.planningSd = {plan.planningSd[0]};
                                }}));
-    const Binding<QString> deviations{[=](const Trial& trial) {
-                                          const auto& sd = partOf<NormalPlan>(trial.endpoints[index]).planningSd;
-                                          return listText(std::vector(sd.begin(), sd.end()));
-                                      },
-                                      [=](Trial& trial, const QString& text) {
-                                          const std::vector<double> values = readList(text, Units::positive());
-                                          if (values.size() > 2)
-                                              throw Unreadable("must be one number, or one for each arm");
-                                          auto& sd = partOf<NormalPlan>(trial.endpoints[index]).planningSd;
-                                          sd = {};
-                                          for (const double value : values)
-                                              sd.push_back(value);
-                                      }};
     addHinted(rows, "Expected SD",
-              form.entry("Expected standard deviation", endpointPath(index) / "planning_sd", deviations, 9),
+              planList(form, index, "Expected standard deviation", "planning_sd", &NormalPlan::planningSd,
+                       form.trial().arms.size(), Units::positive()),
               "to judge the design; the analysis uses the data’s");
 }
 

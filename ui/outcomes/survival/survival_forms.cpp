@@ -24,8 +24,8 @@ void hazardRatioRows(Form& form, QFormLayout& rows, std::size_t index) {
                                partOf<ScorePlan>(endpoint).unitSd.reset();
                            }}));
     if (countsPatients(form.trial()))
-        addPlanNumber(form, rows, index, "Further follow-up", "follow_up", &SurvivalPlan::followUp,
-                      "from the last entry to the final analysis");
+        addPlanTime(form, rows, index, "Further follow-up", "follow_up", &SurvivalPlan::followUp,
+                    "from the last entry to the final analysis");
     addHinted(rows, "Allocation",
               form.number("Allocation ratio", endpointPath(index) / "allocation_ratio",
                           {[=](const Trial& trial) { return trial.endpoints[index].allocationRatio.value_or(1); },
@@ -35,10 +35,9 @@ void hazardRatioRows(Form& form, QFormLayout& rows, std::size_t index) {
 }
 
 void landmarkRows(Form& form, QFormLayout& rows, std::size_t index) {
-    addPlanNumber(form, rows, index, "Landmark time", "landmark", &SurvivalPlan::landmark,
-                  "in the unit of the patients’ times");
-    addPlanNumber(form, rows, index, "Longest follow-up", "follow_up", &SurvivalPlan::followUp,
-                  "the landmark, if left empty");
+    addPlanTime(form, rows, index, "Landmark time", "landmark", &SurvivalPlan::landmark, "at which survival is judged");
+    addPlanTime(form, rows, index, "Longest follow-up", "follow_up", &SurvivalPlan::followUp,
+                "the landmark, if left empty");
     addHinted(rows, "Simulations",
               form.count(
                   "Simulations", endpointPath(index) / "imputations",
@@ -52,6 +51,7 @@ void landmarkRows(Form& form, QFormLayout& rows, std::size_t index) {
 
 void survivalRows(Form& form, QFormLayout& rows, std::size_t index) {
     (form.trial().endpoints[index].measure == Measure::HazardRatio ? hazardRatioRows : landmarkRows)(form, rows, index);
+    addEventTimeRows(form, rows, index);
 }
 
 PriorEntry weibullEntry(const PriorContext& context) {

@@ -1,6 +1,7 @@
 #include "core/outcomes/table/table_words.h"
 
 #include "ui/outcomes/shared/count_grid.h"
+#include "ui/outcomes/shared/plan_rows.h"
 #include "ui/outcomes/types.h"
 #include <QFormLayout>
 #include <QGridLayout>
@@ -54,6 +55,10 @@ void tableRows(Form& form, QFormLayout& rows, std::size_t index) {
          [=](Trial& trial, int choice) { partOf<TablePlan>(trial.endpoints[index]).rareCell = offeredCells[choice]; }});
     form.onRefresh([=, &form] { claim->setEnabled(isImplication(form.trial())); });
     rows.addRow("The claim", row({claim, nullptr}));
+    addHinted(
+        rows, "Expected cells",
+        planList(form, index, "Expected cells", "planning_cells", &TablePlan::planningCells, 4, Units::positive()),
+        "counts with both facts, the first alone, the second alone and neither, to judge the design");
 }
 
 void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size_t arm) {

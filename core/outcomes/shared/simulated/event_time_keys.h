@@ -21,6 +21,10 @@ struct EventTimePlan {
     bool operator==(const EventTimePlan&) const = default;
 };
 
+inline void setControlMedian(Endpoint& endpoint, double median) {
+    partOf<EventTimePlan>(endpoint).controlMedian = median;
+}
+
 class Checker;
 void checkEventTimePlan(const Endpoint& endpoint, std::size_t arms, const Checker& check);
 

@@ -1,0 +1,139 @@
+#include "core/trial/scenarios.h"
+#include "tests/ui/window_fixture.h"
+
+#include <QApplication>
+#include <QLabel>
+
+namespace midcourse {
+namespace {
+
+class DesignWindow : public Window {
+protected:
+    const Trial& trial() const { return document().trial(); }
+    void create(const QString& design, const QString& kind, const std::function<void(QDialog&)>& answer = {}) {
+        withDialogs([&] { trigger(window, "New trial"); }, {[&](QDialog& dialog) {
+                        choose(dialog, "Design", design);
+                        choose(dialog, "Kind of outcome", kind);
+                        if (answer)
+                            answer(dialog);
+                        confirm(dialog, "Create the trial");
+                    }});
+    }
+    void addBleeding() {
+        withDialogs([&] { click(window, "Add an endpoint…"); }, {[](QDialog& dialog) {
+                        type(dialog, "Outcome", "Bleeding");
+                        confirm(dialog, "Add the endpoint");
+                    }});
+    }
+    void openEdited(const QString& example, const std::function<void(Trial&)>& change) {
+        Trial edited = loadTrial(":/examples/" + example + ".trial.json");
+        change(edited);
+        window.open(std::make_unique<Document>(edited, Document::Origin::Example));
+        trigger(window, "Plan");
+    }
+};
+
+TEST_F(DesignWindow, ScenariosFollowTheEndpoints) {
+    create("One arm", "Yes or no");
+    addBleeding();
+    ASSERT_EQ(trial().scenarios.size(), 3U);
+    EXPECT_EQ(trial().scenarios[1].at.at("Bleeding"), Truth{0.3});
+    EXPECT_EQ(trial().scenarios[2].at, (std::map<std::string, Truth>{{"Outcome", {0.5}}, {"Bleeding", {0.5}}}));
+    EXPECT_EQ(trial().endpoints[1].rules[0].every, 10);
+    EXPECT_TRUE(says(window, "False alarms"));
+
+    EXPECT_FALSE(isShown(window, "Scenario 2 both events"));
+    click(window, "More about scenario 2");
+    type(window, "Scenario 2 correlation", "0.4");
+    type(window, "Scenario 2 both events", "20");
+    type(window, "Outcome", "Nausea");
+    EXPECT_EQ(trial().scenarios[1], (TrialScenario{"As hoped", {{"Outcome", {0.5}}, {"Nausea", {0.3}}}, {0.2}}));
+    document().selectEndpoint(0);
+    EXPECT_TRUE(says(window, "stopped for harm"));
+
+    document().selectEndpoint(1);
+    click(window, "Remove this endpoint and its data");
+    EXPECT_TRUE(document().valid());
+    EXPECT_EQ(trial().scenarios[1], (TrialScenario{"As hoped", {{"Outcome", {0.5}}}}));
+}
+
+TEST_F(DesignWindow, AnOlderFilesScenariosBecomeTheTrialsAtTheFirstEdit) {
+    openEdited("heparin", [](Trial& older) {
+        older.scenarios.clear();
+        older.endpoints[0].scenarios = {{"Dull", {0.7}}, {"Good", {0.85}}};
+    });
+    type(window, "Scenario 2 truth", "90.5");
+    EXPECT_TRUE(endpoint().scenarios.empty());
+    EXPECT_EQ(truthsOf(trial(), endpoint()), (std::vector<Scenario>{{"Dull", {0.7}}, {"Good", {0.905}}}));
+}
+
+TEST_F(DesignWindow, TheHeadlineAsksForWhatIsMissingAndLeadsToIt) {
+    openEdited("survival", [](Trial& bare) { bare.timing.reset(); });
+    EXPECT_TRUE(says(window, "Give the pace of enrolment"));
+    click(window, "Go to the entry");
+    EXPECT_EQ(window.focusWidget(), named(window, "Pace of enrolment"));
+    type(window, "Pace of enrolment", "0.5");
+    EXPECT_TRUE(says(window, "Give the most patients"));
+    click(window, "Go to the entry");
+    EXPECT_EQ(window.focusWidget(), named(window, "Most patients"));
+
+    type(window, "Lost in a year", "10");
+    choose(window, "Unit of time", "months");
+    EXPECT_NEAR(std::exp(-12 * trial().timing->dropout), 0.9, 1e-12);
+    click(window, "Add a change of pace");
+    type(window, "Pace of enrolment 2", "30");
+    EXPECT_EQ(trial().timing->accrual, (Accrual{{{0, 0.5}, {6, 30}}}));
+}
+
+TEST_F(DesignWindow, ANewSurvivalTrialSharpensItsFigures) {
+    create("randomised", "Time to an event", [](QDialog& dialog) {
+        type(dialog, "Events in all", "12");
+        choose(dialog, "Unit of time", "years");
+    });
+    EXPECT_EQ(trial().timing, (Timing{TimeUnit::Years, {{{0, 240}}}, 18}));
+    const auto* headline = dynamic_cast<QLabel*>(named(window, "Type I error and power"));
+    while (!headline->text().contains("power"))
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    const QString first = headline->text();
+    settle();
+    EXPECT_NE(headline->text(), first);
+}
+
+TEST_F(DesignWindow, ASafetyEndpointIsCalibratedByItsFalseAlarms) {
+    create("One arm", "Yes or no");
+    addBleeding();
+    EXPECT_FALSE(named(window, "Sample size…")->isEnabled());
+    withDialogs([&] { click(window, "Calibrate…"); }, {[](QDialog& dialog) {
+                    type(dialog, "False alarms at most", "2");
+                    EXPECT_TRUE(says(dialog, "Its chance of a false alarm is"));
+                    const QString text = qt(visibleText(dialog));
+                    EXPECT_FALSE(text.contains("power", Qt::CaseInsensitive) || text.contains("success"));
+                    confirm(dialog, "Adopt this design");
+                }});
+    EXPECT_GT(*trial().endpoints[1].rules[0].atLeast.at(0), 0.98);
+    goTo("Performance");
+    EXPECT_TRUE(says(window, "False alarms and detection"));
+}
+
+TEST_F(DesignWindow, ASimulatedTrialIsMarkedAndLeavesTheRealOneAlone) {
+    openExample("heparin");
+    const Trial real = trial();
+    goTo("Performance");
+    withDialogs([&] { click(window, "Open a simulated trial…"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Scenario", "Attractive");
+                    EXPECT_TRUE(says(dialog, "Look 1 of 2"));
+                    EXPECT_TRUE(says(dialog, " of 20"));
+                    EXPECT_TRUE(advice(dialog).starts_with("Simulated: "));
+                    EXPECT_TRUE(card(dialog, "posterior").section().title.ends_with("(simulated)"));
+                    EXPECT_FALSE(isShown(dialog, "Lock this look…"));
+                    click(dialog, "Next look");
+                    EXPECT_TRUE(says(dialog, " of 59"));
+                    EXPECT_FALSE(named(dialog, "Next look")->isEnabled());
+                    click(dialog, "Back to the real trial");
+                }});
+    EXPECT_EQ(trial(), real);
+    EXPECT_FALSE(document().modified());
+}
+
+} // namespace
+} // namespace midcourse
