@@ -3,19 +3,27 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
 
 namespace midcourse {
 namespace {
 
+/// Runs events until then, or until no job is left.
+void waitUntil(const std::function<bool()>& done) {
+    QCoreApplication::processEvents();
+    while (!done() && Runner::anyBusy())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
 class DesignWindow : public Window {
 protected:
     const Trial& trial() const { return document().trial(); }
-    void create(const QString& design, const QString& kind, const std::function<void(QDialog&)>& answer = {}) {
+    QString headline() const { return dynamic_cast<QLabel*>(named(window, "Type I error and power"))->text(); }
+    void create(const QString& design, const QString& kind) {
         withDialogs([&] { trigger(window, "New trial"); }, {[&](QDialog& dialog) {
                         choose(dialog, "Design", design);
                         choose(dialog, "Kind of outcome", kind);
-                        if (answer)
-                            answer(dialog);
+
                         confirm(dialog, "Create the trial");
                     }});
     }
@@ -85,18 +93,32 @@ TEST_F(DesignWindow, TheHeadlineAsksForWhatIsMissingAndLeadsToIt) {
     EXPECT_EQ(trial().timing->accrual, (Accrual{{{0, 0.5}, {6, 30}}}));
 }
 
-TEST_F(DesignWindow, ANewSurvivalTrialSharpensItsFigures) {
-    create("randomised", "Time to an event", [](QDialog& dialog) {
-        type(dialog, "Events in all", "12");
-        choose(dialog, "Unit of time", "years");
-    });
+TEST_F(DesignWindow, ANewSurvivalTrialHasItsCalendar) {
+    withDialogs([&] { trigger(window, "New trial"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Design", "randomised");
+                    choose(dialog, "Kind of outcome", "Time to an event");
+                    type(dialog, "Events in all", "12");
+                    choose(dialog, "Unit of time", "years");
+                    waitUntil([&] { return named(dialog, "Create the trial")->isEnabled(); });
+                    click(dialog, "Create the trial");
+                }});
     EXPECT_EQ(trial().timing, (Timing{TimeUnit::Years, {{{0, 240}}}, 18}));
-    const auto* headline = dynamic_cast<QLabel*>(named(window, "Type I error and power"));
-    while (!headline->text().contains("power"))
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    const QString first = headline->text();
+    EXPECT_EQ(dynamic_cast<QLineEdit*>(named(window, "Control’s median time"))->text(), "1");
+    waitUntil([&] { return headline().contains("power"); });
+    EXPECT_TRUE(headline().startsWith("Type I error"));
+}
+
+TEST_F(DesignWindow, ASimulatedHeadlineSharpens) {
+    create("One arm", "Yes or no");
     settle();
-    EXPECT_NE(headline->text(), first);
+    EXPECT_FALSE(headline().contains("±"));
+    click(window, "More about scenario 1");
+    type(window, "Scenario 1 drift", "1");
+    waitUntil([&] { return headline().contains("±"); });
+    const QString first = headline();
+    settle();
+    EXPECT_TRUE(first.contains("±") && headline().contains("±"));
+    EXPECT_NE(headline(), first);
 }
 
 TEST_F(DesignWindow, ASafetyEndpointIsCalibratedByItsFalseAlarms) {

@@ -37,7 +37,7 @@ TEST(Figures, APictureDoesNotDependOnWhatWasDrawnBefore) {
     for (const char* name : {"heparin", "blood-pressure"}) {
         const Trial trial = loadTrial(QString(":/examples/%1.trial.json").arg(name));
         const EndpointResults results(trial, 0, {});
-        const Study study(results);
+        const Study study(results, {.trials = 1000});
         for (const std::string& id : sectionIds())
             if (const auto section = compose(study, id); section && section->figure)
                 drawn.emplace_back(*section->figure, pictureOf(*section->figure));

@@ -228,11 +228,11 @@ Card* endpointCard(Form& form, std::size_t index) {
     addPlanRows(form, *rows, index);
     // An event in time is known when it happens.
     if (!takesKey(form.trial(), endpoint, "planning_shape"))
-        rows->addRow("Outcome known after", row({timeField(form, "Outcome known after", endpointPath(index) / "delay",
-                                                           member<std::optional<double>>([=](auto& trial) -> auto& {
-                                                               return trial.endpoints[index].delay;
-                                                           })),
-                                                 word("from a patient’s entry", Text::Small), nullptr}));
+        rows->addRow("Outcome known after",
+                     row({timeField(form, "Outcome known after", endpointPath(index) / "delay",
+                                    member<std::optional<double>>(
+                                        [=](auto& trial) -> auto& { return trial.endpoints[index].delay; })),
+                          word("from a patient’s entry; it counts once enrolment has a pace", Text::Small), nullptr}));
     card->body()->addWidget(form.messages());
     return card;
 }

@@ -39,7 +39,7 @@ void addUnit(Form& form, QFormLayout& rows) {
     auto* hint = new Text({}, Text::Small);
     form.onRefresh([=, &form] {
         box->setEnabled(!hasImportedTimes(form.trial()));
-        hint->setText(box->isEnabled() ? "another unit converts no time" : "as the imported times are");
+        hint->setText(box->isEnabled() ? "changing it converts no entry" : "as the imported times are");
     });
     QHBoxLayout* line = row({box});
     line->addWidget(hint, 1);

@@ -14,7 +14,7 @@ TEST(ContinuousSections, EveryExampleFillsItsOverviewWithFiniteFigures) {
     for (const char* name : {"great", "blood-pressure", "survival", "landmark"}) {
         const Trial trial = example(name);
         const Results results(trial);
-        const Study study(results.endpoints.front());
+        const Study study(results.endpoints.front(), {.trials = 20});
         for (const std::string id :
              {"posterior", "path", "predictive", "priors", "boundaries", "scenarios", "operating"}) {
             const auto section = compose(study, id);

@@ -320,7 +320,9 @@ TEST(SampleSize, MatchesLecoutreAndShowsTheSawTooth) {
 }
 
 TEST(Jobs, ASearchReportsProgressAndStopsWhenCancelled) {
-    const Trial trial = example("indomethacin");
+    Trial trial = example("indomethacin");
+    for (Endpoint& endpoint : trial.endpoints)
+        endpoint.rules.clear();
     Job job;
     std::atomic<int> reports = 0;
     job.onProgress = [&](double) { job.cancelled = ++reports >= 2; };

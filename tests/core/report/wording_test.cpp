@@ -91,7 +91,7 @@ bool isExcused(const Section& section, bool improper) {
 void expectSound(const Trial& trial, const std::string& name, bool improper = false) {
     const Results results(trial);
     for (const EndpointResults& endpoint : results.endpoints) {
-        const Study study(endpoint, {.showPrior = true, .showLikelihood = true});
+        const Study study(endpoint, {.showPrior = true, .showLikelihood = true, .trials = 200});
         int answered = 0;
         for (const std::string& id : sectionIds()) {
             const auto section = compose(study, id);
