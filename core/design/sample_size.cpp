@@ -143,8 +143,10 @@ private:
         constexpr int points = 12;
         constexpr int roughTrials = usualTrials / 20;
         std::map<int, double> sketch;
-        for (int point = points; point > 0; --point) {
-            reportProgress(0.5 * (points - point) / points);
+        // Great sizes cost the most, and show nothing once success is all but sure.
+        const double sure = std::max(goal_.target, 0.999);
+        for (int point = 1; point <= points && (sketch.empty() || sketch.rbegin()->second <= sure); ++point) {
+            reportProgress(0.5 * (point - 1) / points);
             const int i = last_ * point / points;
             if (const double chance = sketch.contains(i) ? untried : judged(i, roughTrials); !std::isnan(chance))
                 sketch[i] = chance;

@@ -104,6 +104,12 @@ const Study::Scenarios& Study::atScenarios() const {
     all.null = placeOf(nullTruth(model()), "At the cut");
     all.hoped = placeOf(hopedTruth(model()), "Well beyond the cut");
     all.performances = judge()(all.worlds, judgeOptions());
+    // A scenario in which another endpoint's harm stops the trial would flatter the error.
+    for (std::size_t i = 0; i < all.worlds.size(); ++i)
+        if (const World& world = all.worlds[i];
+            design.isWhole && world.drift == 0 && truthIn(world) == truthIn(all.worlds[all.null]) &&
+            all.performances[i].successIfFutilityIgnored > all.performances[all.null].successIfFutilityIgnored)
+            all.null = i;
     return atScenarios_.emplace(std::move(all));
 }
 

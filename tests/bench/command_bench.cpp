@@ -79,7 +79,7 @@ void addCommandBenchmarks() {
     }
     for (const char* name : {"heparin", "play-the-winner", "vaccine", "great", "blood-pressure", "survival", "landmark",
                              "mortality-treated", "diagnostic-test"})
-        for (const char* command : {"analyze", "report -o r.pdf"})
+        for (const char* command : {"analyze", "operating", "report -o r.pdf"})
             add(name, loadTrial(QString(":/examples/%1.trial.json").arg(name)), command);
 }
 

@@ -47,15 +47,16 @@ void checkBoth(const TrialDesign& design, const World& world) {
     for (std::size_t arm = 0; arm < world.both.size(); ++arm) {
         if (!typeOf(design.parts[0].model->endpoint()).yesNo || !typeOf(design.parts[1].model->endpoint()).yesNo ||
             design.trial->allocation != Allocation::Fixed)
-            throw Refusal("both", "",
-                          "needs two yes/no endpoints and a fixed allocation: give a correlation in its place");
+            throw MissingAssumption(
+                "both", "Give a correlation in “" + world.name +
+                            "”: a share with both events needs two yes/no endpoints and a fixed allocation.");
         const double first = world.beliefs[0].truth[arm];
         const double second = world.beliefs[1].truth[arm];
         const Range possible{std::max(first + second - 1, 0.0), std::min(first, second)};
         if (world.both[arm] < possible.low - rounding || world.both[arm] > possible.high + rounding)
-            throw Refusal("both", exactText(world.both[arm]),
-                          "at the rates of “" + world.name + "” it must be from " +
-                              exactText(std::round(possible.low * 1e9) / 1e9) + " to " + exactText(possible.high));
+            throw MissingAssumption("both", "Give a share with both events that the rates of “" + world.name +
+                                                "” allow: from " + exactText(std::round(possible.low * 1e9) / 1e7) +
+                                                "% to " + exactText(std::round(possible.high * 1e9) / 1e7) + "%.");
     }
 }
 

@@ -18,7 +18,11 @@ public:
                                           "does not say how many events there will be.");
     }
     double timeOfSize(int total) override { return timeOfPatients(total); }
-    double timeOfEnd(std::size_t entered) override { return roster().entry[entered - 1] + landmark_; }
+    /// Without a calendar all enter at once, and have their whole follow-up, as a prediction takes them to.
+    double timeOfEnd(std::size_t entered) override {
+        const double last = roster().entry[entered - 1];
+        return last > 0 ? last + landmark_ : followUp_;
+    }
 
     Headway observe(double time, std::size_t entered) override {
         cutAt(time, entered);

@@ -71,13 +71,9 @@ private:
     }
 
     bool reaches(const Claim& claim) {
-        const auto [known, added] = reached_.try_emplace({counts_, claim.prior, claim.side, claim.cut, claim.level});
-        try {
-            return added ? known->second = own_.meets(claim, counts_, 1) : known->second;
-        } catch (const NoResult&) {
-            reached_.erase(known);
-            throw;
-        }
+        const std::tuple key{counts_, claim.prior, claim.side, claim.cut, claim.level};
+        const auto known = reached_.find(key);
+        return (known != reached_.end() ? known : reached_.emplace(key, own_.meets(claim, counts_, 1)).first)->second;
     }
 
     /// By the delta method, with each rate as sure as it would be at this size.
