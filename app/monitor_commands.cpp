@@ -87,7 +87,9 @@ int analyze(Invocation& call) {
 int boundaries(Invocation& call) {
     const Trial trial = call.loadTrial();
     const auto model = makeModel(trial, trial.endpoints[call.endpoint(trial)]);
-    const Protocol protocol(*model, designTimetable(*model, looksOf(call)));
+    const Protocol planned(*model, designTimetable(*model, looksOf(call)));
+    const auto exposed = looksOf(call) == Looks::AsTheyFell ? withExposure(planned, stagesOf(*model)) : std::nullopt;
+    const Protocol& protocol = exposed ? *exposed : planned;
     const Boundaries found(protocol);
     call.print([&] { return withAmendedError(boundariesJson(protocol, found), call, trial); },
                [&] { return sectionText(boundaryTable(protocol, found)) + amendedErrorText(call, trial); });

@@ -158,4 +158,18 @@ void Protocol::setAgenda(Agenda& agenda, const Analysis& analysis, const Size& e
         agenda.otherwise.reset();
 }
 
+std::optional<Protocol> withExposure(const Protocol& protocol, std::span<const Stage> stages) {
+    std::vector<const Data*> looks;
+    for (const Stage& stage : stages)
+        if (stage.data)
+            looks.push_back(stage.data);
+    auto exposed = protocol.model->exposedAs(looks);
+    if (!exposed)
+        return std::nullopt;
+    Protocol shown = protocol;
+    shown.exposed = std::move(exposed);
+    shown.model = shown.exposed.get();
+    return shown;
+}
+
 } // namespace midcourse

@@ -20,6 +20,7 @@ struct Protocol {
     Protocol(const Model& model, Timetable timetable, Spend spend = Spend::OnTestWhereNeeded);
 
     const Model* model;
+    std::shared_ptr<const Model> exposed; ///< owns `model` in a protocol from `withExposure`
     Timetable timetable;
     Size lag;
     std::vector<Claim> claims;
@@ -76,5 +77,9 @@ struct Protocol {
     void setAgenda(Agenda& agenda, const Analysis& analysis, const Size& enrolled, const Size& final,
                    Phrasing phrasing) const;
 };
+
+/// For showing boundaries: the same thresholds, at the exposure with which the advice judges these looks. Absent where
+/// that is the plan's.
+std::optional<Protocol> withExposure(const Protocol& protocol, std::span<const Stage> stages);
 
 } // namespace midcourse

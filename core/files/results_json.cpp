@@ -1,6 +1,7 @@
 #include "core/files/results_json.h"
 
 #include "core/files/json_keys.h"
+#include "core/model/outcome_type.h"
 #include "core/trial/history.h"
 
 namespace midcourse {
@@ -56,6 +57,8 @@ Json endpointJson(const EndpointResults& results) {
         json["planned"] = results.stage().planned;
     if (const auto errors = conditionalErrors(results))
         json["conditional_error"] = conditionalErrorsJson(*errors);
+    if (const auto caveat = caveatOn(results.model(), results.data()))
+        json["caveat"] = caveat->sentence;
     if (results.carried())
         json["data_from_look"] = results.stage().look + 1;
     for (std::size_t i = 0; i < advice.rules.size(); ++i) {

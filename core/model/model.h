@@ -117,6 +117,9 @@ public:
     virtual std::optional<int> patientsEntered(const Data& data) const;
     /// How long after the last patient's entry the final analysis comes, where the type itself says so.
     virtual std::optional<double> finalFollowUp() const { return std::nullopt; }
+    /// Where the exposure at these looks is not the plan's, a model whose boundaries use it as the advice does;
+    /// otherwise null. The data must outlive it.
+    virtual std::unique_ptr<Model> exposedAs(std::span<const Data* const> /*looks*/) const { return nullptr; }
     /// The endpoint with what these data show (their spread, or their exposure) in place of what was planned, so that
     /// its boundaries at their size agree with the advice.
     virtual Endpoint asObserved(const Data& /*data*/) const { return endpoint_; }

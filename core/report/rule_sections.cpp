@@ -12,6 +12,18 @@ bool hasOneRow(const Study& study) {
            ifDefined([&] { return study.model().cohort({}); }).has_value();
 }
 
+/// What `show` makes of a protocol and its boundaries, at the exposure that the looks had if that is not the plan's.
+template <class Show>
+Section asAdvised(const Study& study, const Protocol& planned, const Boundaries& (Study::*boundaries)() const,
+                  const Show& show) {
+    const auto exposed = withExposure(planned, study.results().stages());
+    if (!exposed)
+        return show(planned, (study.*boundaries)());
+    Section section = show(*exposed, Boundaries(*exposed));
+    section.subtitle += (section.subtitle.empty() ? "" : ", ") + std::string("at the exposure seen");
+    return section;
+}
+
 Cell statusOf(const Rule& rule, const Reading& reading) {
     if (!reading.value)
         return {"No result", Tone::Caution};
@@ -170,17 +182,22 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
 std::optional<Section> pathSection(const Study& study) {
     if (!hasOneRow(study))
         return std::nullopt;
-    return Section{
-        .title = "The path so far",
-        .figure = pathFigure(study, study.course(), study.courseBoundaries(), true),
-        .sentences = {
-            "The bars mark the results that would stop the trial at a planned look, or conclude it at the end."}};
+    return asAdvised(study, study.course(), &Study::courseBoundaries,
+                     [&](const Protocol& protocol, const Boundaries& boundaries) {
+                         return Section{.title = "The path so far",
+                                        .figure = pathFigure(study, protocol, boundaries, true),
+                                        .sentences = {"The bars mark the results that would stop the trial at a "
+                                                      "planned look, or conclude it at the end."}};
+                     });
 }
 
 std::optional<Section> boundariesSection(const Study& study) {
     if (!hasOneRow(study))
         return std::nullopt;
-    return Section{.title = "The boundaries", .figure = pathFigure(study, study.design(), study.boundaries(), false)};
+    return asAdvised(
+        study, study.design(), &Study::boundaries, [&](const Protocol& protocol, const Boundaries& boundaries) {
+            return Section{.title = "The boundaries", .figure = pathFigure(study, protocol, boundaries, false)};
+        });
 }
 
 std::string analysisName(const Analysis& analysis) {
@@ -266,7 +283,7 @@ std::optional<Section> boundaryTableSection(const Study& study) {
     if (plannedSizes(study.model()).empty() || study.endpoint().rules.size() + study.endpoint().plan.size() == 0 ||
         !ifDefined([&] { return study.model().cohort({}); }))
         return std::nullopt;
-    return boundaryTable(study.design(), study.boundaries());
+    return asAdvised(study, study.design(), &Study::boundaries, boundaryTable);
 }
 
 } // namespace midcourse

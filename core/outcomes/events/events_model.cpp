@@ -3,6 +3,25 @@
 #include "core/outcomes/shared/simulated/event_time_keys.h"
 
 namespace midcourse {
+namespace {
+
+/// At each size, the exposure is that of the look nearest to it.
+class ExposedModel final : public EventsModel {
+public:
+    ExposedModel(const Model& planned, std::span<const Data* const> looks)
+        : EventsModel(planned.trial(), planned.endpoint()), latestFirst_(looks.rbegin(), looks.rend()) {}
+
+    Boundary boundary(const Size& size, const Criterion& criterion, const Boundary& near) const override {
+        const auto distance = [&](const Data* look) { return std::abs(look->events.total() - size[0]); };
+        const Endpoint observed = asObserved(*std::ranges::min(latestFirst_, {}, distance));
+        return EventsModel(trial(), observed).boundary(size, criterion, near);
+    }
+
+private:
+    std::vector<const Data*> latestFirst_;
+};
+
+} // namespace
 
 Traits EventsModel::traits() const {
     return {.support = {0, infinity},
@@ -37,6 +56,11 @@ Endpoint EventsModel::asObserved(const Data& data) const {
     if (!data.exposure.empty())
         observed.allocationRatio = exposureRatio(data);
     return observed;
+}
+
+std::unique_ptr<Model> EventsModel::exposedAs(std::span<const Data* const> looks) const {
+    const auto asPlanned = [&](const Data* look) { return exposureRatio(*look) == exposureRatio({}); };
+    return std::ranges::all_of(looks, asPlanned) ? nullptr : std::make_unique<ExposedModel>(*this, looks);
 }
 
 DistributionPtr EventsModel::posterior(const Prior& prior, const Data& data) const {

@@ -6,7 +6,7 @@
 namespace midcourse {
 
 /// A rate ratio, from the first arm's share of all events.
-class EventsModel final : public RateModel {
+class EventsModel : public RateModel {
 public:
     using RateModel::RateModel;
 
@@ -20,6 +20,7 @@ public:
     Size evaluated(const Data& data) const override { return {data.events.total()}; }
     Data beforeOutcomes(const Data& data) const override { return {.events = {0, 0}, .exposure = data.exposure}; }
     Endpoint asObserved(const Data& data) const override;
+    std::unique_ptr<Model> exposedAs(std::span<const Data* const> looks) const override;
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     void place(Data& data, const Size& size, int row, int column) const override;

@@ -122,6 +122,23 @@ TEST(NoResult, ABoundaryHoldsJustTheResultsOnWhichTheAdviceActs) {
                 {5, 4}, {7, 7});
 }
 
+TEST(Events, TheBoundariesShownAreThoseOfTheAdvice) {
+    Trial trial = example("vaccine");
+    Data& data = trial.looks[0].data.begin()->second;
+    for (const double exposure : {2214.0, 1500.0}) {
+        data.exposure[0] = exposure;
+        data.events = {30, 140};
+        while (Results(trial).guidance == Guidance::FinalMet)
+            data.events = {data.events[0] + 1, data.events[1] - 1};
+        const std::string most = std::to_string(data.events[0] - 1) + " or fewer";
+        const EndpointResults results(trial, 0, {});
+        const Study study(results, {.actualLooks = true});
+        const auto labels = compose(study, "path")->figure->labels;
+        EXPECT_EQ(std::ranges::count(labels, "“Effective”: " + most, &Label::text), 1) << most;
+        EXPECT_EQ(compose(study, "boundary-table")->table->rows.back().back().text, most);
+    }
+}
+
 TEST(Survival, TimesThatDifferByRoundingAreTied) {
     const Patients exact{
         {1, 2, 1, 2, 1, 2, 1, 2, 1, 2}, {0, 0, 0.3, 0.3, 3.3, 3.3, 5, 5, 7, 6}, {1, 1, 1, 1, 1, 1, 0, 1, 0, 1}};

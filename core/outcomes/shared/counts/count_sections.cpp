@@ -19,11 +19,13 @@ std::optional<Series> ruleShade(const Study& study, const Rule& rule, int end) {
         return std::nullopt;
     Criterion criterion = study.course().criterion(rule, {}, {end});
     criterion.threshold = *thresholds.front();
+    const auto exposed = withExposure(study.course(), study.results().stages());
+    const Model& model = exposed ? *exposed->model : study.model();
     Series shade{.kind = Series::Kind::Area, .tone = toneOf(rule.stop), .faint = true};
     Boundary region;
     const int stride = 1 + end / 150;
     for (int n = 1; n <= end; n = n == end ? end + 1 : std::min(n + stride, end)) {
-        region = study.model().boundary({n}, criterion, region);
+        region = model.boundary({n}, criterion, region);
         const double nothing = criterion.upward() ? n : 0;
         const Span span = region.empty() ? Span{0, nothing, nothing} : region.front();
         for (const double x : stride == 1 ? std::vector{n - 0.5, std::min(n + 0.5, 1.0 * end)} : std::vector{1.0 * n}) {
@@ -58,7 +60,7 @@ std::optional<Section> countPathSection(const Study& study) {
     if (!section)
         return std::nullopt;
     Figure& figure = *section->figure;
-    const int end = study.courseBoundaries().final.size[0];
+    const int end = study.course().timetable.back().size[0];
     if (study.hasFuture() && study.results().prior(0).posterior && end > model->evaluated(study.data())[0] &&
         !model->isEmpty(study.data()))
         addFutures(study, *model, end, figure);
