@@ -137,6 +137,31 @@ TEST_F(DesignWindow, ASafetyEndpointIsCalibratedByItsFalseAlarms) {
     EXPECT_TRUE(says(window, "False alarms and detection"));
 }
 
+TEST_F(DesignWindow, TheHarmRuleOfAnEndpointWithAnAimIsCalibratedApart) {
+    openEdited("heparin", [](Trial& watched) {
+        watched.endpoints[0].rules.push_back(
+            {.stop = Stop::Harm, .when = Quantity::Posterior, .of = "Ineffective", .atLeast = {{0.5}}});
+    });
+    const Endpoint before = endpoint();
+    withDialogs([&] { click(window, "Calibrate…"); }, {[](QDialog& dialog) {
+                    choose(dialog, "What to calibrate", "harm");
+                    EXPECT_FALSE(isShown(dialog, "Power wanted"));
+                    confirm(dialog, "Adopt this design");
+                }});
+    EXPECT_EQ(endpoint().conclusions, before.conclusions);
+    EXPECT_EQ(endpoint().rules.front(), before.rules.front());
+    EXPECT_GT(*endpoint().rules.back().atLeast.at(0), 0.85);
+}
+
+TEST_F(DesignWindow, ALandmarksSearchesTakeEachArmsSurvival) {
+    openEdited("landmark", [](Trial& /*unchanged*/) {});
+    withDialogs([&] { click(window, "Calibrate…"); }, {[](QDialog& dialog) {
+                    EXPECT_EQ(dynamic_cast<QLineEdit*>(named(dialog, "No benefit at 2"))->text(), "50");
+                    EXPECT_EQ(dynamic_cast<QLineEdit*>(named(dialog, "Power at 1"))->text(), "65");
+                    dialog.reject();
+                }});
+}
+
 TEST_F(DesignWindow, ASimulatedTrialIsMarkedAndLeavesTheRealOneAlone) {
     openExample("heparin");
     const Trial real = trial();

@@ -205,7 +205,7 @@ TEST_F(Window, ADesignIsCalibratedSizedComparedAndUndone) {
                 }});
     EXPECT_TRUE(says(window, "Kept plan"));
     EXPECT_TRUE(says(window, "6.4%"));
-    EXPECT_GT(*endpoint().conclusions[0].guarantee, 0.96);
+    EXPECT_EQ(endpoint().conclusions[0].guarantee, 0.96);
     trigger(window, "Undo");
     EXPECT_EQ(endpoint().conclusions[0].guarantee, 0.95);
     withDialogs([&] { click(window, "Sample size…"); }, {[](QDialog& dialog) {

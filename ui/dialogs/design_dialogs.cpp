@@ -58,6 +58,12 @@ Truth harmfulTruth(const Model& model) {
     return truth;
 }
 
+std::optional<Section> detectionCurve(Trial trial, std::size_t index, const Endpoint& calibrated) {
+    trial.endpoints[index] = calibrated;
+    const EndpointResults results(trial, index, {});
+    return ifDefined([&] { return powerSection(Study(results)); }).value_or(std::nullopt);
+}
+
 /// Each simulated null costs a whole search, so the ends of a range and its middle stand for it.
 DesignGoal withFewSimulatedNulls(const Trial& trial, std::size_t index, DesignGoal goal) {
     if (goal.nulls.size() <= 3)
@@ -142,16 +148,22 @@ private:
                  .alternative = harmful_->value(),
                  .power = detection_->value(),
                  .harm = true};
-        runner.run([trial = trial_, index = index_, goal = goal_] { return calibrateHarm(*trial, index, goal); },
-                   [this](const Calibration& design) {
-                       designs_ = {design};
-                       Section plan = calibrationSection(*trial_, index_, goal_, design);
-                       if (design.score.power < goal_.power)
-                           plan.sentences.push_back("With so few false alarms, no threshold detects this harm " +
-                                                    thresholdText(goal_.power) +
-                                                    " of the time: allow more of them, or enrol more patients.");
-                       present({plan});
-                   });
+        runner.run([this, trial = trial_, index = index_, goal = goal_](const Runner::Post& post) {
+            const Calibration design = calibrateHarm(*trial, index, goal);
+            Section plan = calibrationSection(*trial, index, goal, design);
+            if (design.score.power < goal.power)
+                plan.sentences.push_back("With so few false alarms, no threshold detects this harm " +
+                                         thresholdText(goal.power) +
+                                         " of the time: allow more of them, or enrol more patients.");
+            std::vector<Section> sections{plan};
+            if (isSafetyEndpoint(design.endpoint))
+                if (const auto curve = detectionCurve(*trial, index, design.endpoint))
+                    sections.push_back(*curve);
+            post([this, design, sections] {
+                designs_ = {design};
+                present(sections);
+            });
+        });
     }
 
     void calibrateAim() {

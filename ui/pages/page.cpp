@@ -30,6 +30,14 @@ void Page::hideEvent(QHideEvent* /*event*/) {
     runner.cancel();
 }
 
+void Page::yieldTo(const std::function<void()>& dialog) {
+    const bool unfinished = runner.busy();
+    runner.cancel();
+    dialog();
+    if (unfinished && !runner.busy())
+        refresh();
+}
+
 Tabs* Page::endpointTabs() {
     auto* tabs = new Tabs("Endpoint", {});
     const auto follow = [this, tabs] {

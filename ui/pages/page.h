@@ -23,6 +23,8 @@ protected:
     virtual void refresh() = 0;
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
+    /// Leaves the processor to a dialog that computes, and takes up any unfinished work afterwards.
+    void yieldTo(const std::function<void()>& dialog);
     /// Tabs that select the document's endpoint.
     Tabs* endpointTabs();
 

@@ -18,6 +18,18 @@ Section notice(const std::string& title, const std::string& sentence) {
     return {.id = "notice", .title = title, .sentences = {sentence}};
 }
 
+/// The table of scenarios also judges a check after every patient for a harm rule that names none, which takes long.
+std::vector<std::string> quickestFirst(std::vector<std::string> ids, const Trial& trial) {
+    const auto unchecked = [](const Endpoint& endpoint) {
+        return std::ranges::any_of(endpoint.rules,
+                                   [](const Rule& rule) { return rule.stop == Stop::Harm && !rule.every; });
+    };
+    if (std::ranges::any_of(trial.endpoints, unchecked))
+        std::ranges::stable_partition(ids,
+                                      [](const std::string& id) { return id == "operating" || id == "expected-size"; });
+    return ids;
+}
+
 class PerformancePage : public Page {
 public:
     explicit PerformancePage(Document& edited) : Page(edited) {
@@ -70,7 +82,7 @@ private:
                     actual = timetable_->currentIndex() == 1](const Runner::Post& post) {
             const EndpointResults results(*trial, index, {});
             Study study(results, {.actualLooks = actual});
-            study.sharpen([&] { SectionGrid::fill(grid, study, ids, post); });
+            study.sharpen([&] { SectionGrid::fill(grid, study, quickestFirst(ids, *trial), post); });
         });
     }
 
@@ -95,10 +107,10 @@ private:
     Tabs* topics_ = new Tabs("Topic", {"Errors and power", "Stopping", "Bias and coverage", "Compare plans"});
     QComboBox* timetable_ = choiceBox("Looks", {"Looks as planned", "Looks as they fell"});
     SectionGrid* grid_ = new SectionGrid;
-    QPushButton* calibrate_ = button("Calibrate…", [this] { calibrateDesign(document, this); });
-    QPushButton* size_ = button("Sample size…", [this] { findSampleSize(document, this); });
-    QPushButton* single_ =
-        button("Open a simulated trial…", [this] { showSimulatedTrials(document.snapshot(), this); });
+    QPushButton* calibrate_ = button("Calibrate…", [this] { yieldTo([this] { calibrateDesign(document, this); }); });
+    QPushButton* size_ = button("Sample size…", [this] { yieldTo([this] { findSampleSize(document, this); }); });
+    QPushButton* single_ = button("Open a simulated trial…",
+                                  [this] { yieldTo([this] { showSimulatedTrials(document.snapshot(), this); }); });
     QPushButton* keep_ = button("Keep this plan", [this] {
         kept_ = document.snapshot();
         keptIndex_ = document.endpoint();

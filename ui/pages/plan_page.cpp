@@ -139,9 +139,9 @@ private:
     Text* summary_ = new Text;
     Text* warnings_ = new Text({}, Text::Body, Tone::Caution);
     Veil* veil_ = new Veil(summary_);
-    QPushButton* calibrate_ = button("Calibrate…", [this] { calibrateDesign(document, this); });
-    QPushButton* size_ = button("Sample size…", [this] { findSampleSize(document, this); });
-    QPushButton* add_ = button("Add an endpoint…", [this] { addEndpoint(); });
+    QPushButton* calibrate_ = button("Calibrate…", [this] { yieldTo([this] { calibrateDesign(document, this); }); });
+    QPushButton* size_ = button("Sample size…", [this] { yieldTo([this] { findSampleSize(document, this); }); });
+    QPushButton* add_ = button("Add an endpoint…", [this] { yieldTo([this] { addEndpoint(); }); });
     QPushButton* remove_ = button("Remove this endpoint and its data", [this] { removeEndpoint(); });
 };
 
