@@ -128,14 +128,16 @@ int importTables(Invocation& call) {
         return proposeMapping(call);
     const bool saved = !call.has("dry-run");
     Trial before = saved ? call.editTrial() : call.loadTrial();
-    const Tables tables(call.argumentsFrom(1));
+    auto tables = std::make_unique<const Tables>(call.argumentsFrom(1));
     const auto endpoints =
-        endpointsToRead(before, tables, call.has("endpoint") ? std::optional(call.endpoint(before)) : std::nullopt);
+        endpointsToRead(before, *tables, call.has("endpoint") ? std::optional(call.endpoint(before)) : std::nullopt);
     const Destination destination{call.look(before), call.has("label") ? call.text("label").toStdString() : "",
                                   call.has("replace")};
-    const ImportProposal proposal = proposeImport(tables, std::move(before), endpoints, cutOffOf(call), destination);
+    const ImportProposal proposal = proposeImport(*tables, std::move(before), endpoints, cutOffOf(call), destination);
     if (call.has("csv"))
         writeCsv(call, "csv", proposalCsv(proposal));
+    // Saving a large trial needs their memory.
+    tables.reset();
     if (saved)
         call.saveTrial(*proposal.trial);
     call.print([&] { return proposalJson(proposal, saved); }, [&] { return proposalText(proposal, saved); });

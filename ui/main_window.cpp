@@ -199,8 +199,8 @@ void MainWindow::showState() {
     for (QAction* action : trialActions_)
         action->setEnabled(workspace_ != nullptr);
     const QString path = workspace_ ? workspace_->document().path() : QString();
-    setWindowTitle(!workspace_ ? "Midcourse[*]"
-                               : (path.isEmpty() ? "Not saved yet" : QFileInfo(path).fileName()) + "[*] – Midcourse");
+    const QString name = path.isEmpty() ? "Not saved yet" : QFileInfo(path).fileName();
+    setWindowTitle(workspace_ ? name + "[*] – Midcourse" : "Midcourse[*]");
     setWindowModified(workspace_ && workspace_->document().modified());
 }
 

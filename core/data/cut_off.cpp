@@ -29,6 +29,12 @@ CutOff::Days CutOff::completed(const PatientRow& patient, Days days) const {
     return days;
 }
 
+std::optional<Day> CutOff::entryOf(const PatientRow& patient) const {
+    if (rows_.hasEntry())
+        return middleOf(patient.entry);
+    return completed(patient, {std::nullopt, middleOf(patient.date)}).entry;
+}
+
 void CutOff::refuseUnknown(const PatientRow& patient, const std::string& constraint) const {
     if (const Column* column = rows_.firstUnknown(patient))
         column->refuse(patient.row, constraint);
@@ -63,7 +69,6 @@ Settled CutOff::settle(const PatientRow& patient, const Days& given) const {
             rows_.entry->refuse(patient.row, "the cut-off needs each patient’s date of entry");
         refuseUnknown(patient, "the cut-off needs each patient’s date of entry");
     }
-    settled.entry = days.entry;
     settled.enteredLater = day_ && days.entry > day_;
     if (settled.enteredLater)
         return settled;

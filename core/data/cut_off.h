@@ -9,10 +9,9 @@ namespace midcourse {
 struct Settled {
     Patient patient;
     bool enteredLater = false;
-    bool earlyEvent = false; ///< pending, although the event has happened
-    bool late = false;       ///< the event came after the window
-    bool unsure = false;     ///< taken as still followed, although follow-up may have ended
-    std::optional<Day> entry;
+    bool earlyEvent = false;       ///< pending, although the event has happened
+    bool late = false;             ///< the event came after the window
+    bool unsure = false;           ///< taken as still followed, although follow-up may have ended
     std::optional<Day> countsFrom; ///< of a result
 };
 
@@ -22,6 +21,8 @@ public:
     /// Times come out in `unit`, if theirs is known.
     CutOff(const PatientRows& rows, std::optional<Day> day, const TimeScale& scale, TimeUnit unit);
 
+    /// The day of entry, if the row gives it or it follows.
+    std::optional<Day> entryOf(const PatientRow& patient) const;
     /// Throws a Refusal if what the row lacks, or gives only in part, would decide anything.
     Settled operator()(const PatientRow& patient) const;
 

@@ -7,15 +7,23 @@
 #include "core/report/import/mapping_words.h"
 #include "core/trial/source_check.h"
 
+#include <numeric>
+
 namespace midcourse {
 namespace {
 
 constexpr const char* soonerKnown = "Counting outcomes as they come would favour those that are known sooner";
 
-/// One patient who had entered by the cut-off.
+/// The patients who had entered by the cut-off, in the order in which they are kept, and counts for the remarks.
 struct Entered {
-    const PatientRow* row;
-    Settled settled;
+    std::vector<Patient> patients;
+    std::vector<Day> countsFrom; ///< for results of an outcome that is no time
+    std::vector<std::uint32_t> subjects;
+    long long pending = 0;
+    long long late = 0;
+    long long partial = 0;
+    long long untimed = 0;
+    long long undatedResults = 0;
 };
 
 void requireUnit(const Trial& trial, const Endpoint& endpoint, const PatientRows& rows, const TimeScale& scale,
@@ -46,77 +54,106 @@ void requireUnit(const Trial& trial, const Endpoint& endpoint, const PatientRows
                                exactText(*landmark) + " days.");
 }
 
-/// Puts the patients in order of entry, and keeps those days, if every one has one.
-void recordEntry(std::vector<Entered>& patients, bool hasEntry, ImportRecord& record, Remarks& remarks) {
-    const auto undated = std::ranges::count_if(patients, [](const Entered& patient) { return !patient.settled.entry; });
-    if (undated > 0) {
-        if (hasEntry)
+/// The place of each patient who has entered, by entry if every one has that day, which the record then keeps.
+std::vector<std::uint32_t> placesByEntry(const PatientRows& rows, const CutOff& cutOff, std::optional<Day> day,
+                                         ImportRecord& record, Remarks& remarks) {
+    std::vector<Day> entries;
+    entries.reserve(rows.patients.size());
+    long long undated = 0;
+    for (const PatientRow& row : rows.patients)
+        if (const auto entry = cutOff.entryOf(row); !day || !(entry > day)) {
+            entries.push_back(entry.value_or(0));
+            undated += entry ? 0 : 1;
+        }
+    std::vector<std::uint32_t> places(entries.size());
+    if (undated > 0 || entries.empty()) {
+        if (undated > 0 && rows.hasEntry())
             remarks.cautions.push_back("The date of entry is missing for " + countText(undated, "patient") +
                                        ", so there will be no forecast.");
-        return;
+        std::iota(places.begin(), places.end(), 0);
+        return places;
     }
-    // Sorting the keys alone moves a tenth of the bytes.
-    std::vector<std::pair<Day, std::uint32_t>> order;
-    order.reserve(patients.size());
-    for (std::uint32_t i = 0; i < patients.size(); ++i)
-        order.emplace_back(*patients[i].settled.entry, i);
-    std::ranges::sort(order);
-    std::vector<Entered> sorted;
-    sorted.reserve(patients.size());
-    record.entry.reserve(patients.size());
-    for (const auto& [day, place] : order) {
-        sorted.push_back(patients[place]);
-        record.entry.push_back(day - order.front().first);
+    // There are few days and may be many patients, so they are counted into place.
+    const auto [first, last] = std::ranges::minmax(entries);
+    std::vector<std::uint32_t> next(last - first + 1);
+    for (const Day entry : entries)
+        ++next[entry - first];
+    record.dayZero = isoDate(first);
+    record.entry.reserve(entries.size());
+    for (std::size_t since = 0; since < next.size(); ++since) {
+        const std::uint32_t count = std::exchange(next[since], static_cast<std::uint32_t>(record.entry.size()));
+        record.entry.insert(record.entry.end(), count, static_cast<int>(since));
     }
-    record.dayZero = isoDate(order.front().first);
-    patients = std::move(sorted);
+    for (std::size_t i = 0; i < entries.size(); ++i)
+        places[i] = next[entries[i] - first]++;
+    return places;
 }
 
-void recordOutcomes(const std::vector<Entered>& patients, ImportRecord& record) {
-    KeptRows& kept = record.patients;
-    bool dated = true;
-    std::optional<Day> first;
-    for (const auto& [row, settled] : patients) {
-        keepResult(settled.patient, kept);
-        dated = dated && (settled.countsFrom || settled.patient.status != Status::Known);
-        if (settled.countsFrom)
-            first = std::min(*settled.countsFrom, first.value_or(*settled.countsFrom));
+Entered settleAll(const PatientRows& rows, const CutOff& settle, const std::vector<std::uint32_t>& places,
+                  ImportRecord& record, DataCut& cut) {
+    const bool timed = rows.kind == OutcomeKind::TimeToEvent;
+    const std::size_t identified = rows.source.id.empty() ? 0 : places.size();
+    Entered entered{std::vector<Patient>(places.size()), std::vector<Day>(timed ? 0 : places.size()),
+                    std::vector<std::uint32_t>(rows.subjects ? places.size() : 0)};
+    record.patients.code.resize(identified);
+    cut.identifiers.resize(identified);
+    const auto inPart = [](const std::optional<DayRange>& days) { return days && !days->whole(); };
+    auto next = places.begin();
+    for (const PatientRow& row : rows.patients) {
+        const Settled settled = settle(row);
+        if (settled.enteredLater) {
+            record.enteredLater += row.row == PatientRow::none ? 0 : 1;
+            continue;
+        }
+        const std::size_t place = *next++;
+        const Patient& patient = entered.patients[place] = settled.patient;
+        if (!timed)
+            entered.countsFrom[place] = settled.countsFrom.value_or(0);
+        if (identified > 0) {
+            record.patients.code[place] = *rows.code(row);
+            cut.identifiers[place] = rows.identifier(row);
+        }
+        if (rows.subjects)
+            entered.subjects[place] = row.subject;
+        record.withoutRow += row.row == PatientRow::none ? 1 : 0;
+        record.unsure += settled.unsure ? 1 : 0;
+        record.earlyEvents[row.arm] += settled.earlyEvent ? 1 : 0;
+        entered.pending += patient.status == Status::Pending ? 1 : 0;
+        entered.late += settled.late ? 1 : 0;
+        entered.partial += inPart(row.entry) || inPart(row.date) ? 1 : 0;
+        entered.untimed += timed && !row.time && !row.date && patient.time == 0 ? 1 : 0;
+        entered.undatedResults += patient.status == Status::Known && !settled.countsFrom ? 1 : 0;
     }
-    if (!dated || !first)
+    if (record.earlyEvents.total() == 0)
+        record.earlyEvents = {};
+    return entered;
+}
+
+void recordOutcomes(Entered& entered, ImportRecord& record) {
+    KeptRows& kept = record.patients;
+    const std::vector<Patient>& patients = entered.patients;
+    kept.arm.reserve(patients.size());
+    kept.status.reserve(patients.size());
+    kept.value.reserve(patients.size());
+    std::optional<Day> first;
+    for (std::size_t i = 0; i < patients.size(); ++i) {
+        keepResult(patients[i], kept);
+        if (patients[i].status == Status::Known)
+            first = std::min(entered.countsFrom[i], first.value_or(entered.countsFrom[i]));
+    }
+    if (entered.undatedResults > 0 || !first)
         return;
     if (record.dayZero.empty())
         record.dayZero = isoDate(*first);
     const Day zero = *dayOf(record.dayZero);
-    for (const Entered& patient : patients)
-        kept.day.push_back(patient.settled.countsFrom.value_or(zero) - zero);
+    kept.day = std::move(entered.countsFrom);
+    for (std::size_t i = 0; i < patients.size(); ++i)
+        kept.day[i] = patients[i].status == Status::Known ? kept.day[i] - zero : 0;
 }
 
-void recordPatients(const std::vector<Entered>& patients, const PatientRows& rows, ImportRecord& record, DataCut& cut) {
-    PerArm<int> early = PerArm<int>::filled(record.earlyEvents.size());
-    std::vector<std::uint32_t> subjects;
-    for (const auto& [row, settled] : patients) {
-        if (const auto code = rows.code(*row)) {
-            record.patients.code.push_back(*code);
-            cut.identifiers.push_back(rows.identifier(*row));
-        }
-        if (rows.subjects)
-            subjects.push_back(row->subject);
-        record.withoutRow += row->row == PatientRow::none ? 1 : 0;
-        record.unsure += settled.unsure ? 1 : 0;
-        early[row->arm] += settled.earlyEvent ? 1 : 0;
-    }
-    record.earlyEvents = early.total() > 0 ? early : PerArm<int>{};
-    if (rows.subjects) {
-        record.subjectsFile = rows.subjects->file().name;
-        record.subjectsSha256 = rows.subjects->file().sha256;
-        rows.subjects->describe(subjects, record.patients);
-    }
-}
-
-void remarkOnTiming(const PatientRows& rows, const std::vector<Entered>& patients, bool hasCutOff, Remarks& remarks) {
+void remarkOnTiming(const PatientRows& rows, const Entered& entered, bool hasCutOff, Remarks& remarks) {
     const Source& source = rows.source;
-    const auto count = [&](const auto& test) { return std::ranges::count_if(patients, test); };
-    const auto pending = count([](const Entered& each) { return each.settled.patient.status == Status::Pending; });
+    const long long pending = entered.pending;
     if (rows.kind == OutcomeKind::YesNo && rows.hasEntry() && pending > 0 && !hasCutOff)
         throw Refusal(source.window ? "a cut-off" : "source.window", "",
                       std::string("is needed, with ") + (source.window ? "source.window" : "a cut-off") + ", since " +
@@ -130,19 +167,15 @@ void remarkOnTiming(const PatientRows& rows, const std::vector<Entered>& patient
     if (hasCutOff && !rows.hasEntry() && source.time.empty())
         remarks.cautions.emplace_back(
             "There are no dates of entry, so patients who entered after the cut-off count as pending.");
-    if (const auto late = count([](const Entered& each) { return each.settled.late; }))
-        remarks.notes.push_back(countText(late, "event") + " after the window " +
+    if (entered.late > 0)
+        remarks.notes.push_back(countText(entered.late, "event") + " after the window " +
                                 (source.late == LateEvents::Count ? "counted." : "did not count."));
-    const auto inPart = [](const std::optional<DayRange>& days) { return days && !days->whole(); };
-    if (const auto partial =
-            count([&](const Entered& each) { return inPart(each.row->entry) || inPart(each.row->date); }))
-        remarks.notes.push_back(countText(partial, "patient has", "patients have") +
+    if (entered.partial > 0)
+        remarks.notes.push_back(countText(entered.partial, "patient has", "patients have") +
                                 " a partial date, which decides nothing. Figures show it in the middle of its range.");
-    const auto untimed =
-        count([](const Entered& each) { return !each.row->time && !each.row->date && each.settled.patient.time == 0; });
-    if (rows.kind == OutcomeKind::TimeToEvent && untimed > 0)
-        remarks.cautions.push_back(countText(untimed, "patient has", "patients have") +
-                                   " no follow-up in this table, and so adds nothing to the analysis yet.");
+    if (entered.untimed > 0)
+        remarks.cautions.push_back("This table has no follow-up of " + countText(entered.untimed, "patient") +
+                                   ", who cannot add to the analysis yet.");
 }
 
 TableQuestion followUpQuestion(int unsure) {
@@ -205,31 +238,23 @@ DataCut cutData(const TableFile& file, const Trial& trial, const Endpoint& endpo
     }
 
     const CutOff settle(rows, cutOff, scale, record.timeUnit);
-    std::vector<Entered> entered;
-    entered.reserve(rows.patients.size());
-    for (const PatientRow& row : rows.patients) {
-        if (const Settled settled = settle(row); !settled.enteredLater)
-            entered.push_back({&row, settled});
-        else if (row.row != PatientRow::none)
-            ++record.enteredLater;
-    }
-    if (entered.empty())
+    Entered entered = settleAll(rows, settle, placesByEntry(rows, settle, cutOff, record, cut), record, cut);
+    if (entered.patients.empty())
         throw Refusal("the cut-off", record.cutOff, "every patient entered after it");
     checkpoint();
     remarkOnTiming(rows, entered, cutOff.has_value(), cut);
-    recordEntry(entered, rows.hasEntry(), record, cut);
-    recordPatients(entered, rows, record, cut);
+    if (subjects) {
+        record.subjectsFile = subjects->file().name;
+        record.subjectsSha256 = subjects->file().sha256;
+        subjects->describe(entered.subjects, record.patients);
+    }
     if (form.kind != OutcomeKind::TimeToEvent)
         recordOutcomes(entered, record);
     record.mapping = mappingSentences(trial, endpoint, scale.unit, scale.firstDay);
     if (record.unsure > 0)
         cut.question = followUpQuestion(record.unsure);
 
-    std::vector<Patient> patients;
-    patients.reserve(entered.size());
-    for (const Entered& each : entered)
-        patients.push_back(each.settled.patient);
-    cut.data = form.dataOf(trial, endpoint, patients);
+    cut.data = form.dataOf(trial, endpoint, entered.patients);
     cut.data.imported = std::move(record);
     return cut;
 }

@@ -28,6 +28,14 @@ std::uint64_t digestOfIdentity(std::string_view identity) {
     return digest ^ (digest >> 31);
 }
 
+/// A slot holds a patient in these bits, and in the others a part of the digest that spares most comparisons.
+constexpr std::uint32_t patientBits = (1U << 22) - 1;
+static_assert(2 * tableLimits::rows < patientBits);
+
+std::uint32_t tagOf(std::uint64_t digest) {
+    return static_cast<std::uint32_t>(digest >> 16) & ~patientBits;
+}
+
 int codeOfDigest(std::uint64_t digest) {
     // A whole digest, salted or not, would give the identifier back to anyone who tried every likely one.
     constexpr int bitsKept = 16;
@@ -38,47 +46,53 @@ int codeOfDigest(std::uint64_t digest) {
 
 Identities::Identities(const PatientTable& table, const std::string& column)
     : column_(table, "id", column), slots_(std::bit_ceil(2 * table.rows() + 1)) {
-    patientOf_.reserve(table.rows());
-    firstRows_.reserve(table.rows());
-    digests_.reserve(table.rows());
+    std::vector<std::uint64_t> digests(table.rows());
+    anonymous_.resize(table.rows());
     for (std::size_t row = 0; row < table.rows(); ++row) {
         if (row % 65'536 == 0)
             checkpoint();
         const std::string_view text = column_.text(row);
         const std::string identity = identityOf(text);
-        const std::uint64_t digest = digestOfIdentity(identity);
-        anonymous_.push_back(column_.isMissing(text, identity) || spellsError(text));
+        digests[row] = digestOfIdentity(identity);
+        anonymous_[row] = column_.isMissing(text, identity) || spellsError(text);
+    }
+    // A loop of its own lets the processor wait for many slots at once.
+    patientOf_.reserve(table.rows());
+    firstRows_.reserve(table.rows());
+    codes_.reserve(table.rows());
+    for (std::size_t row = 0; row < table.rows(); ++row) {
         std::uint32_t none = 0;
-        std::uint32_t& slot = anonymous_.back() ? none : slots_[slotFor(digest, text)];
+        std::uint32_t& slot = anonymous_[row] ? none : slots_[slotFor(digests[row], [&] { return column_.text(row); })];
         if (slot == 0) {
             firstRows_.push_back(static_cast<std::uint32_t>(row));
-            digests_.push_back(digest);
-            slot = static_cast<std::uint32_t>(patients());
+            codes_.push_back(static_cast<std::uint16_t>(codeOfDigest(digests[row])));
+            slot = tagOf(digests[row]) | static_cast<std::uint32_t>(patients());
         }
-        patientOf_.push_back(slot - 1);
+        patientOf_.push_back((slot & patientBits) - 1);
     }
 }
 
-std::size_t Identities::slotFor(std::uint64_t digest, std::string_view text) const {
-    const auto holds = [&](std::size_t patient) {
-        if (digests_[patient] != digest)
+template <class Text>
+std::size_t Identities::slotFor(std::uint64_t digest, const Text& text) const {
+    const auto holds = [&](std::uint32_t slot) {
+        if ((slot & ~patientBits) != tagOf(digest))
             return false;
-        const std::string_view own = column_.text(firstRows_[patient]);
-        return own == text || identityOf(own) == identityOf(text);
+        const std::string_view own = column_.text(firstRows_[(slot & patientBits) - 1]);
+        return own == text() || identityOf(own) == identityOf(text());
     };
-    std::size_t slot = digest & (slots_.size() - 1);
-    while (slots_[slot] != 0 && !holds(slots_[slot] - 1))
-        slot = (slot + 1) & (slots_.size() - 1);
-    return slot;
+    std::size_t place = digest & (slots_.size() - 1);
+    while (slots_[place] != 0 && !holds(slots_[place]))
+        place = (place + 1) & (slots_.size() - 1);
+    return place;
 }
 
 std::optional<std::size_t> Identities::find(std::string_view text) const {
-    const std::size_t found = slots_[slotFor(digestOfIdentity(identityOf(text)), text)];
+    const std::size_t found = slots_[slotFor(digestOfIdentity(identityOf(text)), [&] { return text; })] & patientBits;
     return found == 0 ? std::nullopt : std::optional(found - 1);
 }
 
 int Identities::code(std::size_t patient) const {
-    return codeOfDigest(digests_[patient]);
+    return codes_[patient];
 }
 
 int codeOfIdentifier(std::string_view identifier) {

@@ -22,13 +22,14 @@ public:
     int code(std::size_t patient) const;
 
 private:
-    std::size_t slotFor(std::uint64_t digest, std::string_view text) const;
+    template <class Text>
+    std::size_t slotFor(std::uint64_t digest, const Text& text) const;
 
     Column column_;
     std::vector<std::uint32_t> patientOf_;
     std::vector<bool> anonymous_;
     std::vector<std::uint32_t> firstRows_;
-    std::vector<std::uint64_t> digests_;
+    std::vector<std::uint16_t> codes_;
     std::vector<std::uint32_t> slots_; ///< a hash table of patients, from 1
 };
 

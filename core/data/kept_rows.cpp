@@ -148,12 +148,11 @@ std::vector<Day> lastDays(const Data& data) {
     if (record.unitUnknown)
         return {};
     std::vector<Day> days = entryDays(data);
-    const std::vector<Patient> patients = keptPatients(data);
     const TimeScale scale{record.timeUnit, record.firstDay};
     // Release 0.1.0 did not note a time that counts the day of entry, and so reaches one day too far.
     const Day cutOff = dayOf(record.cutOff).value_or(std::numeric_limits<Day>::max());
     for (std::size_t i = 0; i < days.size(); ++i)
-        days[i] = std::min(days[i] + scale.daysAfterEntry(patients[i].time), cutOff);
+        days[i] = std::min(days[i] + scale.daysAfterEntry(data.patients->time[i]), cutOff);
     return days;
 }
 

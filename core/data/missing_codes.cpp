@@ -21,12 +21,13 @@ std::vector<double> suspectedCodes(std::span<const double> values) {
     // Codes lie beyond the real values, so only the few at each end need a look.
     constexpr std::size_t mostCodesAtEnd = 6;
     std::set<double> ends;
-    for (const double value : values) {
-        const bool inner = ends.size() == 2 * mostCodesAtEnd && value >= *std::next(ends.begin(), mostCodesAtEnd - 1) &&
-                           value <= *std::next(ends.begin(), mostCodesAtEnd);
-        if (!inner && ends.insert(value).second && ends.size() > 2 * mostCodesAtEnd)
-            ends.erase(std::next(ends.begin(), mostCodesAtEnd));
-    }
+    Range inner{infinity, -infinity};
+    for (const double value : values)
+        if ((value < inner.low || value > inner.high) && ends.insert(value).second &&
+            ends.size() > 2 * mostCodesAtEnd) {
+            const auto upper = ends.erase(std::next(ends.begin(), mostCodesAtEnd));
+            inner = {*std::prev(upper), *upper};
+        }
     std::vector<double> codes;
     std::ranges::copy_if(ends, std::back_inserter(codes), isWrittenLikeCode);
     if (codes.empty())

@@ -152,6 +152,7 @@ void PatientRows::readOutcomes() {
     }
     Tally spelledBlanks;
     std::vector<double> measurements;
+    measurements.reserve(measured ? patients.size() : 0);
     for (PatientRow& patient : patients) {
         const std::size_t row = patient.row;
         if (patient.patient != PatientRow::none && (row == PatientRow::none || (lost && (*lost)(row).missing)))

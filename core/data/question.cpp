@@ -31,7 +31,8 @@ const std::vector<std::pair<std::string, std::string>>& usualEncodings() {
 }
 
 OpenQuestion encodingQuestion(const std::string& what, const std::string& fault, std::string_view sample) {
-    TableQuestion question{what + " " + fault + ". In which encoding was it saved? Choose the one that reads right."};
+    TableQuestion question{(what.starts_with("column “") ? "The " : "The file ") + what + " " + fault +
+                           ". In which encoding was it saved? Choose the one that reads right."};
     for (const auto& [name, words] : usualEncodings())
         if (const auto text = Decoder(name).whole(sample); text && text->find('\0') == std::string::npos)
             question.answers.push_back(

@@ -170,6 +170,7 @@ Dates datesOf(const PatientRows& rows) {
     if (!rows.date || !rows.hasEntry())
         return unmappedDates(rows);
     Dates dates{{}, "from entry to " + cited(rows.date->name()), true};
+    dates.spans.reserve(rows.patients.size());
     for (const PatientRow& patient : rows.patients)
         if (patient.time && patient.entry && patient.date && patient.entry->whole() && patient.date->whole())
             dates.spans.push_back({*patient.time, patient.date->first - patient.entry->first, patient.row});

@@ -102,8 +102,7 @@ void FileClaim::save(const Trial& trial) {
         sha256Of(readFile(path_, limits::fileBytes).toStdString()) != digest_)
         throw refusal(
             "was changed by another program since it was opened. Save under another name to keep both versions");
-    saveTrial(trial, path_);
-    digest_ = sha256Of(trialText(trial));
+    digest_ = sha256Of(saveTrial(trial, path_));
 }
 
 } // namespace midcourse

@@ -68,28 +68,44 @@ private:
 };
 
 bool isPlain(const Json& json) {
-    return !json.is_structured() || (json.is_array() && std::ranges::all_of(json, isPlain));
+    return !json.is_structured() ||
+           (json.is_array() && std::ranges::all_of(json.get_ref<const Json::array_t&>(), isPlain));
+}
+
+/// Lists of patients hold millions of numbers, most of them whole.
+void writeNumber(const Json& json, std::string& out) {
+    constexpr double largestWhole = 1e15;
+    const double value = json.get<double>();
+    if (std::abs(value) < largestWhole && value == std::trunc(value) && (value != 0 || !std::signbit(value))) {
+        std::array<char, 24> digits{};
+        out.append(digits.data(),
+                   std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<long long>(value)).ptr -
+                       digits.data());
+    } else if (json.is_number_float()) {
+        out += std::isfinite(value) ? exactText(value) : "null";
+    } else {
+        out += json.dump();
+    }
 }
 
 void write(const Json& json, std::size_t depth, std::string& out) {
-    if (json.is_number_float()) {
-        const double value = json.get<double>();
-        out += std::isfinite(value) ? exactText(value) : "null";
-        return;
-    }
-    // Lists of patients hold millions, and each dump() sets up a serialiser.
-    if (json.is_number_integer() && !json.is_number_unsigned()) {
-        std::array<char, 24> digits{};
-        out.append(digits.data(),
-                   std::to_chars(digits.data(), digits.data() + digits.size(), json.get<long long>()).ptr);
+    if (json.is_number())
+        return writeNumber(json, out);
+    if (json.is_array() && !json.empty() && isPlain(json)) {
+        out += '[';
+        for (const Json& item : json.get_ref<const Json::array_t&>()) {
+            write(item, depth + 1, out);
+            out += ',';
+            out += ' ';
+        }
+        out.replace(out.size() - 2, 2, "]");
         return;
     }
     if (!json.is_structured()) {
         out += json.dump(-1, ' ', false, Json::error_handler_t::replace);
         return;
     }
-    const bool oneLine =
-        json.empty() || isPlain(json) || (json.is_object() && json.size() <= 2 && std::ranges::all_of(json, isPlain));
+    const bool oneLine = json.empty() || (json.is_object() && json.size() <= 2 && std::ranges::all_of(json, isPlain));
     const auto newLine = [&](std::size_t indent) { out += "\n" + std::string(2 * indent, ' '); };
     out += json.is_array() ? '[' : '{';
     for (auto item = json.begin(); item != json.end(); ++item) {

@@ -61,8 +61,25 @@ Trial parseTrial(std::string_view text) {
     return trial;
 }
 
+namespace {
+
+/// The library's destructor would first move every item of a long list to a stack of its own.
+void emptyLists(Json& json) {
+    if (!json.is_structured())
+        return;
+    if (json.is_object() || (!json.empty() && json.front().is_structured()))
+        for (Json& item : json)
+            emptyLists(item);
+    json.clear();
+}
+
+} // namespace
+
 std::string trialText(const Trial& trial) {
-    return jsonText(toJson(trial));
+    Json json = toJson(trial);
+    std::string text = jsonText(json);
+    emptyLists(json);
+    return text;
 }
 
 Trial loadTrial(const QString& path) {
@@ -70,14 +87,15 @@ Trial loadTrial(const QString& path) {
     return parseTrial({bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }
 
-void saveTrial(const Trial& trial, const QString& path) {
+std::string saveTrial(const Trial& trial, const QString& path) {
     requireValid(trial);
     requireRecorded(trial);
-    const std::string text = trialText(trial);
+    std::string text = trialText(trial);
     if (std::ssize(text) > limits::fileBytes)
         throw Refusal(path.toStdString(), "",
                       "would be larger than the limit of " + groupedText(limits::fileBytes >> 20) + " MB");
     writeFile(path, text);
+    return text;
 }
 
 } // namespace midcourse

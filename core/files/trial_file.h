@@ -14,6 +14,7 @@ Trial parseTrial(std::string_view text);
 std::string trialText(const Trial& trial);
 
 Trial loadTrial(const QString& path);
-void saveTrial(const Trial& trial, const QString& path);
+/// Gives the text that it wrote.
+std::string saveTrial(const Trial& trial, const QString& path);
 
 } // namespace midcourse

@@ -66,8 +66,11 @@ void ReviewPane::present(const Review& review) {
 
 void ReviewPane::ask(const TableQuestion& question, const std::function<void(const TableQuestion::Answer&)>& answered) {
     asked_->setText(qt(capitalised(question.words)));
-    const int across =
-        question.answers.size() == 3 || question.answers.size() == 4 ? static_cast<int>(question.answers.size()) : 2;
+    constexpr std::size_t lettersInRow = 90;
+    std::size_t longest = 1;
+    for (const TableQuestion::Answer& answer : question.answers)
+        longest = std::max(longest, answer.words.size());
+    const int across = static_cast<int>(std::clamp<std::size_t>(lettersInRow / longest, 1, 4));
     for (const TableQuestion::Answer& answer : question.answers) {
         QPushButton* choice = button(literal(answer.words), [=] { answered(answer); });
         choice->setAutoDefault(false);

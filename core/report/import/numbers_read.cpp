@@ -43,6 +43,8 @@ std::optional<Section> numbersReadSection(const Data& data) {
     const std::vector<Day> lasts = lastDays(data);
     std::vector<double> outcomes;
     std::vector<double> days;
+    outcomes.reserve(patients.size());
+    days.reserve(patients.size());
     for (std::size_t i = 0; i < patients.size(); ++i) {
         const bool known = patients[i].status == Status::Known;
         if (data.patients || (known && data.events.empty()))
