@@ -64,15 +64,15 @@ JudgeOptions Study::judgeOptions(int share) const {
 }
 
 void Study::sharpen(const std::function<void()>& show) {
-    constexpr int firstTrials = 1'000;
-    constexpr int secondTrials = 10'000;
+    // The slowest types simulate so many in a tenth of a second.
+    constexpr int firstTrials = 250;
     const auto simulated = [](const auto& judged) {
         return judged && std::ranges::any_of(judged->performances,
                                              [](const Performance& at) { return at.trials > 0 || at.duration; });
     };
     const int all = view_.trials;
-    for (const int trials : {firstTrials, secondTrials, all}) {
-        if (trials > all || (trials == secondTrials && !hasSimulated()))
+    for (const int trials : {firstTrials, 2'000, 10'000, all}) {
+        if (trials > all || (trials != firstTrials && trials != all && !hasSimulated()))
             continue;
         view_.trials = trials;
         if (simulated(atScenarios_))
