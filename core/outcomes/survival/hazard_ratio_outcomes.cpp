@@ -136,34 +136,41 @@ private:
                                         : afterEstimate(prior.effect, fit());
     }
 
-    /// A normal posterior with the information that the projection expects, and near the threshold the prediction
-    /// itself.
+    /// The posterior is taken as normal. Far from the threshold its information grows with the events; nearer, as the
+    /// projection expects; and with few events, the prediction itself decides.
     std::optional<bool> meetsPrediction(const Criterion& criterion) {
         const Claim& claim = criterion.claim;
         const Belief& belief = criterion.belief;
-        if (byEvents_ && criterion.horizon[0] <= events_.total())
+        const int coming = criterion.horizon[0] - events_.total();
+        if (byEvents_ && coming <= 0)
             return criterion.metBy(meets(criterionOf(claim)) == true ? 1 : 0);
         const double cut = std::log(claim.cut);
-        const Score score = testScore(claim);
-        const Data now = data();
-        const RiskSummary risk = summariseRisk(*now.patients);
-        const Normal judged = claim.byTest
-                                  ? Normal{cut + score.slope / score.information, 1 / std::sqrt(score.information)}
-                                  : mixtureMoments(roughPosterior(*claim.prior));
-        Normal believed = belief.prior ? mixtureMoments(roughPosterior(*belief.prior)) : Normal{fit().mean, 0};
+        const Score score = claim.byTest ? testScore(claim) : Score{0, 1};
+        const int fewest = std::min(events_[0], events_[1]);
+        if (fewest == 0 || !(score.information > 0))
+            return meetsInFull(criterion, data());
+        const Normal judged = claim.byTest ? Normal{cut + score.slope / score.information, 1 / std::sqrt(score.information)}
+                                           : mixtureMoments(roughPosterior(*claim.prior));
+        Normal believed = judged;
+        if (claim.byTest || belief.prior != claim.prior)
+            believed = belief.prior ? mixtureMoments(roughPosterior(*belief.prior)) : Normal{fit().mean, 0};
         if (!belief.truth.empty())
             believed.mean = std::log(belief.truth[0]);
-        const double gain =
-            projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2)
-                .gain.information;
-        if (score.information > 0 && gain > 0) {
+        const auto beyond = [&](double gain, double doubt) {
             const double chance = normalPrediction(claim, cut, judged, believed, 1 / std::sqrt(gain));
-            const double doubt = 1 / std::sqrt(std::min(events_[0], events_[1])) / 2;
-            if (std::abs(normalQuantile(shortOfCertain(chance)) - normalQuantile(shortOfCertain(criterion.threshold))) >
-                doubt)
-                return criterion.metBy(chance);
-        }
-        return meetsInFull(criterion, now);
+            const double gap = normalQuantile(shortOfCertain(chance)) - normalQuantile(shortOfCertain(criterion.threshold));
+            return std::abs(gap) >= doubt ? std::optional(criterion.metBy(chance)) : std::nullopt;
+        };
+        const double pairs = 1.0 * events_[0] * events_[1] / square(events_.total());
+        if (byEvents_ && criterion.horizon[0] <= eventsEver())
+            if (const auto met = beyond(coming * pairs, 0.4 / std::sqrt(fewest) + std::abs(believed.mean) / 2))
+                return met;
+        constexpr int enoughEvents = 10;
+        const Data now = data();
+        const RiskSummary risk = summariseRisk(*now.patients);
+        const double gain = projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2).gain.information;
+        const auto met = gain > 0 ? beyond(gain, fewest < enoughEvents ? 0.5 / std::sqrt(fewest) : 0) : std::nullopt;
+        return met ? met : meetsInFull(criterion, now);
     }
 
     struct Placed {

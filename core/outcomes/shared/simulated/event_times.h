@@ -44,6 +44,8 @@ protected:
     const Roster& roster() const { return *roster_; }
     /// In order of entry.
     const std::vector<Exit>& exits() const { return exits_; }
+    /// If the trial went on for ever.
+    int eventsEver() const { return static_cast<int>(eventDates_.size()); }
     /// The date of this event, from 1; infinite if there are fewer.
     double dateOfEvent(int number);
     /// The date of that event or, if the patients who enter never have so many, of their last.
