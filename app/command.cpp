@@ -109,7 +109,7 @@ const Audit& Invocation::audit(const Trial& trial) {
 
 void Invocation::report(Audit audit) {
     for (const std::string& finding : audit.findings)
-        if (std::ranges::count(audit_.findings, finding) == 0)
+        if (!givesReason() && std::ranges::count(audit_.findings, finding) == 0)
             std::cerr << "midcourse: " << printable(finding) << "\n";
     for (const std::string& note : audit.notes)
         std::cerr << "midcourse: note: " << printable(note) << "\n";
@@ -163,6 +163,9 @@ std::optional<std::size_t> Invocation::look(const Trial& trial) const {
 
 void Invocation::print(const std::function<Json()>& json, const std::function<std::string()>& text) const {
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    // These had to wait, since the reason answers some of those that the file had at first.
+    for (const std::string& finding : givesReason() ? audit_.findings : std::vector<std::string>())
+        std::cerr << "midcourse: " << printable(finding) << "\n";
     if (has("json")) {
         Json output = json();
         if (!audit_.findings.empty())

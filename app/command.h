@@ -56,6 +56,7 @@ public:
 private:
     Trial trialIn(QByteArray bytes);
     void report(Audit audit);
+    bool givesReason() const { return parser_.optionNames().contains("reason"); }
 
     const QCommandLineParser& parser_;
     std::optional<FileClaim> claim_;

@@ -79,17 +79,30 @@ Endpoint bySums(const Trial& trial, std::size_t index, const DesignGoal& goal) {
     if (!goal.alternative || TrialDesign::about(trial, index).parts.size() == 1)
         return found.endpoint;
     constexpr int mostRounds = 8;
-    constexpr double leastRise = 1e-4;
+    constexpr double closeEnough = 1e-3;
+    Range needed{0, 1};
     DesignGoal own = goal;
-    for (int round = 0; round < mostRounds && found.power >= own.power; ++round) {
+    std::optional<Endpoint> enough;
+    for (int round = 1;; ++round) {
         const double whole =
             wholePower(withEndpoint(trial, index, found.endpoint), index, *goal.alternative, {}).success;
-        if (whole >= goal.power)
-            break;
-        own.power = round + 1 < mostRounds ? std::max(found.power * goal.power / whole, own.power + leastRise) : 1;
+        const bool stops = found.power >= own.power;
+        if (whole >= goal.power || !stops) {
+            enough = found.endpoint;
+            needed.high = own.power;
+        } else {
+            needed.low = found.power;
+        }
+        if (enough && (round == 1 || (stops && whole >= goal.power && whole < goal.power + closeEnough) ||
+                       round >= mostRounds || needed.high - needed.low < closeEnough))
+            return *enough;
+        // Harm stops some of the same trials as futility, so a rise in proportion may go too far.
+        own.power = enough ? std::midpoint(needed.low, needed.high)
+                           : std::min(found.power * goal.power / whole + closeEnough / 10, 1.0);
+        if (round == mostRounds)
+            own.power = 1;
         found = calibrateBySums(trial, index, own);
     }
-    return found.endpoint;
 }
 
 /// A simulated figure misses its goal only if it does so by more than chance would explain.

@@ -1,6 +1,7 @@
 #include "core/design/trial_design.h"
 
 #include "core/design/scenarios.h"
+#include "core/design/simulation/recruitment.h"
 #include "core/model/family.h"
 #include "core/trial/scenarios.h"
 
@@ -53,7 +54,11 @@ TrialDesign TrialDesign::whole(const Trial& trial, Looks looks) {
 
 TrialDesign TrialDesign::alone(const Trial& trial, std::size_t endpoint, Looks looks) {
     TrialDesign design{&trial, {partFor(trial, endpoint, looks)}};
-    if (design.leader().timetable.empty() && endpoint > 0) {
+    const Endpoint& own = trial.endpoints[endpoint];
+    const bool outOfStep =
+        own.plan.empty() && hasCalendar(trial) &&
+        ((own.delay && own.delay != trial.endpoints.front().delay) || design.model().followsInTime());
+    if ((design.leader().timetable.empty() || outOfStep) && endpoint > 0) {
         design.parts.insert(design.parts.begin(), partFor(trial, 0, looks));
         design.parts.front().protocol.rules.clear();
         design.parts.front().protocol.claims.clear();

@@ -9,7 +9,8 @@ class TrialDesign {
 public:
     /// The primary endpoint, and every other that has a harm rule.
     static TrialDesign whole(const Trial& trial, Looks looks = Looks::AsPlanned);
-    /// One endpoint's own rules. If it has no looks of its own or to borrow, the primary one times them, with no rules.
+    /// One endpoint's own rules. Where it has no plan and cannot be looked at in the primary one's patients, the
+    /// primary one times its looks, with no rules.
     static TrialDesign alone(const Trial& trial, std::size_t endpoint, Looks looks = Looks::AsPlanned);
 
     /// The whole trial for the primary endpoint, and any other alone.
@@ -23,8 +24,8 @@ public:
         Protocol protocol;
     };
     const Trial* trial = nullptr;
-    std::vector<Part> parts; ///< the first leads: its looks and its end are the trial's
-    std::size_t subject = 0; ///< the part that the design is about
+    std::vector<Part> parts{}; ///< the first leads: its looks and its end are the trial's
+    std::size_t subject = 0;   ///< the part that the design is about
     bool isWhole = false;
 
     const Protocol& leader() const { return parts.front().protocol; }

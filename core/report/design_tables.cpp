@@ -3,6 +3,7 @@
 #include "core/decision/locked_rules.h"
 #include "core/design/exact/conditional_error.h"
 #include "core/design/harm_calibration.h"
+#include "core/report/assumption_words.h"
 #include "core/report/rule_sections.h"
 
 namespace midcourse {
@@ -32,6 +33,7 @@ std::string methodNote(const DesignFigures& figures) {
 
 std::string scopeNote(const TrialDesign& design) {
     std::vector<std::string> names;
+    names.reserve(design.parts.size());
     for (const TrialDesign::Part& part : design.parts)
         names.push_back(inQuotes(part.model->endpoint().name));
     if (design.isWhole && names.size() > 1)
@@ -150,6 +152,7 @@ Section performanceSection(const DesignFigures& figures) {
                                 ". At the cut it is the type I error; beyond it, the power.");
     if (const std::string scope = scopeNote(design); !scope.empty())
         section.notes.push_back(scope);
+    std::ranges::move(assumptionSentences(design, figures.worlds), std::back_inserter(section.notes));
     section.notes.push_back(methodNote(figures));
     return section;
 }

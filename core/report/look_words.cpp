@@ -56,6 +56,21 @@ std::string departureText(const Model& model, const Stage& stage) {
            " planned at " + groupedText(planned.total()) + ", held at " + groupedText(held) + ".";
 }
 
+std::string lostLookText(const EndpointResults& results) {
+    const Model& model = results.model();
+    const auto& plan = results.endpoint().plan;
+    const auto stages = results.stages();
+    const auto last = std::find_if(stages.rbegin(), stages.rend(),
+                                   [](const Stage& stage) { return stage.planned > 0 && stage.asLocked; });
+    for (std::size_t look = 0; last != stages.rend() && look < last->planned && look + 1 < plan.size(); ++look)
+        if (plan[look].total() > model.evaluated(*last->data).total() &&
+            std::ranges::count(last->asLocked->plan, plan[look]) == 0)
+            return "The amended plan’s look " + std::to_string(look + 1) + ", at " +
+                   Wording(model).counted(plan[look]) +
+                   ", cannot be held, since a locked look has had that place: list the looks already held before it.";
+    return "";
+}
+
 std::string extraLookText(const EndpointResults& results) {
     const Model& model = results.model();
     const Wording words(model);
@@ -82,6 +97,8 @@ std::string extraLookText(const EndpointResults& results) {
     const bool named = data.planned > 0 && static_cast<std::size_t>(*data.planned) <= stage.reached;
     std::string text = (named ? usedUpText(results, *data.planned) + ": only" : "This is not a planned look, so only") +
                        " harm rules apply; " + coming;
+    if (const std::string lost = lostLookText(results); !lost.empty())
+        text += " " + lost;
     const bool mayEndEarly =
         stage.reached > 0 && std::ranges::count(results.endpoint().rules, Stop::Enrolment, &Rule::stop) > 0;
     const bool nearlyAll = endIsNext && model.progress(data) >= 0.9 * plan.back().total();

@@ -14,6 +14,8 @@ std::string standingText(const Model& model, const Stage& stage);
 std::string progressText(const Model& model, const Stage& stage, const std::string& between = " · ");
 /// "This is look 1, planned at 10 patients and held at 17." Empty if it was held as planned, or is no planned look.
 std::string departureText(const Model& model, const Stage& stage);
+/// Empty unless an amendment has put a look to come in the place of one that is locked.
+std::string lostLookText(const EndpointResults& results);
 /// Why only harm rules apply at this look, and what comes next.
 std::string extraLookText(const EndpointResults& results);
 /// Names the first earlier look that advised a stop. Empty if none did.

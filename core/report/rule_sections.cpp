@@ -2,6 +2,7 @@
 
 #include "core/design/exact/conditional_error.h"
 #include "core/report/curves.h"
+#include "core/report/look_words.h"
 
 namespace midcourse {
 namespace {
@@ -216,6 +217,8 @@ std::optional<Section> amendedErrorSection(const Study& study) {
         .title = "The design was amended after " + look,
         .sentences = {"The locked looks keep their thresholds, and the error that they spent stays spent. The type I "
                       "error of the amended design holds only if the change did not depend on the results."}};
+    if (std::string lost = lostLookText(study.results()); !lost.empty())
+        section.sentences.push_back(std::move(lost));
     if (!errors->original || !errors->amended)
         return section;
     section.table = Table{{"Chance of a false success from there on", "Conditional error"},

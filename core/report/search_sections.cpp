@@ -30,7 +30,7 @@ Section sampleSizeSection(const Model& model, const SizeGoal& goal, const SizeCu
     if (curve.first) {
         figure.series.back().points.push_back(pointAt(*curve.first));
         figure.labels.push_back({pointAt(*curve.first), "first at " + Wording::size(curve.sizes[*curve.first]),
-                                 Tone::Plain, Label::Place::Left});
+                                 Tone::Plain, Label::Place::Above});
         sentence = "The chance first reaches " + target + " at " + sizeText(*curve.first) +
                    (!curve.stays                 ? ", but does not stay there."
                     : curve.stays == curve.first ? ", and stays there."

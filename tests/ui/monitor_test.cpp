@@ -94,11 +94,11 @@ TEST_F(Window, AnInvalidEntryIsExplainedAndNothingStaleIsOfferedOrSaved) {
     EXPECT_EQ(document().trial().looks[0].data.at("Success").events, Size{18});
 }
 
-TEST_F(Window, OneClickLetsALookStandForAPlannedOne) {
+TEST_F(Window, OneChoiceLetsALookStandForAPlannedOne) {
     openExample("heparin-futile");
     type(window, "Patients evaluated", "19");
     EXPECT_EQ(advice(window), "Between looks");
-    click(window, "Count as planned look 1");
+    choose(window, "This look counts as", "Planned look 1, at 20");
     EXPECT_EQ(advice(window), "Stop for futility");
 }
 

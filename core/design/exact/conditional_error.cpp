@@ -22,9 +22,10 @@ void keepOnly(const Model& model, Cohort& running, const Size& size, const Data&
     running.remove(model.complement(size, model.boundary(size, testAt(test, normalTails(score + halfBand).below))));
 }
 
-double conditionalError(const Model& model, std::span<const Stage> stages, const Truth& null) {
+/// From the data of one look on. Later stages give their sizes, but not their results.
+double conditionalError(const Model& model, std::span<const Stage> stages, std::size_t look, const Truth& null) {
     const Protocol protocol(model, actualTimetable(model, stages));
-    const Data& data = *stages.back().data;
+    const Data& data = *stages[look].data;
     const Size size = model.evaluated(data);
     const Claim& aim = protocol.claims.front();
     const auto running = model.cohort({{nullptr, null}});
@@ -34,8 +35,8 @@ double conditionalError(const Model& model, std::span<const Stage> stages, const
     running->measure(model.everything(size), {&mass, 1});
     if (!(mass > 0))
         throw NoResult("These data could hardly have arisen with no benefit.");
-    const auto ahead =
-        std::ranges::find_if(protocol.timetable, [](const Analysis& at) { return !at.stage && !at.skipped; });
+    const auto ahead = std::ranges::find_if(
+        protocol.timetable, [&](const Analysis& at) { return at.stage ? at.stage->look > look : !at.skipped; });
     return std::min(performanceOf(protocol, Boundaries(protocol), *running, 1, true, ahead - protocol.timetable.begin())
                             .front()
                             .success /
@@ -60,13 +61,15 @@ std::optional<ConditionalErrors> conditionalErrors(const EndpointResults& result
     };
     if (!stage || stage->ended() || !judgeable(results.endpoint()))
         return std::nullopt;
-    const auto stages = results.stages().first(stage->look + 1);
+    const auto stages = results.stages();
     const Truth null = errorNull(results.model());
     ConditionalErrors errors{stage->look, null};
-    errors.amended = ifDefined([&] { return conditionalError(results.model(), stages, null); });
+    errors.amended = ifDefined([&] { return conditionalError(results.model(), stages, stage->look, null); });
     if (judgeable(*stage->asLocked)) {
         const auto original = makeModel(results.model().trial(), *stage->asLocked);
-        errors.original = ifDefined([&] { return conditionalError(*original, stages, errorNull(*original)); });
+        errors.original = ifDefined([&] {
+            return conditionalError(*original, stages.first(stage->look + 1), stage->look, errorNull(*original));
+        });
     }
     return errors;
 }

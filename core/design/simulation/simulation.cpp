@@ -124,8 +124,10 @@ public:
         idle_.push_back(std::make_unique<TrialRun>(design));
     }
 
-    /// While no thread is at work.
-    TrialRun& any() { return *idle_.front(); }
+    /// While no thread is at work. A run that failed or was cancelled has not come back.
+    TrialRun& any() {
+        return idle_.empty() ? *idle_.emplace_back(std::make_unique<TrialRun>(design_)) : *idle_.front();
+    }
 
     void lend(const std::function<void(TrialRun&)>& work) {
         std::unique_lock lock(mutex_);

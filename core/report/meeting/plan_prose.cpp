@@ -41,6 +41,8 @@ std::vector<std::string> planSentences(const Model& model) {
     std::vector<std::string> sentences{"The endpoint " + inQuotes(endpoint.name) + " is measured by the " +
                                            words.measure() + (detail ? detail(endpoint) : "") + ".",
                                        looksSentence(model)};
+    if (model.followsInTime() && model.trial().timing)
+        sentences.push_back("Its times are in " + std::string(spell(model.trial().timing->unit)) + ".");
     if (endpoint.lag.total() > 0)
         sentences.push_back("At each interim look, the outcomes of " + countText(endpoint.lag.total(), "more patient") +
                             " are expected to be pending.");

@@ -167,7 +167,7 @@ TEST(Estimate, SizeAndCalibrationMeetTheirGoals) {
     Trial tuned = trial;
     tuned.endpoints[0] =
         calibrate(trial, 0, {.nulls = {{1}}, .alpha = 0.02, .alternative = Truth{0.7}, .power = 0.85}).endpoint;
-    EXPECT_NEAR(*tuned.endpoints[0].conclusions[0].guarantee, 0.98, 1e-7);
+    EXPECT_TRUE((Range{0.98, 0.98002}.contains(*tuned.endpoints[0].conclusions[0].guarantee)));
     const Modelled design(tuned);
     EXPECT_GE(design.at(0.7).success, 0.85 - 1e-9);
     EXPECT_LT(design.at(1).expectedSize, 200);
@@ -195,8 +195,8 @@ TEST(Estimate, RefusalsNameTheField) {
     try {
         unplanned.model->cohort({});
         FAIL() << "a design without unit_sd";
-    } catch (const NoResult& reason) {
-        EXPECT_TRUE(mentions(reason.what(), "unit_sd"));
+    } catch (const MissingAssumption& missing) {
+        EXPECT_STREQ(missing.field(), "unit_sd");
     }
 }
 

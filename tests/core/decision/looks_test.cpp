@@ -155,6 +155,20 @@ TEST(Amendments, TheConditionalErrorsAreThoseOfTheNormalIncrement) {
     EXPECT_NEAR(*errors->amended, expected(160), 1e-6);
     EXPECT_TRUE(mentions(compose(Study(results), "amended-error")->sentences.front(),
                          "only if the change did not depend on the results"));
+    trial.looks.push_back(spendingOnAnEstimate("[50, 100]", {estimated(190, 0.1)}).looks.front());
+    EXPECT_NEAR(*conditionalErrors(EndpointResults(trial, 0, {}))->amended, expected(190), 1e-6);
+}
+
+TEST(Amendments, ALookThatTakesALockedOnesPlaceIsSaidToBeLost) {
+    Trial trial = spendingOnAnEstimate("[30, 60, 90]", {estimated(32, 0.3), estimated(59, 0.4)});
+    lockAll(trial);
+    const auto warnings = [&] {
+        return compose(Study(EndpointResults(trial, 0, {})), "amended-error")->sentences.at(1);
+    };
+    trial.endpoints[0].plan = {{100}, {150}};
+    EXPECT_TRUE(mentions(warnings(), "look 1, at 100 patients, cannot be held"));
+    trial.endpoints[0].plan = {{30}, {60}, {100}, {150}};
+    EXPECT_FALSE(mentions(warnings(), "cannot be held"));
 }
 
 TEST(Amendments, ALockedLookKeepsItsRulesWhateverBecomesOfThem) {

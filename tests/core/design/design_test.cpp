@@ -193,13 +193,14 @@ TEST(StoppingRulePrior, MatchesLecoutre) {
                 0.9513711, 5e-8);
 }
 
-TEST(Calibration, TheGuaranteeIsMidwayAndGivesTheExactTestsCount) {
+TEST(Calibration, TheGuaranteeIsTheShortestDecimalThatGivesTheExactTestsCount) {
     const Design design(adopted(oneArm("59", "", R"("above": 0.7, "guarantee": 0.5)"), {{{0.7}}, 0.05}));
     EXPECT_EQ(design.boundaries.final.conclusions[0], (Boundary{{0, 48, 59}}));
     const auto attained = [&](int x) {
         return design.model->statement(design.trial.endpoints[0].priors[0], {.n = {59}, .events = {x}}, 0.7).above;
     };
-    EXPECT_NEAR(design.protocol.claims[0].level, (attained(47) + attained(48)) / 2, 1e-6);
+    EXPECT_TRUE(attained(47) < 0.96 && 0.96 < attained(48));
+    EXPECT_EQ(design.protocol.claims[0].level, 0.96);
 }
 
 /// The least expected size at the null over every table of counts, by plain recursion.

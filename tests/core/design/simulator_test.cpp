@@ -1,8 +1,10 @@
 #include "core/design/exact/operating.h"
 #include "core/numerics/job.h"
+#include "core/outcomes/binary/binary_keys.h"
 #include "tests/core/design/random_designs.h"
 
 #include <boost/math/distributions/binomial.hpp>
+#include <set>
 
 namespace midcourse {
 namespace {
@@ -144,6 +146,18 @@ TEST(Simulator, NoFigureDependsOnTheOrderOfTheTrialsOrOnWhatWasAskedBefore) {
         EXPECT_NEAR(together.stop(Stop::Futility) * trials, stopped, 1e-9);
         EXPECT_GT(stopped, 0);
     }
+}
+
+TEST(Simulator, ItCanBeAskedAgainAfterAFailure) {
+    const RandomDesign random(*everyFamily().front(), 1, false);
+    const TrialDesign design = TrialDesign::whole(random.trial);
+    const std::vector worlds{worldAt(design, {nullptr, random.truths.back()})};
+    Simulator simulator(design);
+    const double success = simulator.simulate(worlds, {100}).front().success;
+    const Prior improper{.name = "Haldane", .parts = RatePriors{.arms = {{{1, {0, 0}}}}}};
+    const std::vector impossible{worldAt(design, {&improper})};
+    EXPECT_THROW(simulator.simulate(impossible, {100}), NoResult);
+    EXPECT_EQ(simulator.simulate(worlds, {100}).front().success, success);
 }
 
 // The claim of `NormalModel::needsSimulation`, at the smallest designs that it leaves to the walk.

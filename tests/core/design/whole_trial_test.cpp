@@ -2,6 +2,7 @@
 #include "core/design/sample_size.h"
 #include "core/design/variants.h"
 #include "core/numerics/special.h"
+#include "core/report/assumption_words.h"
 #include "tests/core/design/random_designs.h"
 
 namespace midcourse {
@@ -120,6 +121,14 @@ TEST(Calendar, ASurvivalTrialAgreesWithRpact) {
     EXPECT_NEAR(found.patients->value, 495.2, 0.3 + 4 * found.patients->standardError);
 }
 
+TEST(Calendar, TheFiguresSayWhatTheyAssume) {
+    const Trial trial = survivalTrial(steadyEntry, R"("onset": 1, )");
+    const TrialDesign design = TrialDesign::whole(trial);
+    EXPECT_EQ(assumptionSentences(design, worldsOf(design)),
+              (std::vector<std::string>{"Patients enter at 20.83 a month, up to 500 in all; 5% are lost in a year.",
+                                        "In “Hoped”, the effect begins after 1 month."}));
+}
+
 TEST(Calendar, ALateEffectCostsPowerAndAShapeDoesNot) {
     EXPECT_LT(firstScenario(survivalTrial(steadyEntry, R"("onset": 6, )"), {{1'000}}).success, 0.65);
     EXPECT_NEAR(firstScenario(survivalTrial(steadyEntry, R"("onset": 1000, )"), {{2'000}}).success, 0.025,
@@ -228,6 +237,37 @@ TEST(WholeTrial, AHarmRuleIsCalibratedByItsFalseAlarmsToAShortDecimal) {
     EXPECT_NEAR(found.score.error, alarms(0.3), 1e-9);
     EXPECT_NEAR(found.score.error, 0.09, 0.01);
     EXPECT_NEAR(found.score.power, alarms(0.55), 1e-9);
+}
+
+Trial withSlowToxicity(const std::string& scenario) {
+    Trial trial = withToxicity("", scenario);
+    trial.timing = {TimeUnit::Months, {{{0, 4}}}};
+    trial.endpoints[0].delay = 1;
+    trial.endpoints[1].delay = 4;
+    return trial;
+}
+
+TEST(WholeTrial, ASlowOutcomesFalseAlarmsAreThoseOfThePatientsKnownAtEachLook) {
+    Trial trial = withSlowToxicity(R"("at": {"Outcome": 0.99, "Toxicity": 0.3})");
+    const Calibration found = calibrate(trial, 1, {.nulls = {{0.3}}, .alpha = 0.1, .harm = true});
+    trial.endpoints[1] = found.endpoint;
+    const double alarms = firstScenario(trial, {{20'000}}).harm();
+    EXPECT_NEAR(found.score.error, alarms, 1.2 * simulationMargin(alarms, 20'000));
+    EXPECT_LT(alarms, 0.1 + simulationMargin(0.1, 20'000));
+}
+
+TEST(WholeTrial, FutilityStopsAreKeptWhereHarmLeavesLittlePowerToSpare) {
+    const Trial trial = withToxicity("", R"("at": {"Outcome": 0.45, "Toxicity": 0.3}, "both": 0.29)");
+    const DesignGoal errorOnly{{{0.2}}, 0.05};
+    Trial mild = trial;
+    mild.endpoints[0].rules[0].below = {{0.2}};
+    mild.endpoints[0] = calibrate(mild, 0, errorOnly).endpoint;
+    DesignGoal goal = errorOnly;
+    goal.alternative = {0.45};
+    goal.power = firstScenario(mild).success - 0.002;
+    const Calibration found = calibrate(trial, 0, goal);
+    EXPECT_GE(found.score.power, goal.power);
+    EXPECT_LE(found.score.expectedSize, calibrate(mild, 0, errorOnly).score.expectedSize);
 }
 
 TEST(WholeTrial, ASizeFoundForEightyPercentHasIt) {
