@@ -19,7 +19,6 @@ if(MSVC)
 else()
   # Without contraction, seeded simulations repeat on every processor.
   add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off $<$<BOOL:${MIDCOURSE_WERROR}>:-Werror>)
-  add_compile_options(-Wno-missing-field-initializers)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these on correct uses of std::string, std::vector and std::optional.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-array-bounds)

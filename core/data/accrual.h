@@ -36,8 +36,8 @@ struct PooledFollowUp {
     int events = 0;
     int atRisk = 0;
     int lost = 0;
-    double exposure = 0;           ///< in days
-    std::optional<Pace> enrolment; ///< absent if no more patients enter
+    double exposure = 0;             ///< in days
+    std::optional<Pace> enrolment{}; ///< absent if no more patients enter
 };
 
 /// When event number `target`, which is still to come, occurs at constant hazards of an event and of loss. Throws

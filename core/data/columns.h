@@ -42,7 +42,7 @@ private:
 class CodeColumn : public Column {
 public:
     struct Reading {
-        std::optional<std::size_t> list;
+        std::optional<std::size_t> list{};
         bool missing = false;
         bool spelledOut = false; ///< counted as a blank, although it has text such as NA
     };

@@ -24,7 +24,7 @@ struct CutComparison {
         /// Whether an event, or a measurement, is there no longer.
         bool vanished(OutcomeKind kind) const;
     };
-    std::vector<Pair> pairs;
+    std::vector<Pair> pairs{};
     bool byCode = false; ///< or else by arm and day of entry alone
 
     /// Per arm.

@@ -9,10 +9,10 @@ namespace midcourse {
 struct Settled {
     Patient patient;
     bool enteredLater = false;
-    bool earlyEvent = false;       ///< pending, although the event has happened
-    bool late = false;             ///< the event came after the window
-    bool unsure = false;           ///< taken as still followed, although follow-up may have ended
-    std::optional<Day> countsFrom; ///< of a result
+    bool earlyEvent = false;         ///< pending, although the event has happened
+    bool late = false;               ///< the event came after the window
+    bool unsure = false;             ///< taken as still followed, although follow-up may have ended
+    std::optional<Day> countsFrom{}; ///< of a result
 };
 
 /// Takes patients back to the cut-off, or leaves them as the table has them if there is none. It refers to the rows.
@@ -31,7 +31,7 @@ private:
     struct Days {
         std::optional<Day> entry;
         std::optional<Day> date;
-        std::optional<Day> ended;
+        std::optional<Day> ended{};
     };
     Days completed(const PatientRow& patient, Days days) const;
     Settled settle(const PatientRow& patient, const Days& given) const;

@@ -7,11 +7,11 @@ namespace midcourse {
 
 /// An endpoint's data as the tables give them, with their `ImportRecord`.
 struct DataCut : Remarks {
-    Data data;
+    Data data{};
     /// One that the data do not wait for, but on which the forecasts depend.
-    std::optional<TableQuestion> question;
+    std::optional<TableQuestion> question{};
     /// Of the patients kept, in their order, or none. They refer to the files.
-    std::vector<std::string_view> identifiers;
+    std::vector<std::string_view> identifiers{};
 };
 
 /// Follows the endpoint's source. `subjects` is null unless the source joins them. Throws a Refusal that names the key,

@@ -15,8 +15,8 @@ public:
 private:
     struct Reading {
         bool missing = false;
-        std::array<std::optional<Day>, 3> byOrder;
-        std::optional<DayRange> partial;
+        std::array<std::optional<Day>, 3> byOrder{};
+        std::optional<DayRange> partial{};
     };
     void narrowOrders();
     [[noreturn]] void askForOrder(std::size_t row, const Reading& reading) const;

@@ -9,10 +9,10 @@ namespace midcourse {
 Decoder::Decoder(const std::string& encoding, std::string_view file)
     : name_(encoding.empty() ? "UTF-8" : encoding), from_(nullptr, ucnv_close), to_(nullptr, ucnv_close) {
     UErrorCode status = U_ZERO_ERROR;
-    if (!file.empty())
-        if (const char* marked = ucnv_detectUnicodeSignature(
-                file.data(), static_cast<int>(std::min<std::size_t>(file.size(), 4)), nullptr, &status))
-            name_ = marked;
+    const std::string start(file.substr(0, 4));
+    if (const char* marked =
+            ucnv_detectUnicodeSignature(start.c_str(), static_cast<int>(start.size()), nullptr, &status))
+        name_ = marked;
     from_.reset(ucnv_open(name_.c_str(), &status));
     if (U_FAILURE(status))
         throw Refusal("source.encoding", name_, "must name an encoding, such as UTF-8 or windows-1252");

@@ -16,6 +16,7 @@ bool isStep(std::size_t index, std::size_t count, std::size_t steps) {
 std::vector<std::pair<Day, Patient>> datedResults(const Data& data) {
     std::vector<std::pair<Day, Patient>> results;
     const DatedOutcomes& old = data.imported->outcomes;
+    results.reserve(old.day.size());
     for (std::size_t i = 0; i < old.day.size(); ++i)
         results.emplace_back(*dayOf(data.imported->dayZero) + old.day[i],
                              Patient{static_cast<std::size_t>(old.arm[i] - 1), Status::Known, old.value[i]});

@@ -97,9 +97,9 @@ bool contradicts(const Trial& trial, const Course& course, const Look& look) {
 /// Takes out the last looks, as far back as the log contradicts one and none is locked or came from elsewhere.
 std::vector<Look> withdrawContradicted(Trial& trial, const Course& course) {
     std::size_t first = trial.looks.size();
-    for (std::size_t look = first;
-         look-- > 0 && isFromLog(trial.looks[look]) && !trial.looks[look].locked && !trial.looks[look].decision;)
-        first = contradicts(trial, course, trial.looks[look]) ? look : first;
+    const auto mayChange = [](const Look& look) { return isFromLog(look) && !look.locked && !look.decision; };
+    for (std::size_t end = first; end > 0 && mayChange(trial.looks[end - 1]); --end)
+        first = contradicts(trial, course, trial.looks[end - 1]) ? end - 1 : first;
     std::vector<Look> withdrawn(trial.looks.begin() + static_cast<std::ptrdiff_t>(first), trial.looks.end());
     trial.looks.resize(first);
     return withdrawn;

@@ -14,10 +14,10 @@ struct PatientRow {
     std::uint32_t patient = none; ///< among those of the source's table
     std::uint8_t arm = 0;
     bool lost = false;
-    std::optional<double> outcome; ///< the measurement, or 1 for an event and 0 for none
-    std::optional<double> time;    ///< as the table gives it
-    std::optional<DayRange> entry;
-    std::optional<DayRange> date;
+    std::optional<double> outcome{}; ///< the measurement, or 1 for an event and 0 for none
+    std::optional<double> time{};    ///< as the table gives it
+    std::optional<DayRange> entry{};
+    std::optional<DayRange> date{};
 };
 
 /// The patients that an endpoint's source gives. It refers to the file, the source and the subjects.

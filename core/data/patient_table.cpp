@@ -160,8 +160,8 @@ std::vector<std::string> PatientTable::requireRegular(const std::string& file, c
         notes.push_back("Passed over " + countText(static_cast<long long>(others), "line") + " of titles or comments.");
     for (const std::size_t row : labelRows_)
         notes.push_back(quoted(row) + ", labels the columns and is no patient.");
-    for (auto row = closingRows_.rbegin(); row != closingRows_.rend(); ++row)
-        notes.push_back(quoted(*row) + ", is a closing line and no patient.");
+    for (std::size_t i = closingRows_.size(); i > 0; --i)
+        notes.push_back(quoted(closingRows_[i - 1]) + ", is a closing line and no patient.");
     if (shortRows > 0)
         notes.push_back(countText(shortRows, "row is", "rows are") + " short, but only in columns that are not read.");
     return notes;

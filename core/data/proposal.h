@@ -6,9 +6,9 @@
 namespace midcourse {
 
 struct Destination {
-    std::optional<std::size_t> look; ///< from 0; a new look if absent
-    std::string label;               ///< if empty, the look keeps its own
-    bool replace = false;            ///< whether the look may already have data of the endpoints
+    std::optional<std::size_t> look{}; ///< from 0; a new look if absent
+    std::string label{};               ///< if empty, the look keeps its own
+    bool replace = false;              ///< whether the look may already have data of the endpoints
 };
 
 /// What stopped one table from being read.
@@ -28,10 +28,10 @@ struct ImportProposal {
         std::optional<TableQuestion> question;
         std::vector<std::string_view> identifiers; ///< they refer to the tables
     };
-    std::shared_ptr<const Trial> trial;
+    std::shared_ptr<const Trial> trial{};
     std::size_t look = 0;
-    Remarks subjects;
-    std::vector<Read> endpoints;
+    Remarks subjects{};
+    std::vector<Read> endpoints{};
 };
 
 /// Those whose sources name a table, or else `chosen`, which is the primary one if absent. A chosen one that names no

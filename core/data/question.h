@@ -14,7 +14,7 @@ struct TableQuestion {
         std::function<void(Source&)> give;
     };
     std::string words;
-    std::vector<Answer> answers;
+    std::vector<Answer> answers{};
 };
 
 /// A refusal that an answer would lift. Its message names the key to give.

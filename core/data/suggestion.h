@@ -7,11 +7,11 @@ namespace midcourse {
 
 struct FoundValue {
     std::string text; ///< empty for a blank
-    std::string label;
+    std::string label{};
     int rows = 0;
     bool missing = false;
     /// What a mapping should keep: the label if it is unique, since codes may be renumbered between cuts.
-    Code code;
+    Code code{};
 };
 
 /// The different values of a column, in order, with blanks last. Nothing if there are more than `most`.

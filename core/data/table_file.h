@@ -8,8 +8,8 @@ namespace midcourse {
 
 struct TableFile {
     std::string name; ///< without its folder
-    std::string sha256;
-    std::vector<Sheet> sheets;
+    std::string sha256{};
+    std::vector<Sheet> sheets{};
 };
 
 // Each reads all of the file, or throws a Refusal that names it. `encoding` is that of `Source`, and may be empty.

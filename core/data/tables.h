@@ -27,7 +27,7 @@ public:
 private:
     struct Entry {
         QString path;
-        std::optional<std::string> bytes;
+        std::optional<std::string> bytes{};
     };
     std::vector<const Entry*> named(const std::string& name) const;
 

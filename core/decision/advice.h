@@ -9,8 +9,8 @@ struct Reading {
     Criterion criterion;
     bool hasThreshold = false; ///< false where the rule rests
     bool applies = false;      ///< false where it only shows what the rule would say
-    std::optional<Chance> value;
-    std::string noResult; ///< why there is no value
+    std::optional<Chance> value{};
+    std::string noResult{}; ///< why there is no value
     bool met = false;
 
     bool decides() const { return applies && met; }
@@ -21,13 +21,13 @@ struct Reading {
 };
 
 struct Advice {
-    std::optional<Guidance> guidance;
+    std::optional<Guidance> guidance{};
     Agenda agenda;
-    std::vector<Reading> rules;          ///< by rule of today's plan
-    std::vector<Reading> retired;        ///< the further rules of the protocol, which only a locked look can have used
-    std::optional<Reading> aim;          ///< at the final analysis
-    std::optional<std::size_t> decisive; ///< the rule behind a stop
-    bool conflict = false;               ///< rules with different reasons are met
+    std::vector<Reading> rules{};   ///< by rule of today's plan
+    std::vector<Reading> retired{}; ///< the further rules of the protocol, which only a locked look can have used
+    std::optional<Reading> aim{};   ///< at the final analysis
+    std::optional<std::size_t> decisive{}; ///< the rule behind a stop
+    bool conflict = false;                 ///< rules with different reasons are met
 
     const Reading& reading(std::size_t rule) const {
         return rule < rules.size() ? rules[rule] : retired[rule - rules.size()];
@@ -48,8 +48,8 @@ private:
 /// A look of one endpoint, with what came before it.
 struct Sitting {
     Stage stage;
-    bool stopped = false;                ///< by the committee, at an earlier look
-    std::optional<Guidance> finalAdvice; ///< that of the final analysis, if this look comes after it
+    bool stopped = false;                  ///< by the committee, at an earlier look
+    std::optional<Guidance> finalAdvice{}; ///< that of the final analysis, if this look comes after it
 };
 
 /// With `instead`, every rule and the final analysis take that prior in place of their own.

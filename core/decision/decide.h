@@ -35,10 +35,10 @@ struct Question {
 
 /// What one look asks of one endpoint's data.
 struct Agenda {
-    std::vector<Question> questions;   ///< the rules that apply, in the plan's order
-    std::optional<Criterion> aim;      ///< at the final analysis
-    std::optional<Guidance> otherwise; ///< if no rule is met and there is no aim to judge
-    bool stopped = false;              ///< the committee has decided to stop
+    std::vector<Question> questions{};   ///< the rules that apply, in the plan's order
+    std::optional<Criterion> aim{};      ///< at the final analysis
+    std::optional<Guidance> otherwise{}; ///< if no rule is met and there is no aim to judge
+    bool stopped = false;                ///< the committee has decided to stop
 };
 
 /// Answers only what is asked, so that a simulation need not compute the rest. Nothing means that it cannot be told.
@@ -52,7 +52,7 @@ public:
 struct Ruling {
     std::optional<Guidance> guidance;
     std::size_t endpoint = 0;
-    std::optional<std::size_t> rule; ///< the one behind a stop
+    std::optional<std::size_t> rule{}; ///< the one behind a stop
 };
 
 /// The first agenda is that of the endpoint which leads. Harm on any endpoint comes first, then the leader's other

@@ -5,7 +5,7 @@
 namespace midcourse {
 
 struct AnalysisOptions {
-    std::optional<std::size_t> look; ///< from 0; the last one if absent
+    std::optional<std::size_t> look{}; ///< from 0; the last one if absent
     double level = 0.95;
     bool highestDensity = false;
     bool recompute = false; ///< the check of a locked look: today's numbers and advice, in place of those that it keeps
@@ -23,15 +23,15 @@ struct ConclusionResult {
 
 struct PriorResult {
     const Prior* prior = nullptr;
-    DistributionPtr posterior; ///< null where there is no result
-    DistributionPtr before;    ///< the prior as a distribution of the measure; null unless it is proper
-    std::string noResult;
-    std::optional<double> mean;
-    std::optional<double> median;
-    std::optional<double> mode;
-    std::optional<Range> interval;
-    std::vector<Range> highestDensity;
-    std::vector<double> regions;
+    DistributionPtr posterior{}; ///< null where there is no result
+    DistributionPtr before{};    ///< the prior as a distribution of the measure; null unless it is proper
+    std::string noResult{};
+    std::optional<double> mean{};
+    std::optional<double> median{};
+    std::optional<double> mode{};
+    std::optional<Range> interval{};
+    std::vector<Range> highestDensity{};
+    std::vector<double> regions{};
     std::vector<ConclusionResult> conclusions;
 };
 

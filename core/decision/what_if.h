@@ -19,8 +19,8 @@ struct MissingOutcomes {
         double chance = 0;         ///< of the outcomes that are nearer to this cell than to any other
     };
     Size missing;
-    std::array<std::vector<int>, 2> events; ///< the counts that are tried in each arm, from the best to the worst
-    std::vector<Cell> cells;                ///< by the first arm's count, and within it the second's
+    std::array<std::vector<int>, 2> events{}; ///< the counts that are tried in each arm, from the best to the worst
+    std::vector<Cell> cells{};                ///< by the first arm's count, and within it the second's
 };
 /// For a yes/no outcome with fixed allocation at the trial's last look, if any outcomes are missing.
 std::optional<MissingOutcomes> missingOutcomes(const Trial& trial, std::size_t endpoint);

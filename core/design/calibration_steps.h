@@ -3,6 +3,8 @@
 #include "core/design/goal.h"
 #include "core/design/judge.h"
 
+#include <functional>
+
 // What the calibrations by sums, by simulation and of harm share.
 namespace midcourse {
 

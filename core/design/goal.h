@@ -9,9 +9,9 @@ struct DesignGoal {
     std::vector<Truth> nulls;
     double alpha = 0.025;
     bool binding = false; ///< whether futility stops count towards the error
-    std::optional<Truth> alternative;
+    std::optional<Truth> alternative{};
     double power = 0.8;
-    std::optional<SpendingFunction> spending;
+    std::optional<SpendingFunction> spending{};
     bool harm = false; ///< set the first harm rule, and not the aim
 };
 
@@ -23,7 +23,8 @@ struct DesignScore {
 
 struct Calibration {
     Endpoint endpoint;
-    DesignScore score; ///< the error counts futility stops only where they bind; the power is 0 without an alternative
+    DesignScore
+        score{}; ///< the error counts futility stops only where they bind; the power is 0 without an alternative
     /// Above 0 if the figure was simulated, on other random numbers than those that set the thresholds.
     double errorError = 0;
     double powerError = 0;

@@ -5,6 +5,8 @@
 #include "core/design/simulation/ties.h"
 #include "core/model/outcome_type.h"
 
+#include <functional>
+
 namespace midcourse {
 namespace {
 

@@ -6,7 +6,7 @@
 namespace midcourse {
 
 struct JudgeOptions {
-    SimulationOptions simulation;
+    SimulationOptions simulation{};
     bool force = false;    ///< simulate even what could be summed
     bool withTimes = true; ///< with a calendar, simulate the duration and the patients of a design that is summed
 };

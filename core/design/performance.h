@@ -17,8 +17,8 @@ struct Accuracy {
 /// How a design behaves in one world.
 struct Performance {
     /// By `Stop`, then by analysis of the leading endpoint. Empty for a reason that never stops the trial.
-    std::array<std::vector<double>, 4> stops;
-    std::vector<double> final; ///< reaches a closing and draws each conclusion
+    std::array<std::vector<double>, 4> stops{};
+    std::vector<double> final{}; ///< reaches a closing and draws each conclusion
     double harmAtClosing = 0;
     double success = 0; ///< stops for efficacy, or closes with the first conclusion and no harm rule met
     double successIfFutilityIgnored = 0;
@@ -27,12 +27,12 @@ struct Performance {
     int trials = 0; ///< how many were simulated for the probabilities; 0 if those are exact
     double expectedSizeError = 0;
     // With a calendar.
-    std::optional<Average> duration;
-    std::optional<Average> patients;
-    std::vector<double> lookTimes; ///< the mean time of each analysis, among the trials that held it; NaN if none did
+    std::optional<Average> duration{};
+    std::optional<Average> patients{};
+    std::vector<double> lookTimes{}; ///< the mean time of each analysis, among the trials that held it; NaN if none did
     // On request.
-    std::optional<Accuracy> accuracy;
-    std::optional<double> correct; ///< succeeds if the aim is true, and otherwise does not
+    std::optional<Accuracy> accuracy{};
+    std::optional<double> correct{}; ///< succeeds if the aim is true, and otherwise does not
 
     double stop(Stop reason, std::size_t look) const;
     double stop(Stop reason) const;

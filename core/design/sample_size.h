@@ -6,16 +6,16 @@ namespace midcourse {
 
 struct SizeGoal {
     double target = 0.8;
-    std::string prior; ///< predict with this prior, or else at `truth`
-    Truth truth;
-    std::optional<int> greatest; ///< for the first arm
+    std::string prior{}; ///< predict with this prior, or else at `truth`
+    Truth truth{};
+    std::optional<int> greatest{}; ///< for the first arm
 };
 
 struct SizeCurve {
-    std::vector<Size> sizes;          ///< the arms keep the plan's proportion
-    std::vector<double> chances;      ///< NaN at a size that was not tried
-    std::optional<std::size_t> first; ///< the first entry that reaches the target
-    std::optional<std::size_t> stays; ///< the first from which every entry that was tried does
+    std::vector<Size> sizes{};          ///< the arms keep the plan's proportion
+    std::vector<double> chances;        ///< NaN at a size that was not tried
+    std::optional<std::size_t> first{}; ///< the first entry that reaches the target
+    std::optional<std::size_t> stays{}; ///< the first from which every entry that was tried does
     bool withStops = false;
     int trials = 0; ///< simulated at each size near the answer; 0 if the chances are exact
 };

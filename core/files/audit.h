@@ -10,7 +10,7 @@ std::vector<std::string> recordFindings(const Trial& trial);
 
 struct Audit {
     std::vector<std::string> findings;
-    std::vector<std::string> notes; ///< locked numbers that differ because a later release changed their method
+    std::vector<std::string> notes{}; ///< locked numbers that differ because a later release changed their method
 };
 /// The same, and each locked look recomputed.
 Audit auditRecord(const Trial& trial);

@@ -8,6 +8,7 @@
 #include <QDeadlineTimer>
 #include <QDir>
 #include <QSysInfo>
+#include <chrono>
 
 namespace midcourse {
 namespace {

@@ -111,12 +111,12 @@ void addEveryValue(const Json& json, const std::string& owner, Sentences& all) {
         const Json& value = item.value();
         const std::string words = wordsForKey(item.key());
         if (!value.is_array() || value.empty() || !value.front().is_object()) {
-            all.push_back("The " + words + owner + " is " + wordsForValue(value, item.key()) + ".");
+            all.push_back(("The " + words).append(owner).append(" is " + wordsForValue(value, item.key()) + "."));
             continue;
         }
         const std::string singular = words.ends_with('s') ? words.substr(0, words.size() - 1) : words;
         for (std::size_t i = 0; i < value.size(); ++i)
-            addEveryValue(value[i], " of " + singular + " " + std::to_string(i + 1) + owner, all);
+            addEveryValue(value[i], (" of " + singular + " " + std::to_string(i + 1)).append(owner), all);
     }
 }
 

@@ -20,7 +20,7 @@ Claim claimOf(const Endpoint& endpoint, const Conclusion& conclusion);
 /// Where future data come from: a prior updated with the data so far, or a fixed truth, or else the current estimate.
 struct Belief {
     const Prior* prior = nullptr;
-    Truth truth;
+    Truth truth{};
 
     bool operator==(const Belief&) const = default;
 };
@@ -36,9 +36,9 @@ enum class Comparison { AtLeast, Below, AtMost };
 /// A quantity against a threshold. Rules and final conclusions are both this.
 struct Criterion {
     Quantity quantity = Quantity::Posterior;
-    Claim claim;   ///< `Posterior` takes its prior from here
-    Belief belief; ///< for the quantities that predict
-    Size horizon;  ///< the evaluated size at which those judge the claim
+    Claim claim{};   ///< `Posterior` takes its prior from here
+    Belief belief{}; ///< for the quantities that predict
+    Size horizon{};  ///< the evaluated size at which those judge the claim
     Comparison comparison = Comparison::AtLeast;
     double threshold = 0;
 

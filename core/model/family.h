@@ -13,8 +13,8 @@ struct Intent {
     int size = 0;
     bool safety = false; ///< watched for harm, with no other rule
     bool playTheWinner = false;
-    std::optional<double> answer;  ///< to the family's `FurtherQuestion`
-    std::optional<int> checkEvery; ///< patients between the checks of a harm rule
+    std::optional<double> answer{};  ///< to the family's `FurtherQuestion`
+    std::optional<int> checkEvery{}; ///< patients between the checks of a harm rule
 };
 
 /// One more number that a family's design needs.
@@ -54,7 +54,7 @@ struct Family {
     /// A complete endpoint with sound defaults, and two scenarios: the reference and the hope. Throws NoResult if the
     /// answers allow none.
     Endpoint (*starter)(const Intent&);
-    FurtherQuestion question;
+    FurtherQuestion question{};
 };
 
 /// Null if the type, the measure and the number of arms do not go together.

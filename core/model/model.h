@@ -26,9 +26,9 @@ struct DataLens {
 /// One key of a look's data. The window builds its form from these.
 struct DataField {
     std::string_view key;
-    std::string label;     ///< empty for a key that needs a form of its own
+    std::string label{};   ///< empty for a key that needs a form of its own
     std::size_t width = 1; ///< how many values: one, or one for each arm
-    std::variant<std::monostate, DataLens<int>, DataLens<double>> numbers; ///< needed with a label
+    std::variant<std::monostate, DataLens<int>, DataLens<double>> numbers{}; ///< needed with a label
 };
 
 template <class Number, PerArm<Number> Data::* member>
@@ -57,7 +57,7 @@ struct Classical {
     struct Test {
         std::string name;
         double p;
-        std::string reading; ///< how it relates to a posterior probability, if it does
+        std::string reading{}; ///< how it relates to a posterior probability, if it does
     };
     struct Interval {
         std::string name;
@@ -65,13 +65,13 @@ struct Classical {
         std::string reading;
     };
     std::vector<Test> tests;
-    std::vector<Interval> intervals;
+    std::vector<Interval> intervals{};
 };
 
 struct PriorCheck {
-    std::optional<double> worth;    ///< in the plan's unit
-    std::optional<double> weight;   ///< the prior's share in the posterior mean
-    std::optional<double> surprise; ///< the prior probability of data at most as likely as these
+    std::optional<double> worth;      ///< in the plan's unit
+    std::optional<double> weight{};   ///< the prior's share in the posterior mean
+    std::optional<double> surprise{}; ///< the prior probability of data at most as likely as these
 };
 
 class SimulatedOutcomes;

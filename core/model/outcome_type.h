@@ -32,7 +32,7 @@ struct TypeWords {
 struct OutcomeType {
     const char* name;            ///< as the file has it
     std::vector<PartForm> parts; ///< in the order of the file
-    std::vector<Family> families;
+    std::vector<Family> families{};
     TypeWords words;
     /// Each is tried before the common composer with the same id, whose place it keeps; new ids come last in their
     /// topic.

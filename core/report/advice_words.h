@@ -16,10 +16,10 @@ struct Verdict {
 
 struct TrialVerdict {
     Verdict overall;
-    std::optional<Guidance> guidance;
-    std::vector<std::pair<std::string, Verdict>> endpoints; ///< by name; empty if there is only one
-    std::vector<std::string> conflicts;                     ///< what the committee must not miss
-    std::vector<std::string> cautions;
+    std::optional<Guidance> guidance{};
+    std::vector<std::pair<std::string, Verdict>> endpoints{}; ///< by name; empty if there is only one
+    std::vector<std::string> conflicts{};                     ///< what the committee must not miss
+    std::vector<std::string> cautions{};
     bool operator==(const TrialVerdict&) const = default;
 };
 

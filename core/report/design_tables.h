@@ -11,7 +11,7 @@ struct DesignFigures {
     const TrialDesign& design;
     std::span<const World> worlds;
     std::span<const Performance> performances;
-    std::optional<ConstantWatch> watch;
+    std::optional<ConstantWatch> watch{};
 };
 
 /// A column for each world, and a note on how the figures were found.

@@ -19,7 +19,7 @@ std::vector<Stage> looksWithData(const Study& study) {
 
 struct AimAtLook {
     std::optional<double> posterior;
-    std::optional<Chance> predictive;
+    std::optional<Chance> predictive{};
 };
 
 AimAtLook aimAt(const Study& study, const Data& data) {

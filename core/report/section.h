@@ -25,12 +25,12 @@ struct Point {
 };
 
 struct Axis {
-    std::string title;
+    std::string title{};
     Range range{0, 1};
     bool logarithmic = false;
-    bool whole = false;                                ///< ticks fall on whole numbers
-    bool hidden = false;                               ///< for a density, whose height means nothing to a reader
-    std::vector<std::pair<double, std::string>> ticks; ///< in place of round numbers
+    bool whole = false;                                  ///< ticks fall on whole numbers
+    bool hidden = false;                                 ///< for a density, whose height means nothing to a reader
+    std::vector<std::pair<double, std::string>> ticks{}; ///< in place of round numbers
     bool operator==(const Axis&) const = default;
 };
 
@@ -44,14 +44,14 @@ struct Series {
     };
     Kind kind = Kind::Line;
     Tone tone = Tone::Plain;
-    std::vector<Point> points;
-    std::vector<Point> lower;
-    std::string name; ///< for the legend and for values on hover
+    std::vector<Point> points{};
+    std::vector<Point> lower{};
+    std::string name{}; ///< for the legend and for values on hover
     Stroke stroke = Stroke::Solid;
     double width = 1; ///< a line's weight, relative to the usual one
     bool faint = false;
     bool inLegend = false;
-    std::vector<std::string> tips; ///< on hover, one for each point, in place of its coordinates
+    std::vector<std::string> tips{}; ///< on hover, one for each point, in place of its coordinates
     bool operator==(const Series&) const = default;
 };
 
@@ -80,7 +80,7 @@ struct Guideline {
     bool vertical = true;
     Tone tone = Tone::Muted;
     Stroke stroke = Stroke::Solid;
-    std::optional<std::size_t> cut; ///< the region cut that the user moves by dragging it
+    std::optional<std::size_t> cut{}; ///< the region cut that the user moves by dragging it
     bool operator==(const Guideline&) const = default;
 };
 
@@ -99,13 +99,13 @@ struct Heatmap {
 
 /// Coordinates are in the units shown, so a rate of 70% is 70.
 struct Figure {
-    Axis x;
-    Axis y;
-    std::vector<Series> series;
-    std::vector<Headline> headlines;
-    std::vector<Label> labels;
-    std::vector<Guideline> guidelines;
-    std::optional<Heatmap> heatmap;
+    Axis x{};
+    Axis y{};
+    std::vector<Series> series{};
+    std::vector<Headline> headlines{};
+    std::vector<Label> labels{};
+    std::vector<Guideline> guidelines{};
+    std::optional<Heatmap> heatmap{};
     bool operator==(const Figure&) const = default;
 };
 
@@ -122,20 +122,20 @@ struct Cell {
 
 struct Table {
     std::vector<std::string> header;
-    std::vector<std::vector<Cell>> rows;
+    std::vector<std::vector<Cell>> rows{};
     std::vector<std::size_t> textColumns{0}; ///< the others hold numbers and align right
     bool operator==(const Table&) const = default;
 };
 
 /// One question and its answer: a card of the window, a part of a report, an exported figure.
 struct Section {
-    std::string id; ///< the NAME of the `figure` command; the catalogue fills it in
-    std::string title;
-    std::string subtitle;
-    std::optional<Figure> figure;
-    std::optional<Table> table;
-    std::vector<std::string> sentences; ///< what it says, to a clinician
-    std::vector<std::string> notes;     ///< the small print
+    std::string id{}; ///< the NAME of the `figure` command; the catalogue fills it in
+    std::string title{};
+    std::string subtitle{};
+    std::optional<Figure> figure{};
+    std::optional<Table> table{};
+    std::vector<std::string> sentences{}; ///< what it says, to a clinician
+    std::vector<std::string> notes{};     ///< the small print
     bool operator==(const Section&) const = default;
 };
 

@@ -11,7 +11,7 @@ namespace midcourse {
 
 /// What a reader has chosen to see. None of it changes a result.
 struct ViewOptions {
-    std::set<std::string> hiddenPriors;
+    std::set<std::string> hiddenPriors{};
     bool showPrior = false;
     bool showLikelihood = false;
     bool odds = false;        ///< a one-arm rate's estimates as odds
@@ -63,7 +63,7 @@ public:
 
     struct Judged {
         std::vector<World> worlds;
-        std::vector<Performance> performances;
+        std::vector<Performance> performances{};
     };
     /// The scenarios, with a truth at the aim's cut and one well beyond it added if none is.
     struct Scenarios : Judged {

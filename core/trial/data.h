@@ -9,16 +9,16 @@ namespace midcourse {
 
 /// One endpoint's data at one look. The members are those that types share, and the type decides which apply.
 struct Data {
-    PerArm<int> n;
-    PerArm<int> events;
-    PerArm<int> pending;
-    PerArm<int> lost;
-    PerArm<double> exposure;
-    std::optional<Patients> patients;
-    Parts parts;
-    std::optional<int> next;    ///< under play-the-winner, the next patient's arm, from 1
-    std::optional<int> planned; ///< the planned look that these data stand for, from 1
-    std::optional<ImportRecord> imported;
+    PerArm<int> n{};
+    PerArm<int> events{};
+    PerArm<int> pending{};
+    PerArm<int> lost{};
+    PerArm<double> exposure{};
+    std::optional<Patients> patients{};
+    Parts parts{};
+    std::optional<int> next{};    ///< under play-the-winner, the next patient's arm, from 1
+    std::optional<int> planned{}; ///< the planned look that these data stand for, from 1
+    std::optional<ImportRecord> imported{};
 
     static void keys(auto& self, auto& key) {
         key("n", self.n);

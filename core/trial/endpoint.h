@@ -59,10 +59,10 @@ inline double onSide(Tails tails, Side side) {
 }
 
 struct Prior {
-    std::string name;
-    NormalMixture effect; ///< on the measure, or on the log of a ratio
-    Parts parts;
-    std::string note;
+    std::string name{};
+    NormalMixture effect{}; ///< on the measure, or on the log of a ratio
+    Parts parts{};
+    std::string note{};
 
     static void keys(auto& self, auto& key) {
         key("name", self.name, required);
@@ -86,11 +86,11 @@ struct Regions {
 
 struct Conclusion {
     std::string name;
-    std::optional<double> above;
-    std::optional<double> below;
+    std::optional<double> above{};
+    std::optional<double> below{};
     std::optional<double> guarantee;
-    std::optional<double> alpha;
-    std::string prior;
+    std::optional<double> alpha{};
+    std::string prior{};
 
     Side side() const { return above ? Side::Above : Side::Below; }
     double cut() const { return above ? *above : below.value_or(0); }
@@ -154,13 +154,13 @@ struct Thresholds {
 struct Rule {
     Stop stop = Stop::Futility;
     Quantity when = Quantity::Predictive;
-    std::string of;
-    std::string prior;
-    std::optional<Assumption> at;
-    Thresholds atLeast;
-    Thresholds below;
-    std::optional<Spending> spending;
-    std::optional<int> every; ///< the plan checks a harm rule after every so many patients in all
+    std::string of{};
+    std::string prior{};
+    std::optional<Assumption> at{};
+    Thresholds atLeast{};
+    Thresholds below{};
+    std::optional<Spending> spending{};
+    std::optional<int> every{}; ///< the plan checks a harm rule after every so many patients in all
 
     /// Whether high values of the quantity meet the rule.
     bool wantsHigh() const { return spending ? when == Quantity::Posterior : !atLeast.empty(); }
@@ -198,21 +198,21 @@ constexpr auto spellings(Display) {
 }
 
 struct Endpoint {
-    std::string name;
+    std::string name{};
     EndpointType type{};
     Measure measure = Measure::Rate;
     Display display = Display::Measure;
-    std::optional<double> allocationRatio;
-    Parts parts;
-    std::vector<Size> plan;
-    Size lag;
-    std::optional<double> delay; ///< the time until a patient's outcome is known
-    std::vector<Prior> priors;
-    Regions regions;
-    std::vector<Conclusion> conclusions;
-    std::vector<Rule> rules;
-    std::vector<Scenario> scenarios;
-    std::optional<Source> source;
+    std::optional<double> allocationRatio{};
+    Parts parts{};
+    std::vector<Size> plan{};
+    Size lag{};
+    std::optional<double> delay{}; ///< the time until a patient's outcome is known
+    std::vector<Prior> priors{};
+    Regions regions{};
+    std::vector<Conclusion> conclusions{};
+    std::vector<Rule> rules{};
+    std::vector<Scenario> scenarios{};
+    std::optional<Source> source{};
 
     /// An empty name means the first, which is the analysis prior. Null if there is no such prior.
     const Prior* findPrior(std::string_view wanted) const;

@@ -21,7 +21,7 @@ struct Seal {
 /// When an entry was made, and by whom. Release 0.1.0 kept neither.
 struct Stamp {
     std::string time; ///< such as 2026-03-02T14:05:00+01:00
-    std::string by;
+    std::string by{};
 
     std::string date() const { return time.substr(0, time.find('T')); }
 

@@ -23,10 +23,10 @@ struct LoggedOutcome {
 
 /// A row of the log that a small trial keeps in place of a data system.
 struct LoggedPatient {
-    std::string patient;                           ///< a study number
-    std::string entered;                           ///< year-month-day
-    int arm = 1;                                   ///< from 1
-    std::map<std::string, LoggedOutcome> outcomes; ///< by endpoint
+    std::string patient;                             ///< a study number
+    std::string entered{};                           ///< year-month-day
+    int arm = 1;                                     ///< from 1
+    std::map<std::string, LoggedOutcome> outcomes{}; ///< by endpoint
 
     static void keys(auto& self, auto& key) {
         key("patient", self.patient, required);

@@ -10,7 +10,7 @@ struct Patients {
     std::vector<int> arm;
     std::vector<double> time;
     std::vector<int> event;
-    std::vector<int> ongoing;
+    std::vector<int> ongoing{};
 
     /// From 0. One arm needs no `arm`.
     std::size_t armOf(std::size_t patient) const { return arm.empty() ? 0 : arm[patient] - 1; }

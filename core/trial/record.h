@@ -39,9 +39,9 @@ struct Plan {
 
 /// What one endpoint's data stood for at a locked look, and the thresholds that they were held against.
 struct Standing {
-    int planned = 0;                               ///< the look of the locked plan, from 1; 0 for none
-    std::vector<std::optional<double>> thresholds; ///< by rule of the locked plan; absent where it did not apply
-    std::vector<double> levels;                    ///< at the final analysis, each conclusion's guarantee or alpha
+    int planned = 0;                                 ///< the look of the locked plan, from 1; 0 for none
+    std::vector<std::optional<double>> thresholds{}; ///< by rule of the locked plan; absent where it did not apply
+    std::vector<double> levels{};                    ///< at the final analysis, each conclusion's guarantee or alpha
 
     static void keys(auto& self, auto& key) {
         key("planned", self.planned, required);
@@ -58,9 +58,9 @@ struct SeenPrior {
     std::string name;
     std::vector<double> estimate; ///< the median and the ends of the 95% interval, as far as they are finite
     std::vector<double> regions;
-    std::vector<std::optional<double>> posterior; ///< by conclusion
-    std::vector<std::optional<double>> predictive;
-    std::vector<double> predictiveError; ///< empty unless simulated
+    std::vector<std::optional<double>> posterior{}; ///< by conclusion
+    std::vector<std::optional<double>> predictive{};
+    std::vector<double> predictiveError{}; ///< empty unless simulated
 
     static void keys(auto& self, auto& key) {
         key("name", self.name, required);
@@ -79,9 +79,9 @@ struct SeenResults {
     std::string data;
     std::string guidance;
     std::string advice;
-    std::vector<std::optional<double>> rules;
-    std::vector<double> rulesError; ///< empty unless simulated
-    std::vector<SeenPrior> priors;
+    std::vector<std::optional<double>> rules{};
+    std::vector<double> rulesError{}; ///< empty unless simulated
+    std::vector<SeenPrior> priors{};
 
     static void keys(auto& self, auto& key) {
         key("name", self.name, required);
@@ -96,19 +96,19 @@ struct SeenResults {
 };
 
 struct Lock {
-    std::string date;
-    Stamp stamp;
+    std::string date{};
+    Stamp stamp{};
     std::string version;
     int methods = 0; ///< which revision of the methods gave its numbers; 0 for release 0.1.0
     std::string label;
     std::string lookDate;
     std::string advice; ///< the trial's, in a few words
-    std::vector<SeenResults> results;
+    std::vector<SeenResults> results{};
     Standings standing;
     LookData data;
     Plan plan;
-    std::string oldDigest; ///< only release 0.1.0 gave an entry one of its own
-    Seal seal;
+    std::string oldDigest{}; ///< only release 0.1.0 gave an entry one of its own
+    Seal seal{};
 
     static void keys(auto& self, auto& key) {
         key("date", self.date, required);
@@ -136,8 +136,8 @@ struct Revision {
     int locks = 0; ///< how many looks were locked by then
     Value after;
     Stamp stamp;
-    std::string oldDigest;
-    Seal seal;
+    std::string oldDigest{};
+    Seal seal{};
 
     static void keys(auto& self, auto& key) {
         key("date", self.date, required);
@@ -161,13 +161,13 @@ constexpr auto spellings(Resolution) {
 /// The committee's own, which need not follow the program's advice.
 struct Decision {
     Resolution resolution = Resolution::Continue;
-    std::string date;
-    std::string minutes;
-    std::string reason; ///< why it replaces an earlier one
-    Stamp stamp;
+    std::string date{};
+    std::string minutes{};
+    std::string reason{}; ///< why it replaces an earlier one
+    Stamp stamp{};
     int locks = 0; ///< how many looks were locked by then
-    std::string oldDigest;
-    Seal seal;
+    std::string oldDigest{};
+    Seal seal{};
 
     static void keys(auto& self, auto& key) {
         key("to", self.resolution, required);

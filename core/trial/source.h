@@ -32,7 +32,7 @@ void to_json(Json& json, const Code& code);
 
 struct CodedColumn {
     std::string column;
-    Codes values;
+    Codes values{};
 
     static void keys(auto& self, auto& key) {
         key("column", self.column, required);
@@ -43,8 +43,8 @@ struct CodedColumn {
 
 struct OutcomeColumn {
     std::string column;
-    Codes event;
-    Codes noEvent;
+    Codes event{};
+    Codes noEvent{};
 
     static void keys(auto& self, auto& key) {
         key("column", self.column, required);
@@ -86,26 +86,26 @@ constexpr auto spellings(NoTime) {
 
 /// How to read an endpoint's data from a table of patients.
 struct Source {
-    std::string table; ///< the file's name, without its ending
-    std::string sheet;
-    std::string encoding;
-    std::map<std::string, Codes> where;
-    std::string id;
-    std::optional<CodedColumn> arm; ///< a value for each arm, in the trial's order
-    OutcomeColumn outcome;
-    std::optional<Codes> missing; ///< empty, but present, if every value is real
-    std::optional<CodedColumn> lost;
-    std::string entry;
-    std::string date;
-    std::string time;
-    std::optional<TimeUnit> timeUnit;
-    std::optional<int> firstDay;
-    std::optional<Censored> censored;
-    std::optional<NoTime> noTime;
-    std::optional<int> window; ///< the days of follow-up that the outcome takes
-    std::optional<LateEvents> late;
-    std::optional<DateOrder> dateOrder;
-    std::optional<DecimalMark> decimal;
+    std::string table{}; ///< the file's name, without its ending
+    std::string sheet{};
+    std::string encoding{};
+    std::map<std::string, Codes> where{};
+    std::string id{};
+    std::optional<CodedColumn> arm{}; ///< a value for each arm, in the trial's order
+    OutcomeColumn outcome{};
+    std::optional<Codes> missing{}; ///< empty, but present, if every value is real
+    std::optional<CodedColumn> lost{};
+    std::string entry{};
+    std::string date{};
+    std::string time{};
+    std::optional<TimeUnit> timeUnit{};
+    std::optional<int> firstDay{};
+    std::optional<Censored> censored{};
+    std::optional<NoTime> noTime{};
+    std::optional<int> window{}; ///< the days of follow-up that the outcome takes
+    std::optional<LateEvents> late{};
+    std::optional<DateOrder> dateOrder{};
+    std::optional<DecimalMark> decimal{};
 
     static void keys(auto& self, auto& key) {
         key("table", self.table);
@@ -147,10 +147,10 @@ struct EndedColumns {
 /// How to read the table with a row for each patient, which the sources that name a table join.
 struct Subjects {
     Source source; ///< only what the keys below name: it has no outcome
-    std::string site;
-    std::vector<std::string> numbers;
-    std::vector<std::string> groups;
-    std::optional<EndedColumns> ended;
+    std::string site{};
+    std::vector<std::string> numbers{};
+    std::vector<std::string> groups{};
+    std::optional<EndedColumns> ended{};
 
     static void keys(auto& self, auto& key) {
         key("table", self.source.table, required);

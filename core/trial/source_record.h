@@ -68,11 +68,11 @@ struct DatedOutcomes {
 /// Days count from `dayZero`.
 struct ImportRecord {
     std::string file;
-    std::string sha256;
-    std::string subjectsFile;
-    std::string subjectsSha256;
-    std::string cutOff;               ///< year-month-day, or empty
-    std::vector<std::string> mapping; ///< how the tables were read, in sentences
+    std::string sha256{};
+    std::string subjectsFile{};
+    std::string subjectsSha256{};
+    std::string cutOff;                 ///< year-month-day, or empty
+    std::vector<std::string> mapping{}; ///< how the tables were read, in sentences
     int rows = 0;
     int filteredOut = 0;
     int enteredLater = 0;
@@ -80,14 +80,14 @@ struct ImportRecord {
     int otherArms = 0;                  ///< patients enrolled in arms that the trial leaves out
     int leftOut = 0;                    ///< subjects in the trial's arms whom this endpoint's filters leave out
     int unsure = 0;                     ///< patients taken as still followed, although their follow-up may have ended
-    PerArm<int> earlyEvents;            ///< among the patients who are pending
+    PerArm<int> earlyEvents{};          ///< among the patients who are pending
     TimeUnit timeUnit = TimeUnit::Days; ///< of the data's times
     bool unitUnknown = false;           ///< so the times are as the table gave them
     int firstDay = 0;                   ///< the time, in days, of an event on the day of entry
-    std::string dayZero;                ///< year-month-day; empty if the data have no dates
-    std::vector<int> entry;             ///< in increasing order, which is that of the patients
-    KeptRows patients;
-    DatedOutcomes outcomes;
+    std::string dayZero{};              ///< year-month-day; empty if the data have no dates
+    std::vector<int> entry{};           ///< in increasing order, which is that of the patients
+    KeptRows patients{};
+    DatedOutcomes outcomes{};
 
     /// The patients whom the data count.
     long long entered() const { return static_cast<long long>(rows) - filteredOut - enteredLater + withoutRow; }

@@ -39,9 +39,9 @@ struct Accrual {
 /// How a trial runs in calendar time. Every time of its endpoints is in this unit.
 struct Timing {
     TimeUnit unit = TimeUnit::Days;
-    Accrual accrual;
-    std::optional<int> patients; ///< the most that enter, where the plan counts events
-    double dropout = 0;          ///< the hazard of being lost
+    Accrual accrual{};
+    std::optional<int> patients{}; ///< the most that enter, where the plan counts events
+    double dropout = 0;            ///< the hazard of being lost
 
     static void keys(auto& self, auto& key) {
         key("unit", self.unit, required);

@@ -6,14 +6,14 @@
 namespace midcourse {
 
 struct Look {
-    std::string label;
-    std::string date; ///< year-month-day, or empty
-    LookData data;    ///< with any corrections
-    std::optional<Lock> locked;
-    std::vector<Correction> corrections;
-    std::optional<Decision> decision;
-    std::map<std::string, std::string> comments; ///< the statistician's, by the part of a report
-    std::vector<Decision> earlierDecisions;      ///< oldest first
+    std::string label{};
+    std::string date{}; ///< year-month-day, or empty
+    LookData data{};    ///< with any corrections
+    std::optional<Lock> locked{};
+    std::vector<Correction> corrections{};
+    std::optional<Decision> decision{};
+    std::map<std::string, std::string> comments{}; ///< the statistician's, by the part of a report
+    std::vector<Decision> earlierDecisions{};      ///< oldest first
 
     const Data* find(const std::string& endpoint) const;
 
@@ -34,20 +34,20 @@ inline constexpr int currentFormat = 2;
 
 struct Trial {
     int format = currentFormat;
-    std::string title;
-    std::string note;
-    std::vector<std::string> arms;
+    std::string title{};
+    std::string note{};
+    std::vector<std::string> arms{};
     Allocation allocation = Allocation::Fixed;
-    std::optional<int> seed;
+    std::optional<int> seed{};
     bool openPooledEvents = false; ///< whether the open report may show events in both arms together
-    std::optional<Timing> timing;
-    std::optional<Subjects> subjects;
-    std::vector<Endpoint> endpoints;
-    std::vector<TrialScenario> scenarios;
-    std::vector<LoggedPatient> log;
-    std::vector<Look> looks;
-    std::vector<Amendment> amendments;
-    Record record;
+    std::optional<Timing> timing{};
+    std::optional<Subjects> subjects{};
+    std::vector<Endpoint> endpoints{};
+    std::vector<TrialScenario> scenarios{};
+    std::vector<LoggedPatient> log{};
+    std::vector<Look> looks{};
+    std::vector<Amendment> amendments{};
+    Record record{};
 
     int simulationSeed() const { return seed.value_or(1); }
 

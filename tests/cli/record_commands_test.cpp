@@ -1,6 +1,7 @@
 #include "tests/cli/commands_fixture.h"
 
 #include <QDateTime>
+#include <functional>
 
 namespace midcourse {
 namespace {

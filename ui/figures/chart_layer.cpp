@@ -10,6 +10,7 @@
 #include <QPainter>
 #include <QPointer>
 #include <QValueAxis>
+#include <functional>
 
 namespace midcourse {
 namespace {

@@ -17,8 +17,8 @@ struct PriorContext {
 };
 
 struct DraftPrior {
-    Prior prior;               ///< its note is the suggested justification; the dialog sets its name
-    std::vector<Section> more; ///< shown beside the prior's own figure
+    Prior prior;                 ///< its note is the suggested justification; the dialog sets its name
+    std::vector<Section> more{}; ///< shown beside the prior's own figure
 };
 
 /// Runs off the window's thread, so it must own what it reads. It may throw NoResult.
@@ -59,10 +59,10 @@ struct EffectScale {
     bool logarithmic = false;
     Units units;
     /// Such as "odds ratio", where that is not the endpoint's measure.
-    QString name;
+    QString name{};
     /// The prior's other keys, and the rows that edit them beside the normal mixture.
-    Prior base;
-    std::function<std::function<Prior()>(QFormLayout&)> baseRows;
+    Prior base{};
+    std::function<std::function<Prior()>(QFormLayout&)> baseRows{};
 };
 /// The normal mixture itself; then a sceptic centred on the aim's cut and an enthusiast, each by the chance of an
 /// effect as far as the other's centre.

@@ -9,6 +9,7 @@
 #include <QKeyEvent>
 #include <QRegularExpression>
 #include <QScopedValueRollback>
+#include <set>
 
 namespace midcourse {
 namespace {

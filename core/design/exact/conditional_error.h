@@ -9,8 +9,8 @@ namespace midcourse {
 struct ConditionalErrors {
     std::size_t look; ///< the last that was locked before the amendment
     Truth null;
-    std::optional<double> original; ///< absent where the type of endpoint cannot give it
-    std::optional<double> amended;
+    std::optional<double> original{}; ///< absent where the type of endpoint cannot give it
+    std::optional<double> amended{};
 };
 
 /// The latest locked look, of those analysed, whose design differs from today's.

@@ -9,9 +9,9 @@ inline constexpr int usualTrials = 50'000;
 
 struct SimulationOptions {
     int trials = usualTrials;
-    bool overriding = true;      ///< also find the success of trials that ignore futility
-    std::optional<double> level; ///< also judge the estimate, and credible intervals of this probability
-    int round = 0;               ///< any other gives fresh random numbers from the same seed
+    bool overriding = true;        ///< also find the success of trials that ignore futility
+    std::optional<double> level{}; ///< also judge the estimate, and credible intervals of this probability
+    int round = 0;                 ///< any other gives fresh random numbers from the same seed
 };
 
 /// Simulates a design patient by patient. Every world meets the same patients, and no figure depends on the number of

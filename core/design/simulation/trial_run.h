@@ -2,13 +2,15 @@
 
 #include "core/design/simulation/recruitment.h"
 
+#include <functional>
+
 namespace midcourse {
 
 /// How one simulated trial ended, if its committee followed the advice.
 struct TrialEnd {
-    std::optional<Guidance> guidance;
+    std::optional<Guidance> guidance{};
     std::size_t look = 0; ///< the leader's analysis at which, or before which, it ended
-    std::optional<std::size_t> enrolmentStop;
+    std::optional<std::size_t> enrolmentStop{};
     bool closed = false;         ///< it reached a final analysis
     std::uint64_t concluded = 0; ///< a bit for each conclusion drawn there
     bool successIfFutilityIgnored = false;
@@ -17,9 +19,9 @@ struct TrialEnd {
     double duration = 0;
     std::vector<double> lookTimes; ///< by the leader's analysis; NaN where it was not held
 
-    double truth = 0;            ///< of the leader's measure
-    std::optional<double> error; ///< of the plain estimate; for a ratio, of its log
-    bool covered = false;        ///< by the analysis prior's interval
+    double truth = 0;              ///< of the leader's measure
+    std::optional<double> error{}; ///< of the plain estimate; for a ratio, of its log
+    bool covered = false;          ///< by the analysis prior's interval
 
     bool success() const { return guidance == Guidance::StopEfficacy || guidance == Guidance::FinalMet; }
 };
@@ -31,9 +33,9 @@ public:
     explicit TrialRun(const TrialDesign& design);
 
     struct Wanted {
-        bool overriding = true;                   ///< go on past a stop for futility, to see what would have come
-        std::optional<double> level;              ///< judge the estimate, and the credible interval of this probability
-        std::function<void(double, Look)> onLook; ///< is given each look's time and data
+        bool overriding = true;      ///< go on past a stop for futility, to see what would have come
+        std::optional<double> level; ///< judge the estimate, and the credible interval of this probability
+        std::function<void(double, Look)> onLook{}; ///< is given each look's time and data
     };
     /// The seed and the number alone decide the trial's patients, whatever the world and the thresholds.
     const TrialEnd& run(const World& world, std::uint64_t seed, std::uint64_t number, const Wanted& wanted);

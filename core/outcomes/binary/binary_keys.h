@@ -6,8 +6,8 @@ namespace midcourse {
 
 struct RatePriors {
     using Owner = Prior;
-    std::vector<BetaMixture> arms; ///< independent, one for each arm
-    BetaMixture control;           ///< the second arm's, beside an `effect` on the log odds ratio
+    std::vector<BetaMixture> arms{}; ///< independent, one for each arm
+    BetaMixture control{};           ///< the second arm's, beside an `effect` on the log odds ratio
 
     static void keys(auto& self, auto& key) {
         key("arms", self.arms);

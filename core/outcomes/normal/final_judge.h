@@ -37,7 +37,7 @@ private:
             double own;
             double welch;
         };
-        std::array<std::optional<Entry>, intervals + 1> entries;
+        std::array<std::optional<Entry>, intervals + 1> entries{};
 
         const Entry& at(int index);
     };

@@ -24,7 +24,7 @@ struct NormalPlan {
 struct Means {
     using Owner = Data;
     PerArm<double> mean;
-    PerArm<double> sd;
+    PerArm<double> sd{};
 
     static void keys(auto& self, auto& key) {
         key("mean", self.mean);

@@ -24,10 +24,10 @@ class NormalPrediction {
 public:
     /// Without data, `planned` gives each source's variance. `effect` is a prior, empty if flat, or a fixed value.
     struct Start {
-        std::optional<StudentEstimate> estimate;
-        VarianceSources sources;
-        PerArm<double> planned;
-        NormalMixture effect;
+        std::optional<StudentEstimate> estimate{};
+        VarianceSources sources{};
+        PerArm<double> planned{};
+        NormalMixture effect{};
         unsigned seed;
     };
     NormalPrediction(Start start, VarianceSources end);

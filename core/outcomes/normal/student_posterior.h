@@ -12,7 +12,7 @@ struct StudentEstimate {
         double variance;
     };
     double value = 0;
-    std::vector<Source> sources;
+    std::vector<Source> sources{};
 
     double error() const;
     /// Welch and Satterthwaite's degrees of freedom, which are exact for one source.

@@ -45,11 +45,11 @@ private:
         Claim claim;
         int horizon;
         Prospects prospects;
-        double at = 0;                 ///< the log ratio at which the score is taken
-        double z = 0;                  ///< for a test, the score's critical value in standard errors
-        Score now;                     ///< at `at`
-        double correction = 0;         ///< from the normal approximation of a posterior to the exact one
-        std::map<int, double> probits; ///< of the chance, on a grid of true log ratios
+        double at = 0;                   ///< the log ratio at which the score is taken
+        double z = 0;                    ///< for a test, the score's critical value in standard errors
+        Score now{};                     ///< at `at`
+        double correction = 0;           ///< from the normal approximation of a posterior to the exact one
+        std::map<int, double> probits{}; ///< of the chance, on a grid of true log ratios
     };
     /// What has been worked out from the patients last asked about.
     struct Fit {
@@ -57,8 +57,8 @@ private:
         std::shared_ptr<const CoxLikelihood> likelihood;
         Score logRank;
         Normal estimate;
-        std::optional<RiskSummary> risk;
-        std::vector<Target> targets;
+        std::optional<RiskSummary> risk{};
+        std::vector<Target> targets{};
     };
 
     Fit& fitOf(const Data& data) const;

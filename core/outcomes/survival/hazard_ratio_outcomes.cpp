@@ -149,8 +149,9 @@ private:
         const int fewest = std::min(events_[0], events_[1]);
         if (fewest == 0 || !(score.information > 0))
             return meetsInFull(criterion, data());
-        const Normal judged = claim.byTest ? Normal{cut + score.slope / score.information, 1 / std::sqrt(score.information)}
-                                           : mixtureMoments(roughPosterior(*claim.prior));
+        const Normal judged = claim.byTest
+                                  ? Normal{cut + score.slope / score.information, 1 / std::sqrt(score.information)}
+                                  : mixtureMoments(roughPosterior(*claim.prior));
         Normal believed = judged;
         if (claim.byTest || belief.prior != claim.prior)
             believed = belief.prior ? mixtureMoments(roughPosterior(*belief.prior)) : Normal{fit().mean, 0};
@@ -158,7 +159,8 @@ private:
             believed.mean = std::log(belief.truth[0]);
         const auto beyond = [&](double gain, double doubt) {
             const double chance = normalPrediction(claim, cut, judged, believed, 1 / std::sqrt(gain));
-            const double gap = normalQuantile(shortOfCertain(chance)) - normalQuantile(shortOfCertain(criterion.threshold));
+            const double gap =
+                normalQuantile(shortOfCertain(chance)) - normalQuantile(shortOfCertain(criterion.threshold));
             return std::abs(gap) >= doubt ? std::optional(criterion.metBy(chance)) : std::nullopt;
         };
         const double pairs = 1.0 * events_[0] * events_[1] / square(events_.total());
@@ -168,7 +170,9 @@ private:
         constexpr int enoughEvents = 10;
         const Data now = data();
         const RiskSummary risk = summariseRisk(*now.patients);
-        const double gain = projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2).gain.information;
+        const double gain =
+            projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2)
+                .gain.information;
         const auto met = gain > 0 ? beyond(gain, fewest < enoughEvents ? 0.5 / std::sqrt(fewest) : 0) : std::nullopt;
         return met ? met : meetsInFull(criterion, now);
     }

@@ -20,7 +20,7 @@ std::vector<WeibullPosterior> weibullPosteriors(const Prior& prior, const std::v
 /// How to complete a trial many times over.
 struct Completion {
     std::vector<WeibullPosterior> source; ///< what the parameters are drawn from
-    std::optional<double> truth;          ///< the measure, if it is held fixed
+    std::optional<double> truth{};        ///< the measure, if it is held fixed
     Size size;
     double followUp = 1; ///< in units of the landmark
     const Prior* judge = nullptr;

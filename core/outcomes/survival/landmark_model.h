@@ -54,7 +54,7 @@ private:
         Size horizon;
         const Prior* judge;
         std::vector<std::vector<WeibullPosterior>> finals;
-        std::map<double, std::vector<Tails>> statements; ///< by cut
+        std::map<double, std::vector<Tails>> statements{}; ///< by cut
     };
 
     Run& runFor(const Data& data, const Belief& belief, const Size& horizon, const Prior* judge) const;

@@ -14,7 +14,7 @@ struct Prospects {
     double dropout = 0;
     /// The final analysis comes after so many more events, or when they can no longer be expected. Without them it
     /// comes after `time`.
-    std::optional<int> events;
+    std::optional<int> events{};
     double time = 0;
     double controlHazard = 1; ///< while the data have no event to tell it
     double hazardFactor = 1;  ///< multiplies the hazard, to allow for its error

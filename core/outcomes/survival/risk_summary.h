@@ -24,7 +24,7 @@ struct RiskSummary {
     double exposure = 0;
     /// The time of a patient under observation is the time since entry, so the shortest tell how entry is going.
     double sinceLastEntry = 0;
-    std::optional<double> recentPace; ///< absent where they show that it has stopped
+    std::optional<double> recentPace{}; ///< absent where they show that it has stopped
 };
 
 RiskSummary summariseRisk(const Patients& patients);

@@ -15,7 +15,7 @@ struct ScoreOutlook {
 
     Score gain;          ///< the expected change in the score and in its information
     double variance = 0; ///< of the score's change, the counts' part included
-    std::array<Count, 2> counts;
+    std::array<Count, 2> counts{};
     double events = 0; ///< expected
     double time = 0;   ///< until the final analysis
 

@@ -8,10 +8,10 @@ namespace midcourse {
 struct SurvivalPlan {
     using Owner = Endpoint;
     std::optional<CountedUnit> unit; ///< what a hazard ratio's plan counts; events if absent
-    std::optional<double> landmark;
+    std::optional<double> landmark{};
     /// For a landmark, the longest that a patient is followed; for a hazard ratio, the wait after the last has entered.
     std::optional<double> followUp;
-    std::optional<int> imputations;
+    std::optional<int> imputations{};
 
     static void keys(auto& self, auto& key) {
         key("unit", self.unit);
@@ -26,7 +26,7 @@ struct SurvivalPlan {
 struct WeibullPrior {
     double survival = 0.5; ///< the mean of survival at the landmark
     double events = 1;     ///< what that is worth
-    NormalMixture shape;   ///< one normal on the log of the shape, or empty for `usualShape`
+    NormalMixture shape{}; ///< one normal on the log of the shape, or empty for `usualShape`
 
     static constexpr Normal usualShape{0, 0.5};
     Normal logShape() const { return shape.empty() ? usualShape : shape.front().shape; }

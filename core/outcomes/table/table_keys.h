@@ -11,10 +11,10 @@ constexpr auto spellings(TableIndex) {
 
 struct TablePlan {
     using Owner = Endpoint;
-    std::vector<std::string> attributes; ///< what the rows, and the columns, say yes or no to
-    std::optional<TableIndex> index;     ///< what two arms differ in
+    std::vector<std::string> attributes{}; ///< what the rows, and the columns, say yes or no to
+    std::optional<TableIndex> index;       ///< what two arms differ in
     std::optional<int> rareCell;
-    std::vector<double> planningCells; ///< how common the design expects each cell to be
+    std::vector<double> planningCells{}; ///< how common the design expects each cell to be
 
     static void keys(auto& self, auto& key) {
         key("attributes", self.attributes);
@@ -35,7 +35,7 @@ struct Dirichlet {
 struct TablePrior {
     using Owner = Prior;
     std::optional<Dirichlet> cells;
-    std::optional<Dirichlet> controlCells; ///< the second arm's, where it differs from the first's
+    std::optional<Dirichlet> controlCells{}; ///< the second arm's, where it differs from the first's
 
     static void keys(auto& self, auto& key) {
         key("cells", self.cells);

@@ -5,6 +5,8 @@
 #include "core/report/import/accounting.h"
 #include "core/report/wording.h"
 
+#include <set>
+
 namespace midcourse {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"
 
+#include <set>
+
 namespace midcourse {
 namespace {
 

@@ -20,13 +20,13 @@ struct OpenFacts {
     };
 
     std::string title;
-    std::string date;
-    std::string comment;
-    std::vector<Cut> cuts;
-    std::optional<int> plannedPatients;
-    bool someArmsLeftOut = false;             ///< of the analysis, but not of the counts here
-    std::optional<Section> enrolmentForecast; ///< from the days of entry alone
-    std::optional<PooledEvents> events;       ///< only where the plan allows it
+    std::string date{};
+    std::string comment{};
+    std::vector<Cut> cuts{};
+    std::optional<int> plannedPatients{};
+    bool someArmsLeftOut = false;               ///< of the analysis, but not of the counts here
+    std::optional<Section> enrolmentForecast{}; ///< from the days of entry alone
+    std::optional<PooledEvents> events{};       ///< only where the plan allows it
     bool operator==(const OpenFacts&) const = default;
 };
 

@@ -8,8 +8,8 @@ namespace midcourse {
 
 struct Chapter {
     std::string title;
-    std::vector<Section> sections;
-    std::string comment; ///< the statistician's
+    std::vector<Section> sections{};
+    std::string comment{}; ///< the statistician's
 };
 
 /// A document for people, before it has a format.
@@ -19,9 +19,9 @@ struct Report {
     std::string subtitle;
     std::string mark; ///< on every page
     bool confidential = false;
-    std::optional<TrialVerdict> verdict;
+    std::optional<TrialVerdict> verdict{};
     bool summaryPage = false; ///< the first chapter has the first page to itself
-    std::vector<Chapter> chapters;
+    std::vector<Chapter> chapters{};
 };
 
 enum class ReportKind { Closed, Open, Design };
@@ -35,13 +35,13 @@ std::vector<ReportPart> partsOf(ReportKind kind);
 
 struct ReportOptions {
     ReportKind kind = ReportKind::Closed;
-    std::optional<std::size_t> look;
-    std::set<std::string> leftOut; ///< ids of parts
-    std::string version;
-    std::string fileName; ///< empty if the trial is not saved as it stands
-    std::string fileDigest;
-    std::vector<std::string> findings; ///< of the record's audit
-    std::vector<std::string> notes;    ///< of the same
+    std::optional<std::size_t> look{};
+    std::set<std::string> leftOut{}; ///< ids of parts
+    std::string version{};
+    std::string fileName{}; ///< empty if the trial is not saved as it stands
+    std::string fileDigest{};
+    std::vector<std::string> findings{}; ///< of the record's audit
+    std::vector<std::string> notes{};    ///< of the same
     LookView view = LookView::AsLocked;
 };
 
@@ -52,8 +52,8 @@ struct Slide {
     std::string question;
     std::string answer;
     Tone tone = Tone::Plain;
-    std::string headline;
-    Section section;
+    std::string headline{};
+    Section section{};
 };
 std::vector<Slide> slidesOf(const ShownLook& shown);
 

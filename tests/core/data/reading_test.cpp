@@ -112,6 +112,7 @@ TEST(MissingCodes, AreSuspectedOnlyFarFromTheRest) {
     for (int round = 0; round < 200; ++round) {
         std::vector<double> values;
         const auto centre = static_cast<double>(random() % 120) - 10;
+        values.reserve(60);
         for (int i = 0; i < 60; ++i)
             values.push_back(centre + static_cast<double>(random() % 15) - static_cast<double>(random() % 15));
         EXPECT_TRUE(suspectedCodes(values).empty()) << centre;
@@ -203,7 +204,7 @@ TEST(Arms, MappedToEachOthersNamesAreRefused) {
                                         {"Drug 10 mg", "Matching placebo"},
                                         {"X17", "Placebo"}}) {
         trial.endpoints[0].source->arm->values = {{placebo}, {drug}};
-        const std::string text = "id,arm,y\n1," + drug + ",yes\n2," + placebo + ",no\n";
+        const std::string text = ("id,arm,y\n1," + drug).append(",yes\n2," + placebo).append(",no\n");
         EXPECT_EQ(cutOf(answered(trial, text, {}, "Swap"), text).data.events, (PerArm<int>{1, 0})) << drug;
     }
 }
@@ -271,10 +272,11 @@ TEST(Workbook, GivesItsOwnNumbersWhateverTheDecimalMark) {
 TEST(Workbook, RefusesWhatItOnlySeemsToSay) {
     const Trial trial = yesNoTrial(R"(, "where": {"itt": "Y"})");
     const std::string sound = sheetRow({"1", "A", "yes", "Y"});
+    const auto failing = [](const std::string& error) {
+        return sheetRow({"2", "B", "no", R"(<c t="e"><v>)" + error + "</v></c>"});
+    };
     for (const std::string error : {"#REF!", "#N/A", "#WERT!"})
-        EXPECT_TRUE(mentions(
-            refusalOfCut(trial, bookOf(sound + sheetRow({"2", "B", "no", R"(<c t="e"><v>)" + error + "</v></c>"}))),
-            error));
+        EXPECT_TRUE(mentions(refusalOfCut(trial, bookOf(sound + failing(error))), error));
     for (const std::string cells : {"B2:C2", "A2:D3", "C1:C2"})
         EXPECT_TRUE(mentions(refusalOfCut(trial, bookOf(sound, R"(<mergeCell ref=")" + cells + R"("/>)")), "merged"))
             << cells;

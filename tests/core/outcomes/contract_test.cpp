@@ -54,10 +54,11 @@ Claim aimOf(const Endpoint& endpoint) {
     return claimOf(endpoint, endpoint.conclusions.front());
 }
 
-Size aLittleBeyond(Size size) {
-    for (std::size_t arm = 0; arm < size.size(); ++arm)
-        size[arm] += 4;
-    return size;
+Size aLittleBeyond(const Size& size) {
+    Size beyond;
+    for (const int count : size)
+        beyond.push_back(count + 4);
+    return beyond;
 }
 
 class Contract : public testing::TestWithParam<std::size_t> {
@@ -179,8 +180,9 @@ TEST_P(Contract, ItsWordsAndSectionsCompose) {
         const Study study(results);
         EXPECT_TRUE(compose(study, "posterior")->figure);
         for (const std::string& id : sectionIds(Topic::Overview))
-            if (const auto section = compose(study, id))
+            if (const auto section = compose(study, id)) {
                 EXPECT_NE(section->title, noResultTitle) << id << ": " << sectionText(*section);
+            }
     });
 }
 

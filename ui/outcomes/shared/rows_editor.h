@@ -18,7 +18,7 @@ public:
     };
     struct Row {
         std::string name;
-        std::vector<double> numbers;
+        std::vector<double> numbers{};
     };
 
     /// `noun` is what a row is, such as "Study".

@@ -10,8 +10,8 @@ struct Centres {
     std::vector<std::string> name;
     std::vector<int> n;
     std::vector<int> events;
-    std::optional<double> standard;      ///< the rate that centres are held against
-    std::optional<double> heterogeneity; ///< the scale of the half-normal prior on the spread of their logits
+    std::optional<double> standard{};      ///< the rate that centres are held against
+    std::optional<double> heterogeneity{}; ///< the scale of the half-normal prior on the spread of their logits
 
     static void keys(auto& self, auto& key) {
         key("name", self.name, required);

@@ -37,7 +37,7 @@ private:
     struct Panel {
         double centre;
         double width;
-        Values values;
+        Values values{};
     };
 
     Range scoresOf(Range estimates) const;

@@ -19,11 +19,11 @@ using RateMixtures = std::array<BetaMixture, 3>;
 
 /// One arm's counts so far, and where more come from.
 struct Future {
-    Counts now;
+    Counts now{};
     std::array<int, 3> more{};
     bool nested = false; ///< the first count divides its patients between the other two, as a table's rows do
-    RateMixtures rates;
-    std::optional<std::array<double, 3>> truth; ///< in place of `rates`
+    RateMixtures rates{};
+    std::optional<std::array<double, 3>> truth{}; ///< in place of `rates`
 };
 
 /// What is known of one claim's edge in the third count, for each value of all the other counts and sizes.
