@@ -77,6 +77,7 @@ Arrival forecastEvents(const PooledFollowUp& followUp, int target) {
     const double loss = followUp.lost / followUp.exposure;
     const double paceShape = followUp.enrolment ? shapeAfter(followUp.enrolment->patients) : 1;
     const double pace = followUp.enrolment ? paceShape / followUp.enrolment->days : 0;
+    const double entrants = followUp.entrants ? *followUp.entrants : infinity;
     return arrivalOf(followUp.cutOff, [&](double days) {
         double probability = 0;
         for (const auto [hazard, weight] : hazards) {
@@ -84,9 +85,19 @@ Arrival forecastEvents(const PooledFollowUp& followUp, int target) {
             const double left = -std::expm1(-leaving * days);
             // Events are binomial among those at risk, and negative binomial among those still to enter.
             const double risk = hazard / leaving * left;
-            const double later = pace * hazard / leaving * (days - left / leaving);
-            probability += weight * atLeast(std::max(target - followUp.events, 1), followUp.atRisk * risk + later,
-                                            followUp.atRisk * risk * (1 - risk) + later + later * later / paceShape);
+            const auto laterAt = [&, share = hazard / leaving](double rate) {
+                const double open = std::min(days, entrants / rate);
+                return rate * share *
+                       (open + (std::expm1(-leaving * days) - std::expm1(-leaving * (days - open))) / leaving);
+            };
+            // Once all have entered their number is fixed, and the pace matters less and less.
+            constexpr double nudge = 1e-4;
+            const double later = pace > 0 ? laterAt(pace) : 0;
+            const double byPace = pace > 0 ? (laterAt(pace * (1 + nudge)) - later) / nudge : 0;
+            const double byChance = later * (pace * days > entrants ? 1 - later / entrants : 1);
+            probability +=
+                weight * atLeast(std::max(target - followUp.events, 1), followUp.atRisk * risk + later,
+                                 followUp.atRisk * risk * (1 - risk) + byChance + byPace * byPace / paceShape);
         }
         return probability;
     });

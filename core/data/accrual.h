@@ -38,6 +38,7 @@ struct PooledFollowUp {
     int lost = 0;
     double exposure = 0;             ///< in days
     std::optional<Pace> enrolment{}; ///< absent if no more patients enter
+    std::optional<int> entrants{};   ///< the most that are still to enter
 };
 
 /// When event number `target`, which is still to come, occurs at constant hazards of an event and of loss. Throws

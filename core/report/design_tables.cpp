@@ -132,8 +132,10 @@ Section performanceSection(const DesignFigures& figures) {
     for (std::size_t i = 0; !safety && design.subject == 0 && i < conclusions.size(); ++i)
         addChance({"Reaches the end and concludes " + inQuotes(conclusions[i].name), words.toneOf(conclusions[i])},
                   [&](const Performance& at) { return at.final[i]; });
-    addRow("Expected " + std::string(words.unit()) + "s",
-           [](const Performance& at) { return averageText({at.expectedSize, at.expectedSizeError}); });
+    // Beside another endpoint's figures, the leader's events would be taken for that one's.
+    if (design.subject == 0 || !design.leader().model->traits().plansEvents)
+        addRow("Expected " + std::string(words.unit()) + "s",
+               [](const Performance& at) { return averageText({at.expectedSize, at.expectedSizeError}); });
     if (figures.performances.front().duration) {
         if (design.leader().model->traits().plansEvents)
             addRow("Expected patients", [](const Performance& at) { return averageText(*at.patients); });
@@ -149,6 +151,7 @@ Section performanceSection(const DesignFigures& figures) {
     else if (!conclusions.empty() && design.subject == 0)
         section.notes.push_back("Success is a stop for efficacy, or an end that concludes " +
                                 inQuotes(conclusions.front().name) +
+                                (design.stopsFor(Stop::Harm) ? " with no harm rule met" : "") +
                                 ". At the cut it is the type I error; beyond it, the power.");
     if (const std::string scope = scopeNote(design); !scope.empty())
         section.notes.push_back(scope);
@@ -218,9 +221,10 @@ std::string designSummary(const Study& study, bool inFull) {
     text += " · power " + designChance(atHoped, atHoped.success) + hoped;
     if (study.judge().design().parts.size() > 1)
         text += ", with " + designChance(atHoped, atHoped.harm()) + " stopped for harm";
-    return text + (lastBeforeAmendment(study.results())
-                       ? " · the error holds only if the amendment did not depend on the results"
-                       : "");
+    return text +
+           (lastBeforeAmendment(study.results())
+                ? " · after an amendment, the error holds in general only if the change did not depend on the results"
+                : "");
 }
 
 } // namespace midcourse

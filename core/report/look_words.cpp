@@ -95,8 +95,9 @@ std::string extraLookText(const EndpointResults& results) {
         return "The final analysis waits for the outcomes still pending. If they will never come, count this look as "
                "the final analysis.";
     const bool named = data.planned > 0 && static_cast<std::size_t>(*data.planned) <= stage.reached;
-    std::string text = (named ? usedUpText(results, *data.planned) + ": only" : "This is not a planned look, so only") +
-                       " harm rules apply; " + coming;
+    const bool watchesHarm = std::ranges::count(results.endpoint().rules, Stop::Harm, &Rule::stop) > 0;
+    std::string text = (named ? usedUpText(results, *data.planned) + ": " : "This is not a planned look, so ") +
+                       (watchesHarm ? "only harm rules apply; " : "no rule applies, as none is for harm; ") + coming;
     if (const std::string lost = lostLookText(results); !lost.empty())
         text += " " + lost;
     const bool mayEndEarly =

@@ -85,6 +85,22 @@ private:
     Range range_;
 };
 
+/// Empty unless error spending sets it.
+std::string finalThresholdText(const Study& study) {
+    const Protocol& protocol = study.results().protocol();
+    const auto& conclusions = study.endpoint().conclusions;
+    const auto spent =
+        std::ranges::find_if(conclusions, [&](const Conclusion& each) { return study.endpoint().spendsOn(each); });
+    if (spent == conclusions.end() || protocol.timetable.empty())
+        return "";
+    const auto criterion = ifDefined(
+        [&] { return protocol.conclusionAt(spent - conclusions.begin(), protocol.timetable.back(), Phrasing::Shown); });
+    return criterion
+               ? "As the looks have fallen, error spending leaves " + inQuotes(spent->name) + " a final threshold of " +
+                     Wording::threshold(criterion->quantity, criterion->threshold) + "."
+               : "";
+}
+
 } // namespace
 
 std::optional<Section> rulesSection(const Study& study) {
@@ -105,6 +121,8 @@ std::optional<Section> rulesSection(const Study& study) {
     if (study.results().advice().guidance == Guidance::BetweenLooks)
         section.notes = {
             "Each further use of a rule would raise the error rates, so between planned looks only harm rules apply."};
+    if (std::string last = finalThresholdText(study); !last.empty())
+        section.notes.push_back(std::move(last));
     return section;
 }
 
@@ -215,8 +233,9 @@ std::optional<Section> amendedErrorSection(const Study& study) {
     const std::string look = inQuotes(lookTitle(study.model().trial(), errors->look, false));
     Section section{
         .title = "The design was amended after " + look,
-        .sentences = {"The locked looks keep their thresholds, and the error that they spent stays spent. The type I "
-                      "error of the amended design holds only if the change did not depend on the results."}};
+        .sentences = {
+            "The locked looks keep their thresholds, and the error that they spent stays spent. In general, the type I "
+            "error of an amended design holds only if the change did not depend on the results."}};
     if (std::string lost = lostLookText(study.results()); !lost.empty())
         section.sentences.push_back(std::move(lost));
     if (!errors->original || !errors->amended)

@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QMessageBox>
 #include <QPlainTextEdit>
+#include <QSettings>
 
 namespace midcourse {
 namespace {
@@ -27,7 +28,8 @@ public:
                                   ? "The trial has no file yet. Save it afterwards, or this entry is lost."
                                   : "The trial is saved with this entry, which keeps your name and the time.",
                               Text::Small));
-        name_->setText(qt(userName()));
+        name_->setText(QSettings().value("name", qt(userName())).toString());
+        connect(this, &QDialog::accepted, this, [this] { QSettings().setValue("name", name_->text().trimmed()); });
         rows->addRow("Your name", name_);
         resize(1120, 540);
     }
@@ -188,6 +190,9 @@ void askForDecision(Document& document, QWidget* parent) {
                                 reason ? reason->text().trimmed().toStdString() : ""};
         if (!decision.date.empty() && !dayOf(decision.date))
             throw Unreadable("The date must be written as year-month-day, such as 2026-03-02.");
+        if (const std::string& held = document.trial().looks[look].date;
+            date->isModified() && !decision.date.empty() && decision.date < held)
+            throw Unreadable("The decision cannot come before the look’s date, " + dateText(held) + ".");
         if (before && decision.reason.empty())
             throw Unreadable("To change the decision or its minutes, say why.");
         return [=](Trial& trial, const Stamp& stamp) {

@@ -83,7 +83,10 @@ void addStanding(Form& form, QVBoxLayout& layout, const DataPlace& place) {
         standing->setEnabled(choices->titles.size() > 1);
         bar->setRange(0, total);
         bar->setValue(std::min(model->progress(data), total));
-        progress->setText(qt(sizeSoFar(*model, &data)));
+        const Endpoint* locked = stagesOf(*model)[place.look].asLocked;
+        const int then = locked && !locked->plan.empty() ? locked->plan.back().total() : total;
+        progress->setText(
+            qt(sizeSoFar(*model, &data) + (then != total ? " (of " + groupedText(then) + " when locked)" : "")));
     });
 }
 

@@ -32,6 +32,8 @@ ReportPages::ReportPages(Report report, const PaperOptions& paper)
       pages_(1) {
     style_.font.setPixelSize(11);
     style_.font.setHintingPreference(QFont::PreferNoHinting);
+    // A digest that is copied from the page must not hold a ligature.
+    style_.font.setStyleStrategy(QFont::PreferNoShaping);
     place(lines(report_->kind, 1.1, Tone::Favourable, true));
     place(lines(report_->title.empty() ? "Untitled trial" : report_->title, 1.9, Tone::Plain, true), 2);
     place(lines(report_->subtitle, 1.05, Tone::Muted), 2);

@@ -182,10 +182,13 @@ Section eventForecast(std::span<const Day> events, Day start, const PooledFollow
         if (const int count = milestones[i].count; count > followUp.events)
             rows.insert(rows.begin() + static_cast<int>(i) + 1,
                         milestoneRow("   if no more patients enter", count, forecastEvents(closed, count), false));
+    const std::string limit =
+        followUp.entrants ? ", for the " + groupedText(*followUp.entrants) + " more that the plan allows" : "";
     section.notes = {"If the risk of an event stays constant, all arms together, with " +
                      countText(followUp.atRisk, "patient") + " still followed and " +
-                     (followUp.enrolment ? "enrolment at its recent pace: " + paceText(*followUp.enrolment) + "."
-                                         : "no more to enter.")};
+                     (followUp.enrolment
+                          ? "enrolment at its recent pace: " + paceText(*followUp.enrolment) + limit + "."
+                          : "no more to enter.")};
     return section;
 }
 

@@ -153,7 +153,10 @@ Section eventsAhead(const Study& study, const std::vector<Day>& entries, const s
                           "the table in the window asks about that."}};
     PooledFollowUp followUp{endOfFollowUp(data), count.events.total(), count.pending.total(), count.lost.total(),
                             std::accumulate(times.begin(), times.end(), 0.0) * daysIn(data.imported->timeUnit)};
-    if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); }); pace && pace->patients > 0)
+    if (const auto& timing = study.model().trial().timing; timing && timing->patients)
+        followUp.entrants = std::max(*timing->patients - static_cast<int>(times.size()), 0);
+    if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); });
+        pace && pace->patients > 0 && followUp.entrants != 0)
         followUp.enrolment = pace;
     return eventForecast(eventDays(data), entries.front(), followUp, milestones);
 }

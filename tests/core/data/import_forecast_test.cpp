@@ -58,20 +58,24 @@ TEST(Forecast, OfEnrolmentFollowsTheRecentPace) {
 
 TEST(Forecast, OfEventsAgreesWithSimulatedPatients) {
     std::mt19937 random(4);
-    for (const auto& pace : {std::optional<Pace>(), std::optional(Pace{12, 60})}) {
-        const PooledFollowUp followUp{1000, 15, 70, 3, 9000, pace};
+    for (const PooledFollowUp& followUp : {PooledFollowUp{1000, 15, 70, 3, 9000},
+                                           {1000, 15, 70, 3, 9000, Pace{12, 60}},
+                                           {1000, 15, 30, 3, 9000, Pace{12, 60}, 40}}) {
+        const auto& pace = followUp.enrolment;
         expectQuantiles(forecastEvents(followUp, 45), [&] {
             const double hazard = jeffreysRate(random, 15, 9000);
             const double entering = pace ? jeffreysRate(random, 12, 60) : 0;
             const double loss = 3.0 / 9000;
             double day = 1000;
-            for (int atRisk = 70, events = 15; events < 45 && std::isfinite(day);) {
+            for (int atRisk = followUp.atRisk, events = 15, places = followUp.entrants.value_or(1'000);
+                 events < 45 && std::isfinite(day);) {
                 const std::array waits{waitAtRate(random, atRisk * hazard), waitAtRate(random, atRisk * loss),
-                                       waitAtRate(random, entering)};
+                                       waitAtRate(random, places > 0 ? entering : 0)};
                 const auto first = std::ranges::min_element(waits) - waits.begin();
                 day += waits[first];
                 events += first == 0 ? 1 : 0;
                 atRisk += first == 2 ? 1 : -1;
+                places -= first == 2 ? 1 : 0;
             }
             return day;
         });

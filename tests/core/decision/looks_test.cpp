@@ -155,6 +155,9 @@ TEST(Amendments, TheConditionalErrorsAreThoseOfTheNormalIncrement) {
     EXPECT_NEAR(*errors->amended, expected(160), 1e-6);
     EXPECT_TRUE(mentions(compose(Study(results), "amended-error")->sentences.front(),
                          "only if the change did not depend on the results"));
+    EXPECT_TRUE(mentions(compose(Study(results), "rules")->notes.back(),
+                         "a final threshold of " +
+                             Wording::threshold(Quantity::Posterior, results.protocol().claims[0].level)));
     trial.looks.push_back(spendingOnAnEstimate("[50, 100]", {estimated(190, 0.1)}).looks.front());
     EXPECT_NEAR(*conditionalErrors(EndpointResults(trial, 0, {}))->amended, expected(190), 1e-6);
 }
