@@ -32,7 +32,9 @@ int operating(Invocation& call) {
     const TrialDesign design = whole ? TrialDesign::whole(trial, looksOf(call))
                                      : TrialDesign::alone(trial, call.endpoint(trial), looksOf(call));
     std::vector<World> worlds;
-    for (const Belief& belief : beliefsOf(call, design.model()))
+    const std::vector<Belief> beliefs = beliefsOf(call, design.model());
+    worlds.reserve(beliefs.size());
+    for (const Belief& belief : beliefs)
         worlds.push_back(worldAt(design, belief));
     if (worlds.empty())
         worlds = worldsOf(design);

@@ -71,12 +71,14 @@ Size sizeBetween(const Size& from, const Size& to, int total) {
     return size;
 }
 
-Timetable withHarmChecks(const Endpoint& endpoint, const Timetable& looks, int alreadySeen) {
+Timetable withHarmChecks(const Endpoint& endpoint, Timetable looks, int alreadySeen) {
     std::set<int> totals;
     for (const Rule& rule : endpoint.rules)
         for (int total = rule.every.value_or(0); rule.every && total < looks.back().size.total(); total += *rule.every)
             if (total > alreadySeen)
                 totals.insert(total);
+    if (totals.empty())
+        return looks;
     Timetable timetable;
     Analysis before;
     for (const Analysis& look : looks) {
@@ -123,7 +125,9 @@ std::vector<Size> plannedSizes(const Model& model) {
 
 Timetable plannedTimetable(const Model& model) {
     Timetable timetable;
-    for (const Size& size : plannedSizes(model))
+    const std::vector<Size> sizes = plannedSizes(model);
+    timetable.reserve(sizes.size());
+    for (const Size& size : sizes)
         timetable.push_back({.size = size, .planned = timetable.size() + 1, .reached = timetable.size() + 1});
     if (!timetable.empty())
         timetable.back().final = true;
@@ -148,7 +152,7 @@ Timetable designTimetable(const Model& model, Looks looks) {
     if (model.traits().plansEvents && model.needsSimulation())
         return timetable;
     const bool begun = everyLook && !stages.empty() && stages.back().data;
-    return withHarmChecks(endpoint, timetable, begun ? model.evaluated(*stages.back().data).total() : 0);
+    return withHarmChecks(endpoint, std::move(timetable), begun ? model.evaluated(*stages.back().data).total() : 0);
 }
 
 bool spendsError(const Endpoint& endpoint) {

@@ -83,16 +83,21 @@ Simulator& Judge::simulator() {
 }
 
 std::vector<Performance> Judge::summed(std::span<const World> worlds) {
-    std::vector<World> untied;
-    std::ranges::remove_copy_if(worlds, std::back_inserter(untied), tied);
-    std::vector<Performance> independent =
-        untied.empty() ? std::vector<Performance>() : operateIndependent(design_, boundaries(), untied);
+    if (std::ranges::none_of(worlds, tied)) {
+        std::vector<Performance> all = operateIndependent(design_, boundaries(), worlds);
+        for (Performance& performance : all)
+            gatherAtPlannedLooks(design_.leader(), performance);
+        return all;
+    }
     std::vector<Performance> all;
-    auto next = independent.begin();
+    all.reserve(worlds.size());
     for (const World& world : worlds) {
+        if (!tied(world)) {
+            all.push_back(summed({&world, 1}).front());
+            continue;
+        }
         checkBoth(design_, world);
-        all.push_back(tied(world) ? operateJointly(design_, boundaries(), world, chanceOfBoth(world, 0))
-                                  : std::move(*next++));
+        all.push_back(operateJointly(design_, boundaries(), world, chanceOfBoth(world, 0)));
         gatherAtPlannedLooks(design_.leader(), all.back());
     }
     return all;
@@ -102,6 +107,8 @@ std::vector<Performance> Judge::operator()(std::span<const World> worlds, const 
     const auto isSummed = [&](const World& world) { return !options.force && sums(world); };
     const bool timed =
         options.withTimes && hasCalendar(*design_.trial) && !design_.leader().model->traits().plansEvents;
+    if (!timed && !worlds.empty() && std::ranges::all_of(worlds, isSummed))
+        return summed(worlds);
     std::vector<World> toSum;
     std::vector<World> toSimulate;
     for (const World& world : worlds) {

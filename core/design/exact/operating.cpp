@@ -18,8 +18,12 @@ public:
 
     void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) override {
         const int spared = protocol_.timetable.back().size.total() - protocol_.enrolled(look).total();
+        const auto kind = static_cast<std::size_t>(reason);
+        if (!totals_.empty() && totals_.front().stops[kind].empty())
+            for (Performance& total : totals_)
+                total.stops[kind].resize(protocol_.interims());
         count(running, region, [&](Performance& total, double mass) {
-            total.addStop(reason, look, protocol_.interims(), mass);
+            total.stops[kind][look] += mass;
             total.expectedSize -= mass * spared;
             total.success += reason == Stop::Efficacy ? mass : 0;
         });
@@ -110,22 +114,28 @@ std::vector<Performance> operate(const Protocol& protocol, const Boundaries& bou
         futility == Futility::Both && std::ranges::count(protocol.rules, Stop::Futility, &Rule::stop) > 0;
     const std::size_t batch = protocol.model->beliefsPerCohort(boundaries.final.size);
     const std::size_t batches = (beliefs.size() + batch - 1) / batch;
-    std::vector<Performance> all(beliefs.size());
-    std::atomic<std::size_t> done = 0;
-    parallelFor(batches, [&](std::size_t index) {
-        const std::size_t first = index * batch;
-        const std::size_t count = std::min(batch, beliefs.size() - first);
-        const auto running = protocol.model->cohort({beliefs.begin() + first, beliefs.begin() + first + count});
+    const auto judged = [&](std::vector<Belief> some) {
+        const std::size_t count = some.size();
+        const auto running = protocol.model->cohort(std::move(some));
         const auto unstopped = twice ? running->clone() : nullptr;
-        std::ranges::move(performanceOf(protocol, boundaries, *running, count, futility == Futility::Ignored),
-                          all.begin() + first);
+        std::vector<Performance> own =
+            performanceOf(protocol, boundaries, *running, count, futility == Futility::Ignored);
         if (twice) {
             const auto ignoring = performanceOf(protocol, boundaries, *unstopped, count, true);
             for (std::size_t i = 0; i < count; ++i)
-                all[first + i].successIfFutilityIgnored = ignoring[i].success;
+                own[i].successIfFutilityIgnored = ignoring[i].success;
         }
-        if (batches > 1)
-            reportProgress(static_cast<double>(++done) / batches);
+        return own;
+    };
+    if (batches == 1)
+        return judged(beliefs);
+    std::vector<Performance> all(beliefs.size());
+    std::atomic<std::size_t> done = 0;
+    parallelFor(batches, [&](std::size_t index) {
+        const auto first = beliefs.begin() + index * batch;
+        std::ranges::move(judged({first, first + std::min(batch, beliefs.size() - index * batch)}),
+                          all.begin() + index * batch);
+        reportProgress(static_cast<double>(++done) / batches);
     });
     return all;
 }

@@ -167,6 +167,7 @@ private:
 
 std::vector<Belief> beliefsOf(std::span<const World> worlds, std::size_t part) {
     std::vector<Belief> beliefs;
+    beliefs.reserve(worlds.size());
     for (const World& world : worlds)
         beliefs.push_back(world.beliefs[part]);
     return beliefs;
