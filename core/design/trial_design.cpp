@@ -53,7 +53,8 @@ TrialDesign TrialDesign::whole(const Trial& trial, Looks looks) {
 }
 
 TrialDesign TrialDesign::alone(const Trial& trial, std::size_t endpoint, Looks looks) {
-    TrialDesign design{&trial, {partFor(trial, endpoint, looks)}};
+    TrialDesign design{&trial};
+    design.parts.push_back(partFor(trial, endpoint, looks));
     const Endpoint& own = trial.endpoints[endpoint];
     const bool outOfStep =
         own.plan.empty() && hasCalendar(trial) &&
@@ -89,8 +90,9 @@ World worldOf(const TrialDesign& design, const TrialScenario& scenario) {
 }
 
 World worldAt(const TrialDesign& design, const Belief& belief) {
-    const std::vector<TrialScenario> scenarios =
-        design.parts.size() > 1 ? scenariosOf(*design.trial) : std::vector<TrialScenario>();
+    if (design.parts.size() == 1)
+        return worldAround(design, belief, nullptr);
+    const std::vector<TrialScenario> scenarios = scenariosOf(*design.trial);
     return worldAround(design, belief, scenarios.empty() ? nullptr : &scenarios.front());
 }
 

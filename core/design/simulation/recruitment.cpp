@@ -57,10 +57,6 @@ std::vector<Size> waypoints(const TrialDesign& design, const SimulatedOutcomes& 
 
 } // namespace
 
-bool hasCalendar(const Trial& trial) {
-    return trial.timing && !trial.timing->accrual.empty();
-}
-
 std::vector<double> calendarDelays(const TrialDesign& design) {
     const Protocol& leader = design.leader();
     const int patients = leader.timetable.back().size.total();

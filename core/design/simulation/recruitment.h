@@ -29,7 +29,9 @@ private:
 };
 
 /// Whether the trial says how fast its patients come.
-bool hasCalendar(const Trial& trial);
+inline bool hasCalendar(const Trial& trial) {
+    return trial.timing && !trial.timing->accrual.empty();
+}
 /// The time until each part's outcome is known, in a trial with a calendar.
 std::vector<double> calendarDelays(const TrialDesign& design);
 
