@@ -70,6 +70,23 @@ TEST_P(EveryFamily, ASimulatedTrialGetsTheAdviceThatItsDataWouldGetInUse) {
     }
 }
 
+// Only a prediction that is close to its threshold may fall on the other side of it.
+TEST_P(EveryFamily, ASimulatedPredictionNearlyAlwaysGivesTheRealAdvice) {
+    const RandomDesign random(family(), 2, true);
+    const TrialDesign design = TrialDesign::whole(random.trial);
+    Simulator simulator(design);
+    const int trials = design.model().truthIsWhole() ? 30 : 4;
+    int differing = 0;
+    for (int number = 0; number < trials; ++number) {
+        const auto [looks, times, guidance] =
+            simulator.trial(worldAt(design, {nullptr, random.truths.front()}), number);
+        std::vector<std::optional<Guidance>> expected(looks.size(), Guidance::Continue);
+        expected.back() = guidance;
+        differing += adviceOn(random.trial, looks) == expected ? 0 : 1;
+    }
+    EXPECT_LE(differing, design.model().needsSimulation() ? 1 + trials / 15 : 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Simulator, EveryFamily, testing::Range<std::size_t>(0, everyFamily().size()));
 
 double binomial(int n, double rate, int events) {
