@@ -20,7 +20,7 @@ double jeffreysRate(std::mt19937& random, int count, double exposure) {
     return sum / exposure;
 }
 
-void expectQuantiles(const Arrival& arrival, const std::function<double()>& draw) {
+void expectQuantiles(const Arrival& arrival, const std::function<double()>& draw, double slack = 0) {
     constexpr int draws = 8000;
     std::array<double, 3> shares{};
     for (int i = 0; i < draws; ++i) {
@@ -28,9 +28,9 @@ void expectQuantiles(const Arrival& arrival, const std::function<double()>& draw
         for (std::size_t k = 0; k < shares.size(); ++k)
             shares[k] += day <= std::array{arrival.early, arrival.median, arrival.late}[k] ? 1.0 / draws : 0;
     }
-    EXPECT_NEAR(shares[0], 0.05, 0.01);
-    EXPECT_NEAR(shares[1], 0.5, 0.02);
-    EXPECT_NEAR(shares[2], 0.95, 0.01);
+    EXPECT_NEAR(shares[0], 0.05, 0.01 + slack);
+    EXPECT_NEAR(shares[1], 0.5, 0.02 + slack);
+    EXPECT_NEAR(shares[2], 0.95, 0.01 + slack);
 }
 
 TEST(Forecast, OfTheNextPatientHasAClosedForm) {
@@ -62,23 +62,26 @@ TEST(Forecast, OfEventsAgreesWithSimulatedPatients) {
                                            {1000, 15, 70, 3, 9000, Pace{12, 60}},
                                            {1000, 15, 30, 3, 9000, Pace{12, 60}, 40}}) {
         const auto& pace = followUp.enrolment;
-        expectQuantiles(forecastEvents(followUp, 45), [&] {
-            const double hazard = jeffreysRate(random, 15, 9000);
-            const double entering = pace ? jeffreysRate(random, 12, 60) : 0;
-            const double loss = 3.0 / 9000;
-            double day = 1000;
-            for (int atRisk = followUp.atRisk, events = 15, places = followUp.entrants.value_or(1'000);
-                 events < 45 && std::isfinite(day);) {
-                const std::array waits{waitAtRate(random, atRisk * hazard), waitAtRate(random, atRisk * loss),
-                                       waitAtRate(random, places > 0 ? entering : 0)};
-                const auto first = std::ranges::min_element(waits) - waits.begin();
-                day += waits[first];
-                events += first == 0 ? 1 : 0;
-                atRisk += first == 2 ? 1 : -1;
-                places -= first == 2 ? 1 : 0;
-            }
-            return day;
-        });
+        expectQuantiles(
+            forecastEvents(followUp, 45),
+            [&] {
+                const double hazard = jeffreysRate(random, 15, 9000);
+                const double entering = pace ? jeffreysRate(random, 12, 60) : 0;
+                const double loss = 3.0 / 9000;
+                double day = 1000;
+                for (int atRisk = followUp.atRisk, events = 15, places = followUp.entrants.value_or(1'000);
+                     events < 45 && std::isfinite(day);) {
+                    const std::array waits{waitAtRate(random, atRisk * hazard), waitAtRate(random, atRisk * loss),
+                                           waitAtRate(random, places > 0 ? entering : 0)};
+                    const auto first = std::ranges::min_element(waits) - waits.begin();
+                    day += waits[first];
+                    events += first == 0 ? 1 : 0;
+                    atRisk += first == 2 ? 1 : -1;
+                    places -= first == 2 ? 1 : 0;
+                }
+                return day;
+            },
+            followUp.entrants ? 0.01 : 0); // The end of enrolment is taken as sharp.
     }
     EXPECT_EQ(forecastEvents({0, 10, 5, 0, 900}, 16).early, infinity);
     EXPECT_THROW(forecastEvents({0, 0, 5, 0, 900}, 3), NoResult);
