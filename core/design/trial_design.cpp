@@ -1,5 +1,6 @@
 #include "core/design/trial_design.h"
 
+#include "core/design/exact/boundaries.h"
 #include "core/design/scenarios.h"
 #include "core/design/simulation/recruitment.h"
 #include "core/model/family.h"
@@ -17,6 +18,7 @@ TrialDesign::Part partFor(const Trial& trial, std::size_t endpoint, Looks looks)
 void requirePlan(const TrialDesign& design) {
     if (design.leader().timetable.empty())
         throw Refusal("plan", "", "is needed: boundaries and operating characteristics follow the planned looks");
+    requireSomebody(design.leader().timetable);
 }
 
 /// The truth of a part other than the subject. One that only keeps time may stand at its cut.

@@ -19,9 +19,15 @@ Closing closingAt(const Protocol& protocol, const Analysis& analysis) {
 
 } // namespace
 
+void requireSomebody(const Timetable& timetable) {
+    if (timetable.back().size.total() == 0)
+        throw NoResult("As its looks have fallen, the trial ends with nobody evaluated.");
+}
+
 Boundaries::Boundaries(const Protocol& protocol) {
     if (protocol.timetable.empty())
         throw Refusal("plan", "", "is needed: boundaries and operating characteristics follow the planned looks");
+    requireSomebody(protocol.timetable);
     const std::size_t interims = protocol.interims();
     Analysis end = protocol.timetable.back();
     final = closingAt(protocol, end);

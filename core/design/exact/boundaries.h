@@ -38,4 +38,7 @@ public:
 void follow(const Protocol& protocol, const Boundaries& boundaries, Cohort& running, bool ignoreFutility,
             Endings& endings, std::size_t from = 0);
 
+/// Throws NoResult if the final analysis has a size of 0.
+void requireSomebody(const Timetable& timetable);
+
 } // namespace midcourse

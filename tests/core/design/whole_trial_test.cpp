@@ -113,6 +113,15 @@ TEST(WholeTrial, AMissingTruthOrPaceIsAskedFor) {
                  "most patients"));
 }
 
+TEST(WholeTrial, OneThatEndsWithNobodyHasNoFigures) {
+    const Trial trial =
+        trialWith(1, oneRate + R"("plan": [10, 20], "conclusions": {"name": "Aim", "above": 0.2, "guarantee": 0.9})",
+                  {R"("n": 0, "events": 0, "lost": 20)"});
+    EXPECT_THROW(TrialDesign::whole(trial, Looks::AsTheyFell), NoResult);
+    const auto model = makeModel(trial, trial.endpoints[0]);
+    EXPECT_THROW(Boundaries(Protocol(*model, designTimetable(*model, Looks::AsTheyFell))), NoResult);
+}
+
 // rpact 4: getPowerSurvival gives a power of 0.894, 30.7 months and 495 patients.
 TEST(Calendar, ASurvivalTrialAgreesWithRpact) {
     const Performance found = firstScenario(survivalTrial(steadyEntry), {{4'000}});
