@@ -111,6 +111,7 @@ std::string unsureText(const ImportRecord& record) {
 
 std::string byArmText(const Trial& trial, const PerArm<int>& counts) {
     std::vector<std::string> parts;
+    parts.reserve(trial.arms.size());
     for (std::size_t arm = 0; arm < trial.arms.size(); ++arm)
         parts.push_back(groupedText(counts[arm]) + inArm(trial, arm));
     return trial.arms.size() > 1 ? " (" + listText(parts, ", ") + ")" : "";

@@ -17,6 +17,7 @@ std::string anyOf(const Codes& codes) {
 
 void addFilters(const std::string& whose, const Source& source, std::vector<std::string>& sentences) {
     std::vector<std::string> filters;
+    filters.reserve(source.where.size());
     for (const auto& [column, values] : source.where)
         // The trial keeps these sentences, and no identifiers.
         filters.push_back(textKey(column) == textKey(source.id)
