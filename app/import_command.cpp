@@ -3,11 +3,14 @@
 #include "core/data/kept_rows.h"
 #include "core/data/log_looks.h"
 #include "core/data/whole_mapping.h"
+#include "core/files/conduct_json.h"
 #include "core/files/disk.h"
 #include "core/files/json_keys.h"
+#include "core/report/conduct/conduct_study.h"
 #include "core/report/import/cut_changes.h"
 #include "core/report/import/cut_csv.h"
 #include "core/report/import/review.h"
+#include "core/report/meeting/shown_look.h"
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"
 
@@ -124,6 +127,8 @@ std::string proposalText(const ImportProposal& proposal, bool saved) {
         names.push_back(inQuotes(proposal.trial->endpoints[read.endpoint].name));
     for (const std::string& caution : cautionsOf(proposal))
         text += "Caution: " + printable(caution) + "\n";
+    if (proposal.readConduct && (proposal.trial->adverseEvents || names.empty()))
+        names.emplace_back(proposal.trial->adverseEvents ? "the adverse events" : "the patients");
     return text +
            printable((saved ? "Added " : "Would add ") + listText(names) + " to " +
                      lookTitle(*proposal.trial, proposal.look) + (saved ? "." : ". Nothing was saved.")) +
@@ -143,7 +148,9 @@ void writeCsv(const Invocation& call, const char* option, const std::string& csv
 
 int proposeMapping(Invocation& call) {
     const Trial trial = withSuggestedMapping(Tables(call.argumentsFrom(1)), call.loadTrial());
-    Json json{{"subjects", toJson(trial.subjects)}, {"endpoints", Json::array()}};
+    Json json{{"subjects", toJson(trial.subjects)},
+              {"adverse_events", toJson(trial.adverseEvents)},
+              {"endpoints", Json::array()}};
     for (const Endpoint& endpoint : trial.endpoints)
         json["endpoints"].push_back({{"name", endpoint.name}, {"source", toJson(endpoint.source)}});
     call.print([&] { return json; }, [&] { return jsonText(json); });
@@ -187,6 +194,28 @@ int formLooks(Invocation& call) {
     return 0;
 }
 
+int printConduct(Invocation& call) {
+    const Trial today = call.loadTrial();
+    const auto locked =
+        lockedTrialToShow(today, call.look(today), call.has("revised") ? LookView::Revised : LookView::AsLocked);
+    const Trial& trial = locked ? *locked : today;
+    const auto conduct = conductAt(trial, call.look(today));
+    if (!conduct)
+        throw Refusal("the trial", "",
+                      "has no table of patients up to that look: import one, with subjects and adverse_events mapped");
+    call.print([&] { return conductJson(*conduct); },
+               [&] {
+                   const ConductStudy study(trial, call.look(today));
+                   std::string text;
+                   for (std::size_t topic = 0; topic < conductTitles.size(); ++topic)
+                       for (const Section& section : study.sections(static_cast<ConductTopic>(topic)))
+                           if (section.table || !section.sentences.empty())
+                               text += sectionText(section) + "\n";
+                   return text;
+               });
+    return 0;
+}
+
 int writePatients(Invocation& call) {
     const Trial trial = call.loadTrial();
     if (trial.looks.empty())
@@ -215,6 +244,11 @@ std::vector<Command> importCommands() {
               endpointOption(),
               reasonOption()},
              importTables},
+            {"conduct",
+             "Adverse events, enrolment, baseline and disposition, by arm",
+             {"FILE"},
+             {lookOption(), {"revised", "A locked look with later corrections, in place of as it was locked."}},
+             printConduct},
             {"log",
              "Add the looks that the trial's patient log has reached",
              {"FILE"},

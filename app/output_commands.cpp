@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "core/files/arm_letters.h"
 #include "core/files/disk.h"
 #include "core/files/self_check.h"
 #include "core/report/arms/arm_sections.h"
@@ -7,6 +8,10 @@
 #include "core/report/plan/protocol_text.h"
 #include "ui/figures/figure_export.h"
 #include "ui/reports/report_files.h"
+
+#include "core/report/conduct/conduct_study.h"
+#include "ui/reports/report_markup.h"
+#include "ui/reports/slide_pages.h"
 
 #include <QFileInfo>
 
@@ -26,7 +31,11 @@ public:
 
     std::optional<Section> section(const std::string& id) const {
         auto together = study_->byArm() ? composeArms(results_, endpoint_, id) : std::nullopt;
-        return together ? together : compose(*study_, id);
+        if (auto own = together ? together : compose(*study_, id))
+            return own;
+        const std::vector<Section> conduct = conductFigures();
+        const auto found = std::ranges::find(conduct, id, &Section::id);
+        return found == conduct.end() ? std::nullopt : std::optional(*found);
     }
     std::vector<Section> all() const {
         std::vector<Section> figures;
@@ -36,6 +45,7 @@ public:
         for (const std::string& id : ids)
             if (auto found = section(id); found && found->figure)
                 figures.push_back(std::move(*found));
+        std::ranges::move(conductFigures(), std::back_inserter(figures));
         return figures;
     }
     std::string names() const {
@@ -45,6 +55,15 @@ public:
     }
 
 private:
+    std::vector<Section> conductFigures() const {
+        const ConductStudy study(*results_.trial, results_.look);
+        std::vector<Section> figures;
+        for (const ConductTopic topic : {ConductTopic::Enrolment, ConductTopic::Disposition})
+            std::ranges::copy_if(study.sections(topic), std::back_inserter(figures),
+                                 [](const Section& each) { return each.figure.has_value(); });
+        return figures;
+    }
+
     TrialResults results_;
     std::size_t endpoint_;
     std::optional<Study> study_;
@@ -81,29 +100,50 @@ int figure(Invocation& call) {
     return printWritten(call, {path});
 }
 
+/// The slides count as the closed report.
 ReportKind reportKindOf(const Invocation& call) {
-    if (call.has("open"))
-        return ReportKind::Open;
-    return call.has("design") ? ReportKind::Design : ReportKind::Closed;
+    const std::array<std::pair<const char*, ReportKind>, 5> kinds{{{"open", ReportKind::Open},
+                                                                   {"design", ReportKind::Design},
+                                                                   {"sponsor", ReportKind::Letter},
+                                                                   {"key", ReportKind::Key},
+                                                                   {"slides", ReportKind::Closed}}};
+    std::optional<std::pair<std::string, ReportKind>> chosen;
+    for (const auto& [option, kind] : kinds) {
+        if (!call.has(option))
+            continue;
+        if (chosen || (call.has("coded") && kind != ReportKind::Closed && kind != ReportKind::Key))
+            throw Refusal(std::string("--") + option, "",
+                          "cannot be given with --" + (chosen ? chosen->first : "coded"));
+        chosen = {option, kind};
+    }
+    return chosen ? chosen->second : ReportKind::Closed;
 }
 
 int report(Invocation& call) {
     const Trial trial = call.loadTrial();
     const QString path = call.text("o");
-    if (call.has("open") && call.has("design"))
-        throw Refusal("--design", "", "cannot be given with --open");
+    const ReportKind kind = reportKindOf(call);
     const Audit& audit = call.audit(trial);
-    ReportOptions options{reportKindOf(call),
-                          call.look(trial),
-                          {},
-                          QCoreApplication::applicationVersion().toStdString(),
-                          QFileInfo(call.argument(0)).fileName().toStdString(),
-                          call.trialDigest(),
-                          audit.findings,
-                          audit.notes,
-                          call.has("revised") ? LookView::Revised : LookView::AsLocked};
+    ReportOptions options{.kind = kind,
+                          .look = call.look(trial),
+                          .version = QCoreApplication::applicationVersion().toStdString(),
+                          .fileName = QFileInfo(call.argument(0)).fileName().toStdString(),
+                          .fileDigest = call.trialDigest(),
+                          .findings = audit.findings,
+                          .notes = audit.notes,
+                          .view = call.has("revised") ? LookView::Revised : LookView::AsLocked,
+                          .author = call.stamp().by,
+                          .date = call.stamp().date(),
+                          .letters = call.has("coded") || call.has("key") ? armLetters(trial) : ArmOrder()};
+    if (call.has("slides")) {
+        if (QFileInfo(path).suffix().toLower() != "pdf")
+            throw Refusal("the output file", path.toStdString(), "must end in .pdf, for slides");
+        writeFile(path,
+                  SlidePages(slidesOf(trial, options.look, options.view, options.letters), call.has("grey")).pdf());
+        return printWritten(call, {path});
+    }
     std::vector<std::string> known;
-    std::ranges::transform(partsOf(options.kind), std::back_inserter(known), &ReportPart::id);
+    std::ranges::transform(partsOf(kind, call.has("coded")), std::back_inserter(known), &ReportPart::id);
     for (const QString& part : call.all("without")) {
         if (std::ranges::count(known, part.toStdString()) == 0)
             throw Refusal("--without", part.toStdString(), "must be " + listText(known, " or "));
@@ -163,11 +203,16 @@ std::vector<Command> outputCommands() {
              figure,
              true},
             {"report",
-             "Write the closed, the open or the design report",
+             "Write the closed report, or another: open, design, slides, letter or key",
              {"FILE"},
-             {{{"o", "output"}, "The file to write: .pdf, .html or .odt.", "OUT"},
+             {{{"o", "output"}, "The file to write: .pdf, .docx, .html or .odt.", "OUT"},
               {"open", "The open report, for the sponsor and the investigators."},
               {"design", "The design report, which holds no data."},
+              {"slides", "The slides of Present, as PDF."},
+              {"sponsor", "The committee's letter to the sponsor, from its recorded decision."},
+              {"coded", "Name the arms by letters, in the closed report or the slides."},
+              {"key", "The key to those letters."},
+              {"by", "Who prepared it, in place of the user’s name on this computer.", "NAME"},
               {"revised", "A locked look with later corrections and amendments, in place of as it was locked."},
               {"without", "Leave out this part; may be repeated.", "PART"},
               {"letter", "On Letter paper, in place of A4."},
@@ -184,7 +229,7 @@ std::vector<Command> outputCommands() {
             {"validate",
              "Recompute the reference values on this machine",
              {},
-             {{{"o", "output"}, "Also write a report: .pdf, .html or .odt.", "OUT"},
+             {{{"o", "output"}, "Also write a report: .pdf, .docx, .html or .odt.", "OUT"},
               {"references", "Check the values of this file in place of the built-in ones.", "FILE"}},
              validate,
              true}};

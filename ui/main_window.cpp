@@ -88,6 +88,7 @@ void MainWindow::addOtherMenus() {
     for (int page = 0; page < pages.size(); ++page)
         trialAction(view, pages[page], QString("Ctrl+%1").arg(page + 1), [this, page] { workspace_->showPage(page); });
     trialAction(view, "&Present", Qt::Key_F5, [this] { workspace_->present(); });
+    trialAction(view, "Present with &coded arms", {Qt::SHIFT | Qt::Key_F5}, [this] { workspace_->present(true); });
     view->addSeparator();
     auto* appearances = new QActionGroup(this);
     const QStringList names{"Colours of the system", "Light", "Dark"};

@@ -67,6 +67,8 @@ PatientRows::PatientRows(const TableFile& file, const Trial& trial, const Source
       table(regularTable(file, own_, columnsOf(own_), remarks)),
       selection_(table, own_, remarks,
                  [joined](const std::string& column) { return joined && joined->table().find(column).empty(); }) {
+    if (source.id.empty())
+        remarks.notes.emplace_back("No column identifies the patients, so a repeated row would count twice.");
     choosePatients(trial);
     if (subjects)
         joinSubjects(cutOff);

@@ -1,5 +1,7 @@
 #include "core/data/proposal.h"
 
+#include "core/conduct/watched_events.h"
+#include "core/data/conduct_cut.h"
 #include "core/data/kept_rows.h"
 #include "core/model/validation.h"
 #include "core/report/import/accounting.h"
@@ -15,23 +17,47 @@ bool namesTable(const Endpoint& endpoint) {
 
 /// Does `work`, and makes any refusal say whose source it is about, where there is more than one.
 template <class Work>
-auto forSource(const Trial& trial, std::optional<std::size_t> endpoint, const Work& work) {
+auto forSource(const Trial& trial, TableOwner owner, const Work& work) {
     try {
         return work();
     } catch (const Refusal& refusal) {
         std::vector<Problem> problems = refusal.problems();
-        const Endpoint* whose = endpoint ? &trial.endpoints[*endpoint] : nullptr;
+        const Endpoint* whose = owner.kind == TableOwner::OfEndpoint ? &trial.endpoints[owner.endpoint] : nullptr;
+        const bool ofEvents = owner.kind == TableOwner::OfAdverseEvents;
         for (Problem& problem : problems) {
             for (std::string* text : {&problem.field, &problem.constraint})
-                *text = whose ? *text : QString::fromStdString(*text).replace("source.", "subjects.").toStdString();
+                if (!whose)
+                    *text = QString::fromStdString(*text)
+                                .replace("source.", ofEvents ? "adverse_events." : "subjects.")
+                                .toStdString();
             if (!whose)
-                problem.field = "in " + trial.subjects->source.table + ": " + problem.field;
+                problem.field = "in " + (ofEvents ? trial.adverseEvents->source : trial.subjects->source).table + ": " +
+                                problem.field;
             else if (namesTable(*whose))
                 problem.field = "in " + whose->source->table + ", for " + inQuotes(whose->name) + ": " + problem.field;
         }
         const auto* open = dynamic_cast<const OpenQuestion*>(&refusal);
-        throw SourceFault(std::move(problems), endpoint, open ? std::optional(open->question()) : std::nullopt);
+        throw SourceFault(std::move(problems), owner, open ? std::optional(open->question()) : std::nullopt);
     }
+}
+
+void requireSound(void (*check)(const Trial&, const Checker&), const Trial& trial) {
+    std::vector<Problem> problems;
+    check(trial, Checker(problems, FieldPath("source")));
+    if (!problems.empty())
+        throw Refusal(std::move(problems));
+}
+
+ConductRecord readConduct(const Tables& tables, const Trial& trial, const SubjectTable& subjects,
+                          std::optional<Day> cutOff, Remarks& remarks) {
+    ConductCut cut(subjects, cutOff);
+    if (trial.adverseEvents)
+        remarks = forSource(trial, {TableOwner::OfAdverseEvents}, [&] {
+            requireSound(checkAdverseEvents, trial);
+            const Source& source = trial.adverseEvents->source;
+            return cut.readAdverseEvents(tables.open(source.table, source.encoding), *trial.adverseEvents);
+        });
+    return std::move(cut).take();
 }
 
 void requireNewCut(const Trial& trial, const Endpoint& endpoint, const ImportRecord& record) {
@@ -58,6 +84,8 @@ std::vector<std::size_t> endpointsToRead(const Trial& trial, const Tables& table
         }
     const std::size_t one = chosen.value_or(0);
     const bool alone = !namesTable(trial.endpoints[one]) && (chosen || (!given && tables.names().size() == 1));
+    if (named.empty() && given && !chosen && (!trial.endpoints.front().source || tables.names().size() > 1))
+        return {};
     return named.empty() || alone ? std::vector{one} : named;
 }
 
@@ -66,16 +94,19 @@ ImportProposal proposeImport(const Tables& tables, Trial trial, const std::vecto
     ImportProposal proposal{.look = destination.look.value_or(trial.looks.size())};
     Look& look = destination.look ? trial.looks.at(proposal.look) : trial.looks.emplace_back();
     std::size_t replaced = 0;
-    bool joins = false;
+    bool joins = endpoints.empty() && trial.subjects;
     for (const std::size_t index : endpoints) {
         const Endpoint& endpoint = trial.endpoints.at(index);
-        forSource(trial, index, [&] { requireUsable(trial, endpoint, cutOff.has_value()); });
+        forSource(trial, {TableOwner::OfEndpoint, index}, [&] { requireUsable(trial, endpoint, cutOff.has_value()); });
         joins = joins || subjectsOf(trial, *endpoint.source);
         replaced += look.data.count(endpoint.name);
         if (replaced > 0 && !destination.replace)
             throw Refusal("--look", std::to_string(proposal.look + 1),
                           "that look already has data of " + inQuotes(endpoint.name) + "; --replace overwrites them");
     }
+    if (joins && look.conduct && !destination.replace)
+        throw Refusal("--look", std::to_string(proposal.look + 1),
+                      "that look already has its subjects; --replace overwrites them");
     if (cutOff && (look.date.empty() || replaced == look.data.size()))
         look.date = isoDate(*cutOff);
     if (!destination.label.empty())
@@ -83,18 +114,15 @@ ImportProposal proposeImport(const Tables& tables, Trial trial, const std::vecto
 
     std::optional<SubjectTable> subjects;
     if (joins)
-        proposal.subjects = forSource(trial, std::nullopt, [&] {
-            std::vector<Problem> problems;
-            checkSubjects(trial, Checker(problems, FieldPath("source")));
-            if (!problems.empty())
-                throw Refusal(std::move(problems));
+        proposal.subjects = forSource(trial, {TableOwner::OfSubjects}, [&] {
+            requireSound(checkSubjects, trial);
             const Source& source = trial.subjects->source;
             return subjects.emplace(tables.open(source.table, source.encoding), trial, cutOff).remarks();
         });
     for (const std::size_t index : endpoints) {
         const Endpoint& endpoint = trial.endpoints[index];
         const Source& source = *endpoint.source;
-        DataCut cut = forSource(trial, index, [&] {
+        DataCut cut = forSource(trial, {TableOwner::OfEndpoint, index}, [&] {
             return cutData(tables.open(source.table, source.encoding), trial, endpoint, cutOff,
                            subjectsOf(trial, source) ? &*subjects : nullptr);
         });
@@ -107,6 +135,20 @@ ImportProposal proposeImport(const Tables& tables, Trial trial, const std::vecto
                                       index,
                                       std::move(cut.question),
                                       std::move(cut.identifiers)});
+    }
+    if (subjects) {
+        ConductRecord conduct = readConduct(tables, trial, *subjects, cutOff, proposal.adverseEvents);
+        if (conduct.patients.arm.empty())
+            throw Refusal("the cut-off", conduct.cutOff, "every patient entered after it");
+        if (const auto same = std::ranges::find(trial.looks, conduct, &Look::conduct);
+            endpoints.empty() && !destination.look && same != trial.looks.end())
+            throw Refusal(conduct.file, "",
+                          "has already been read, with the same cut-off, into " +
+                              lookTitle(trial, same - trial.looks.begin(), false));
+        look.conduct = std::move(conduct);
+        proposal.readConduct = true;
+        std::ranges::move(countWatchedEvents(trial, proposal.look),
+                          std::back_inserter(proposal.adverseEvents.cautions));
     }
     requireValid(trial);
     for (ImportProposal::Read& read : proposal.endpoints)

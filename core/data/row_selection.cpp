@@ -29,9 +29,7 @@ std::string citedCodes(const Codes& codes) {
 RowSelection::RowSelection(const PatientTable& table, const Source& source, Remarks& remarks,
                            const std::function<bool(const std::string&)>& choosesRows)
     : table_(&table) {
-    if (source.id.empty())
-        remarks.notes.emplace_back("No column identifies the patients, so a repeated row would count twice.");
-    else
+    if (!source.id.empty())
         identities_.emplace(table, source.id);
     fates_.assign(identities_ ? identities_->patients() : table.rows(), Fate::LeftOut);
     rows_.resize(patients());

@@ -15,7 +15,12 @@ using Sentences = std::vector<std::string>;
 std::string wordsForKey(std::string key) {
     static const std::map<std::string, std::string> words{
         {"adjust", "adjustment for covariates"},
+        {"adverse_event", "choice of adverse events"},
         {"at", "true value"},
+        {"class", "organ class"},
+        {"deaths", "reason that means a death"},
+        {"fatal", "mark of a fatal event"},
+        {"serious", "mark of a serious event"},
         {"coefficients", "number of coefficients that the covariates need"},
         {"explained", "share of the variance that covariates explain"},
         {"includes_primary", "inclusion of the primary endpoint’s event"},
@@ -90,9 +95,12 @@ void addMapping(const Json& source, const std::vector<std::string>& arms, const 
 Sentences protocolAndDetails(const Plan& plan) {
     Sentences all = protocolSentences(plan);
     const Json json = toJson(plan);
-    addKeys(json, {"arms", "allocation", "opens", "open_pooled_events", "subjects", "endpoints"}, "", all);
+    addKeys(json, {"arms", "allocation", "opens", "open_pooled_events", "subjects", "adverse_events", "endpoints"}, "",
+            all);
     if (json.contains("subjects"))
         addMapping(json["subjects"], plan.arms, "all patients", all);
+    if (json.contains("adverse_events"))
+        addMapping(json["adverse_events"], plan.arms, "adverse events", all);
     for (const Json& endpoint : json["endpoints"]) {
         const std::string name = wordsForValue(endpoint["name"]);
         addKeys(endpoint,

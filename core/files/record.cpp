@@ -136,6 +136,7 @@ void lockLooks(Trial& trial, std::size_t last, const Stamp& stamp, const std::st
                   .lookDate = look.date,
                   .advice = headlineOf(results),
                   .data = look.data,
+                  .conduct = look.conduct,
                   .plan = planOf(trial)};
         if (results.byArm()) {
             keepArms(results, lock);
@@ -182,7 +183,8 @@ void recordChanges(Trial& trial, const Stamp& stamp, const std::string& reason) 
     for (const std::size_t look : found.looks)
         trial.looks[look].corrections.push_back(
             entered(trial, placeAt(EntryKind::Correction, look),
-                    Correction{stamp.date(), reason, dataChanges(trial, look), locks, trial.looks[look].data, stamp}));
+                    Correction{stamp.date(), reason, dataChanges(trial, look), locks, trial.looks[look].data, stamp,
+                               trial.looks[look].conduct}));
 }
 
 bool recordDecision(Trial& trial, std::size_t index, Decision decision, const Stamp& stamp) {

@@ -73,6 +73,12 @@ void chooseInData(Trial& trial, const ArmChoice& choice) {
                 data.patients->arm.assign(data.patients->time.size(), 1);
             keepArms(data, endpoint, choice);
         }
+    for (Look& look : trial.looks)
+        if (look.conduct && !look.locked)
+            for (int& arm : look.conduct->patients.arm) {
+                const auto* place = std::ranges::find(choice.kept, static_cast<std::size_t>(arm - 1));
+                arm = place == choice.kept.end() ? 0 : static_cast<int>(place - choice.kept.begin()) + 1;
+            }
     const auto placeOf = [&](const LoggedPatient& patient) {
         return std::ranges::find(choice.kept, static_cast<std::size_t>(patient.arm - 1));
     };

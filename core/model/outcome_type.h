@@ -7,6 +7,7 @@
 namespace midcourse {
 
 struct Composer;
+struct Section;
 struct NamedDesign;
 
 /// What must be known before an estimate is trusted.
@@ -42,6 +43,8 @@ struct SeveralArms {
     Mixture<std::vector<DistributionPtr>> (*givenShared)(const Endpoint&, const Data&, const ArmChoice&) = nullptr;
     /// Whether under this prior an arm's posterior rests on the others' data too. Null if it never does.
     bool (*borrows)(const Prior&) = nullptr;
+    /// Every arm's data in one figure, with the id of the section that shows them for one comparison.
+    Section (*picture)(const Model&, const Data&) = nullptr;
 };
 
 /// For what-if: gives the bad outcome to patients who are pending, or lost.

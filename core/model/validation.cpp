@@ -57,7 +57,7 @@ public:
     void run() const {
         checkKeys(endpoint_,
                   {"name", "type", "measure", "plan", "priors", "regions", "conclusions", "no_go", "rules", "scenarios",
-                   "source", "delay", "includes_primary", "subgroups"},
+                   "source", "adverse_event", "delay", "includes_primary", "subgroups"},
                   traits_.endpointKeys, check_);
         plan(check_ / "plan");
         (check_ / "lag").counts(endpoint_.lag, traits_.planWidth, true);
@@ -67,6 +67,10 @@ public:
         model_.checkEndpoint(check_);
         checkAdjustment(model_, check_);
         checkSource(model_.trial(), endpoint_, kindOf(endpoint_), levelsOf(endpoint_).size(), check_ / "source");
+        if (endpoint_.adverseEvent)
+            (check_ / "adverse_event")
+                .that(typeOf(endpoint_).yesNo && !endpoint_.source && !endpoint_.adjusted(),
+                      "belongs only in a binary endpoint that has no source and no covariates");
         priors(check_ / "priors");
         regions(check_ / "regions");
         checkNames(endpoint_.conclusions, check_ / "conclusions");
@@ -257,6 +261,8 @@ std::vector<Problem> validate(const Trial& trial) {
         const Checker at = (check / "looks")[i];
         checkDates(look, at);
         checkBothCounts(trial, look, at / "data");
+        if (look.conduct)
+            checkConductRecord(*look.conduct, armsAt(trial, i).size(), at / "conduct");
         for (const auto& entry : look.data)
             (at / "data" / entry.first)
                 .that(std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) > 0,
@@ -266,6 +272,7 @@ std::vector<Problem> validate(const Trial& trial) {
     checkArmKeys(trial, check);
     checkAssumptions(trial, check);
     checkSubjects(trial, check / "subjects");
+    checkAdverseEvents(trial, check / "adverse_events");
     for (std::size_t i = 0; i < trial.amendments.size(); ++i)
         checkDate(trial.amendments[i].date, (check / "amendments")[i]);
     (check / "open_pooled_events")

@@ -1,12 +1,34 @@
 #include "core/report/prediction_sections.h"
 
 #include "core/numerics/job.h"
+#include "core/numerics/probability.h"
 #include "core/report/advice_words.h"
 #include "core/report/curves.h"
 #include "core/trial/scenarios.h"
 
 namespace midcourse {
 namespace {
+
+/// A condition of this advice whose odds are within half of its threshold's, on either side. Empty if none is.
+std::string closeCallText(const Study& study, const Advice& advice, const Prior& prior) {
+    const double closeness = std::log(1.5);
+    const auto words = [&](const Reading& reading, const std::string& of) -> std::string {
+        const Criterion& criterion = reading.criterion;
+        if (!reading.value || !reading.hasThreshold || !reading.parts.empty() ||
+            criterion.quantity == Quantity::Events ||
+            !(std::abs(logit(reading.value->value) - logit(criterion.threshold)) < closeness))
+            return "";
+        return "Under " + inQuotes(prior.name) +
+               " it is close: " + Wording::quantityValue(criterion.quantity, *reading.value, criterion.threshold) +
+               " against the " + Wording::threshold(criterion.quantity, criterion.threshold) + " of " + of + ".";
+    };
+    for (std::size_t i = 0; i < advice.rules.size(); ++i)
+        for (const Reading* leaf : advice.rules[i].applies ? leavesOf(advice.rules[i]) : std::vector<const Reading*>())
+            if (std::string text = words(*leaf, "the " + std::string(spell(study.endpoint().rules[i].stop)) + " rule");
+                !text.empty())
+                return text;
+    return advice.aim ? words(*advice.aim, "the final analysis") : "";
+}
 
 std::string fragilityText(const Study& study) {
     const EndpointResults& results = study.results();
@@ -58,14 +80,15 @@ std::optional<Section> priorsSection(const Study& study) {
     header.push_back(hasAim ? "P(" + words.inequality(aim) + ")"
                             : thresholdText(results.options().level) + " interval");
     if (predicts) {
-        header.push_back("Ends " + inQuotes(endpoint.conclusions.front().name) + "*");
-        section.notes = {"* Predicted with this prior; the final result is judged " +
+        header.push_back(inQuotes(endpoint.conclusions.front().name) + " at the end");
+        section.notes = {"Each row predicts with its own prior; the final result is judged " +
                          (aim.byTest ? "by the test." : "with " + inQuotes(aim.prior->name) + ".")};
     }
     if (advises)
         header.emplace_back("Advice");
 
     std::vector<std::string> dissenting;
+    std::vector<std::string> closeCalls;
     const auto shown = study.shownPriors();
     for (const std::size_t i : shown) {
         const PriorResult& result = results.prior(i);
@@ -89,6 +112,8 @@ std::optional<Section> priorsSection(const Study& study) {
             row.emplace_back(headline, toneOf(endpoint, own.guidance, own.verdict));
             if (own.guidance != results.advice().guidance || (i > 0 && own.verdict != results.advice().verdict))
                 dissenting.push_back(inQuotes(result.prior->name));
+            if (std::string close = closeCallText(study, own, *result.prior); !close.empty())
+                closeCalls.push_back(std::move(close));
         }
         section.table->rows.push_back(std::move(row));
     }
@@ -97,6 +122,7 @@ std::optional<Section> priorsSection(const Study& study) {
     else if (advises && shown.size() > 1)
         section.sentences.emplace_back(shown.size() == 2 ? "Both priors give the same advice."
                                                          : "All these priors give the same advice.");
+    std::ranges::move(closeCalls, std::back_inserter(section.sentences));
     if (std::string text = fragilityText(study); !text.empty())
         section.sentences.push_back(std::move(text));
     return section;

@@ -109,6 +109,21 @@ std::string readingText(const EndpointResults& results, std::size_t index) {
     return text;
 }
 
+std::size_t decidingPrior(const EndpointResults& results) {
+    const Claim& aim = results.protocol().aim();
+    const Prior* prior = aim.byTest ? nullptr : aim.prior;
+    for (const Reading* reading : results.advice().conditions())
+        if (const Claim& own = reading->criterion.claim;
+            reading->hasThreshold && reading->criterion.quantity == Quantity::Posterior && !own.other &&
+            own.cut == aim.cut && own.side == aim.side && own.best == aim.best) {
+            prior = own.prior;
+            break;
+        }
+    const auto& priors = results.endpoint().priors;
+    const auto found = prior ? std::ranges::find(priors, prior->name, &Prior::name) : priors.end();
+    return found == priors.end() ? 0 : found - priors.begin();
+}
+
 std::optional<std::size_t> tellingRule(const Advice& advice, bool mustApply) {
     std::optional<std::size_t> telling;
     double least = infinity;

@@ -154,6 +154,7 @@ std::optional<Section> rulesSection(const Study& study) {
     Section section{.title = "The rules at this look", .table = Table{{"Rule", "Now", "Threshold", "Status"}}};
     for (std::size_t i = 0; i < rules.size(); ++i) {
         const Reading& whole = study.results().advice().rules[i];
+        const std::string name = capitalised(std::string(spell(rules[i].stop)));
         const auto addRow = [&](const std::string& title, const Rule& condition, const Reading& reading) {
             const auto threshold = reading.hasThreshold ? std::optional(reading.criterion.threshold) : std::nullopt;
             section.table->rows.push_back(
@@ -164,10 +165,11 @@ std::optional<Section> rulesSection(const Study& study) {
                  statusOf(rules[i], reading)});
         };
         if (!rules[i].compound()) {
-            addRow(study.words().rule(rules[i]), rules[i], whole);
+            addRow(name + ": " + conditionName(study.model(), rules[i]), rules[i], whole);
             continue;
         }
-        section.table->rows.push_back({study.words().rule(rules[i]), "", "", statusOf(rules[i], whole)});
+        section.table->rows.push_back(
+            {name + (rules[i].all.empty() ? ": any of these" : ": all of these"), "", "", statusOf(rules[i], whole)});
         const auto conditions = rules[i].conditions();
         for (auto condition = conditions.begin(); const Reading* leaf : leavesOf(whole)) {
             addRow("… " + conditionName(study.model(), **condition), **condition, *leaf);

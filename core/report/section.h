@@ -124,6 +124,18 @@ struct Margin {
     bool operator==(const Margin&) const = default;
 };
 
+/// A box of a flow diagram. Its place is a share of the width, and lines of text from the top.
+struct FlowBox {
+    Range across;
+    Range down;
+    std::string heading;
+    std::vector<std::string> lines{};
+    Tone tone = Tone::Plain;
+    std::optional<std::size_t> from{}; ///< the box from which an arrow comes
+
+    bool operator==(const FlowBox&) const = default;
+};
+
 /// Coordinates are in the units shown, so a rate of 70% is 70.
 struct Figure {
     Axis x{};
@@ -137,7 +149,18 @@ struct Figure {
     std::vector<Margin> columns{}; ///< to the right of the plot
     /// How many lines of text it should be as high as, where the usual height does not suit. It then takes a whole row.
     int lines = 0;
+    std::vector<FlowBox> boxes{}; ///< in place of a plot
     bool operator==(const Figure&) const = default;
+};
+
+/// An estimate and its interval, drawn in a cell. The numbers run from 0 to 1 along the column's axis.
+struct Whisker {
+    double centre = 0;
+    Range interval;
+    Tone tone = Tone::Plain;
+    std::string text{};
+
+    bool operator==(const Whisker&) const = default;
 };
 
 struct Cell {
@@ -148,15 +171,18 @@ struct Cell {
     std::string text;
     Tone tone = Tone::Plain;
     bool strong = false;
-    std::vector<Point> curve{}; ///< in a table's column of curves; both coordinates run from 0 to 1
+    std::vector<Point> curve{};      ///< in a table's column of curves; both coordinates run from 0 to 1
+    std::vector<Whisker> whiskers{}; ///< in place of a curve
+    bool indented = false;
     bool operator==(const Cell&) const = default;
 };
 
-/// A column that shows each row's distribution, on one axis. What cannot draw leaves it out.
+/// A column that shows each row's distribution or intervals, on one axis.
 struct CurveColumn {
     std::size_t column = 0;
     Axis axis{};
-    std::optional<double> mark{}; ///< where a line crosses every row, from 0 to 1
+    std::optional<double> mark{};        ///< where a line crosses every row, from 0 to 1
+    std::vector<std::string> whiskers{}; ///< the heading of each, where it is written out
     bool operator==(const CurveColumn&) const = default;
 };
 
@@ -165,8 +191,10 @@ struct Table {
     std::vector<std::vector<Cell>> rows{};
     std::vector<std::size_t> textColumns{0}; ///< the others hold numbers and align right
     std::optional<CurveColumn> curves{};
+    std::vector<Tone> headerTones{}; ///< muted where there is none
     bool operator==(const Table&) const = default;
 };
+/// For what cannot draw: curves are left out, and whiskers written out.
 Table withoutCurves(Table table);
 
 /// One question and its answer: a card of the window, a part of a report, an exported figure.

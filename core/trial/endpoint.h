@@ -283,6 +283,7 @@ struct Endpoint {
     std::vector<Rule> rules{};
     std::vector<Scenario> scenarios{};
     std::optional<Source> source{};
+    std::optional<EventChoice> adverseEvent{}; ///< in place of a source: the event is to have had one of these
 
     /// Whether the analysis is a regression with covariates or strata.
     bool adjusted() const { return !adjust.numbers.empty() || !adjust.groups.empty() || !strata.empty(); }
@@ -341,6 +342,7 @@ struct Endpoint {
         key("rules", self.rules);
         key("scenarios", self.scenarios);
         key("source", self.source);
+        key("adverse_event", self.adverseEvent);
     }
     bool operator==(const Endpoint&) const = default;
 };

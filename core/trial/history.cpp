@@ -29,6 +29,17 @@ void keepSpelling(const Source& from, Source& to) {
     to.decimal = from.decimal;
 }
 
+const std::optional<ConductRecord>& conductOnRecord(const Look& look, int locks = std::numeric_limits<int>::max()) {
+    const std::optional<ConductRecord>* conduct = &look.locked->conduct;
+    for (const Correction& correction : look.corrections)
+        conduct = correction.locks <= locks ? &correction.conduct : conduct;
+    return *conduct;
+}
+
+bool differsFromRecord(const Look& look, int locks = std::numeric_limits<int>::max()) {
+    return look.locked && (look.data != dataOnRecord(look, locks) || look.conduct != conductOnRecord(look, locks));
+}
+
 /// The one in force while at most so many looks were locked, or null.
 const Decision* decisionWhile(const Look& look, int locks) {
     const Decision* found = nullptr;
@@ -47,13 +58,18 @@ Plan planOf(const Trial& trial) {
             keepSpelling({}, *endpoint.source);
     if (plan.subjects)
         keepSpelling({}, plan.subjects->source);
+    if (plan.adverseEvents)
+        keepSpelling({}, plan.adverseEvents->source);
     return plan;
 }
 
 void adoptPlan(Trial& trial, const Plan& plan) {
     const std::vector<Endpoint> before = trial.endpoints;
     const std::optional<Subjects> subjects = trial.subjects;
+    const std::optional<AdverseEvents> events = trial.adverseEvents;
     copyPlan(plan, trial);
+    if (events && trial.adverseEvents)
+        keepSpelling(events->source, trial.adverseEvents->source);
     if (subjects && trial.subjects)
         keepSpelling(subjects->source, trial.subjects->source);
     for (Endpoint& endpoint : trial.endpoints)
@@ -67,6 +83,10 @@ std::size_t lockedLooks(const Trial& trial) {
     while (count > 0 && !trial.looks[count - 1].locked)
         --count;
     return count;
+}
+
+bool isConductCorrected(const Look& look) {
+    return look.conduct != conductOnRecord(look);
 }
 
 bool hasLockedData(const Trial& trial, std::size_t endpoint) {
@@ -98,6 +118,7 @@ Trial asLocked(const Trial& trial, std::size_t look) {
             own.locked ? Look{own.locked->label, own.locked->lookDate, dataOnRecord(own, locks), own.locked}
                        : Look{own.label, own.date, own.data});
         copy.comments = own.comments;
+        copy.conduct = own.locked ? conductOnRecord(own, locks) : own.conduct;
         copy.closed = own.locked ? own.locked->closed : own.closed;
         std::ranges::copy_if(own.corrections, std::back_inserter(copy.corrections), madeByThen);
         if (const Decision* decision = decisionWhile(own, locks))
@@ -115,7 +136,7 @@ ChangesSinceLock changesSinceLock(const Trial& trial, std::size_t look) {
     bool stopped = false;
     for (std::size_t i = 0; i <= look; ++i) {
         const Look& own = trial.looks[i];
-        changes.data = changes.data || (own.locked && own.data != dataOnRecord(own, locks));
+        changes.data = changes.data || differsFromRecord(own, locks);
         const Decision* decision = decisionWhile(own, locks);
         stopped = stopped || (i < look && decision && decision->resolution == Resolution::Stop);
     }
@@ -128,7 +149,7 @@ Unrecorded unrecorded(const Trial& trial) {
     const std::size_t locks = lockedLooks(trial);
     found.plan = locks > 0 && planOf(trial) != planOnRecord(trial);
     for (std::size_t look = 0; look < locks; ++look)
-        if (trial.looks[look].locked && trial.looks[look].data != dataOnRecord(trial.looks[look]))
+        if (differsFromRecord(trial.looks[look]))
             found.looks.push_back(look);
     return found;
 }
@@ -149,8 +170,10 @@ void revertToRecord(Trial& trial) {
         adoptPlan(trial, Plan(planOnRecord(trial)));
     for (std::size_t look = 0; look < trial.looks.size(); ++look) {
         LookData& data = trial.looks[look].data;
-        if (trial.looks[look].locked)
+        if (trial.looks[look].locked) {
             data = dataOnRecord(trial.looks[look]);
+            trial.looks[look].conduct = conductOnRecord(trial.looks[look]);
+        }
         std::erase_if(data, [&](const auto& entry) {
             return std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) == 0;
         });

@@ -17,6 +17,8 @@ bool hasLockedData(const Trial& trial, std::size_t endpoint);
 const Plan& planOnRecord(const Trial& trial);
 /// The look must be locked. With `locks`, only corrections made while at most so many looks were locked count.
 const LookData& dataOnRecord(const Look& look, int locks = std::numeric_limits<int>::max());
+/// Whether a locked look's subjects or adverse events differ from those on record.
+bool isConductCorrected(const Look& look);
 /// The trial that the committee saw at a locked look, with the entries made until then and no journal.
 Trial asLocked(const Trial& trial, std::size_t look);
 

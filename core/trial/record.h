@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trial/allocation.h"
+#include "core/trial/conduct_record.h"
 #include "core/trial/data.h"
 #include "core/trial/journal.h"
 #include "core/trial/scenario.h"
@@ -19,6 +20,7 @@ struct Plan {
     std::vector<Endpoint> endpoints; ///< without how their files are spelled
     std::optional<Timing> timing;
     std::optional<Subjects> subjects;
+    std::optional<AdverseEvents> adverseEvents;
     std::vector<TrialScenario> scenarios;
 
     static void keys(auto& self, auto& key) {
@@ -29,6 +31,7 @@ struct Plan {
         key("open_pooled_events", self.openPooledEvents);
         key("timing", self.timing);
         key("subjects", self.subjects);
+        key("adverse_events", self.adverseEvents);
         key("endpoints", self.endpoints, required);
         key("scenarios", self.scenarios);
     }
@@ -123,6 +126,7 @@ struct Lock {
     std::vector<std::string> closed{}; ///< every arm that had closed before the look
     PerArm<double> allocation{};       ///< the shares that were advised for the next period
     LookData data;
+    std::optional<ConductRecord> conduct{};
     Plan plan;
     std::string oldDigest{}; ///< only release 0.1.0 gave an entry one of its own
     Seal seal{};
@@ -141,6 +145,7 @@ struct Lock {
         key("closed", self.closed);
         key("allocation", self.allocation);
         key("data", self.data, required);
+        key("conduct", self.conduct);
         key("plan", self.plan, required);
         key("digest", self.oldDigest);
     }
@@ -156,6 +161,7 @@ struct Revision {
     int locks = 0; ///< how many looks were locked by then
     Value after;
     Stamp stamp;
+    std::optional<ConductRecord> conduct{}; ///< after a correction
     std::string oldDigest{};
     Seal seal{};
 
@@ -166,6 +172,7 @@ struct Revision {
         key("changes", self.changes);
         key("locks", self.locks, required);
         key(std::is_same_v<Value, Plan> ? "plan" : "data", self.after, required);
+        key("conduct", self.conduct);
         key("digest", self.oldDigest);
     }
     bool operator==(const Revision&) const = default;

@@ -163,10 +163,12 @@ struct Source {
 struct EndedColumns {
     std::string date;
     std::string reason;
+    Codes deaths{}; ///< the reasons that are a death, where their words do not say so
 
     static void keys(auto& self, auto& key) {
         key("date", self.date, required);
         key("reason", self.reason);
+        key("deaths", self.deaths);
     }
     bool operator==(const EndedColumns&) const = default;
 };
@@ -196,6 +198,55 @@ struct Subjects {
         key("decimal", self.source.decimal);
     }
     bool operator==(const Subjects&) const = default;
+};
+
+struct AdverseEventColumns {
+    std::string organClass{};
+    std::string term{};
+    std::optional<CodedColumn> severity{}; ///< mildest first
+    std::optional<CodedColumn> serious{};
+    std::optional<CodedColumn> fatal{};
+
+    bool operator==(const AdverseEventColumns&) const = default;
+};
+
+/// How to read the table with a row for each adverse event. It joins the subjects.
+struct AdverseEvents {
+    Source source; ///< only what the keys below name
+    AdverseEventColumns columns{};
+
+    static void keys(auto& self, auto& key) {
+        key("table", self.source.table, required);
+        key("sheet", self.source.sheet);
+        key("encoding", self.source.encoding);
+        key("where", self.source.where);
+        key("id", self.source.id, required);
+        key("class", self.columns.organClass);
+        key("term", self.columns.term, required);
+        key("date", self.source.date);
+        key("severity", self.columns.severity);
+        key("serious", self.columns.serious);
+        key("fatal", self.columns.fatal);
+        key("missing", self.source.missing);
+        key("date_order", self.source.dateOrder);
+    }
+    bool operator==(const AdverseEvents&) const = default;
+};
+
+/// Some of the adverse events: those that fit all that it gives.
+struct EventChoice {
+    std::string organClass{};
+    std::string term{};
+    std::string severity{}; ///< or worse
+    bool serious = false;
+
+    static void keys(auto& self, auto& key) {
+        key("class", self.organClass);
+        key("term", self.term);
+        key("severity", self.severity);
+        key("serious", self.serious);
+    }
+    bool operator==(const EventChoice&) const = default;
 };
 
 } // namespace midcourse

@@ -62,10 +62,36 @@ void checkLevels(const Levels& levels, std::size_t patients, const Checker& chec
     checkWithin(levels.of, 0, std::ssize(levels.names), check / "of");
 }
 
+void checkBaseline(const KeptRows& rows, std::size_t patients, const Checker& check) {
+    checkLength(rows.code, patients, check / "code");
+    checkLevels(rows.site, patients, check / "site");
+    checkLevels(rows.ended, patients, check / "ended");
+    for (const auto& [name, values] : rows.numbers)
+        checkLength(values, patients, check / "numbers" / name);
+    for (const auto& [name, levels] : rows.groups)
+        checkLevels(levels, patients, check / "groups" / name);
+}
+
+void checkEventRows(const AdverseEventRows& rows, std::size_t patients, const Checker& check) {
+    const std::size_t events = rows.patient.size();
+    checkWithin(rows.patient, 1, static_cast<long long>(patients), check / "patient");
+    check.that(rows.term.of.size() == events && rows.organClass.of.size() == events && rows.day.size() == events,
+               "must have patient, class, term and day of equal length");
+    checkLevels(rows.organClass, events, check / "class");
+    checkLevels(rows.term, events, check / "term");
+    checkLevels(rows.severity, events, check / "severity");
+    (check / "class").atMost(rows.organClass.names.size(), limits::organClasses);
+    (check / "term").atMost(rows.term.names.size(), limits::terms);
+    (check / "severity").atMost(rows.severity.names.size(), limits::severities);
+    checkWithin(rows.day, 0, longestSpan, check / "day");
+    checkLength(rows.gravity, events, check / "gravity");
+    checkWithin(rows.gravity, 0, static_cast<int>(Gravity::Fatal), check / "gravity");
+}
+
 void checkKeptRows(const ImportRecord& record, std::size_t arms, const Checker& check) {
     const KeptRows& rows = record.patients;
     const auto patients = static_cast<std::size_t>(record.entered());
-    checkLength(rows.code, patients, check / "code");
+    checkBaseline(rows, patients, check);
     checkLength(rows.arm, patients, check / "arm");
     checkWithin(rows.arm, 1, static_cast<long long>(arms), check / "arm");
     check.that(rows.status.size() == rows.arm.size() && rows.value.size() == rows.arm.size(),
@@ -73,12 +99,6 @@ void checkKeptRows(const ImportRecord& record, std::size_t arms, const Checker& 
     checkWithin(rows.status, 0, 2, check / "status");
     checkLength(rows.day, patients, check / "day");
     checkWithin(rows.day, 0, longestSpan, check / "day");
-    checkLevels(rows.site, patients, check / "site");
-    checkLevels(rows.ended, patients, check / "ended");
-    for (const auto& [name, values] : rows.numbers)
-        checkLength(values, patients, check / "numbers" / name);
-    for (const auto& [name, levels] : rows.groups)
-        checkLevels(levels, patients, check / "groups" / name);
 }
 
 } // namespace
@@ -98,6 +118,41 @@ void checkSubjects(const Trial& trial, const Checker& check) {
         if ((check / key).atMost(names->size(), limits::listItems))
             (check / key).that(std::ranges::count(*names, "") == 0, "must name columns");
     (check / "ended" / "date").that(!subjects.ended || !subjects.ended->date.empty(), "is needed");
+}
+
+void checkAdverseEvents(const Trial& trial, const Checker& check) {
+    if (!trial.adverseEvents)
+        return;
+    const auto& [source, columns] = *trial.adverseEvents;
+    check.that(trial.subjects.has_value(), "needs subjects, the table that gives each patient’s arm");
+    for (const auto& [key, name] :
+         {std::pair("table", &source.table), std::pair("id", &source.id), std::pair("term", &columns.term)})
+        (check / key).that(!name->empty(), "is needed");
+    checkRowsKept(trial, source, true, check);
+    for (const auto& [key, coded] : {std::pair("severity", &columns.severity), std::pair("serious", &columns.serious),
+                                     std::pair("fatal", &columns.fatal)})
+        if (*coded) {
+            checkColumn((*coded)->column, check / key);
+            (check / key / "values").that(!(*coded)->values.empty(), "needs a value");
+            (check / key / "values").atMost((*coded)->values.size(), limits::severities);
+        }
+}
+
+void checkConductRecord(const ConductRecord& record, std::size_t arms, const Checker& check) {
+    const std::size_t patients = record.patients.arm.size();
+    checkDate(record.cutOff, check / "cut_off");
+    checkDate(record.dayZero, check / "day_zero");
+    (check / "day_zero").that(!record.dayZero.empty(), "is needed: days count from it");
+    (check / "other_arms")
+        .that(record.otherArms >= 0 && record.otherArms <= mostRows, "must be from 0 to " + groupedText(mostRows));
+    checkWithin(record.patients.arm, 0, static_cast<long long>(arms), check / "patients" / "arm");
+    checkBaseline(record.patients, patients, check / "patients");
+    checkLength(record.entry, patients, check / "entry");
+    checkDays(record.entry, check / "entry");
+    checkLength(record.left, patients, check / "left");
+    checkWithin(record.left, 0, longestSpan, check / "left");
+    if (record.adverseEvents)
+        checkEventRows(*record.adverseEvents, patients, check / "adverse_events");
 }
 
 void checkSource(const Trial& trial, const Endpoint& endpoint, std::optional<OutcomeKind> kind, std::size_t levels,

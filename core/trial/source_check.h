@@ -13,6 +13,9 @@ const Subjects* subjectsOf(const Trial& trial, const Source& source);
 
 /// `check` stands at the trial's `subjects`. A trial without them passes.
 void checkSubjects(const Trial& trial, const Checker& check);
+/// The same at its `adverse_events`.
+void checkAdverseEvents(const Trial& trial, const Checker& check);
+void checkConductRecord(const ConductRecord& record, std::size_t arms, const Checker& check);
 /// `check` stands at the endpoint's `source`. An endpoint without one passes. `kind` is absent for a type that no table
 /// can give, and `levels` is how many its scale has.
 void checkSource(const Trial& trial, const Endpoint& endpoint, std::optional<OutcomeKind> kind, std::size_t levels,

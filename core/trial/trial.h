@@ -17,6 +17,7 @@ struct Look {
     std::map<std::string, std::string> comments{}; ///< the statistician's, by the part of a report
     std::vector<Decision> earlierDecisions{};      ///< oldest first
     std::vector<std::string> closed{};             ///< arms that had closed before it, besides those of earlier looks
+    std::optional<ConductRecord> conduct{};
 
     const Data* find(const std::string& endpoint) const;
 
@@ -24,6 +25,7 @@ struct Look {
         key("label", self.label);
         key("date", self.date);
         key("data", self.data, required);
+        key("conduct", self.conduct);
         key("closed", self.closed);
         key("comments", self.comments);
         key("decision", self.decision);
@@ -47,6 +49,7 @@ struct Trial {
     bool openPooledEvents = false; ///< whether the open report may show events in both arms together
     std::optional<Timing> timing{};
     std::optional<Subjects> subjects{};
+    std::optional<AdverseEvents> adverseEvents{};
     std::vector<Endpoint> endpoints{};
     std::vector<TrialScenario> scenarios{};
     std::vector<LoggedPatient> log{};
@@ -67,6 +70,7 @@ struct Trial {
         key("open_pooled_events", self.openPooledEvents);
         key("timing", self.timing);
         key("subjects", self.subjects);
+        key("adverse_events", self.adverseEvents);
         key("endpoints", self.endpoints, required);
         key("scenarios", self.scenarios);
         key("log", self.log);

@@ -1,4 +1,5 @@
 #include "ui/figures/chart_layer.h"
+#include "core/numerics/job.h"
 
 #include <QAreaSeries>
 #include <QChart>
@@ -9,7 +10,9 @@
 #include <QLineSeries>
 #include <QPainter>
 #include <QPointer>
+#include <QThread>
 #include <QValueAxis>
+#include <condition_variable>
 #include <functional>
 
 namespace midcourse {
@@ -98,15 +101,42 @@ void paintLine(QPainter& painter, const Series& series, const PlotFrame& frame, 
     });
 }
 
+/// Qt Charts draws only there. A job that is cancelled stops waiting, since that thread may be waiting for it.
+void onWindowThread(const std::function<void()>& work) {
+    if (QThread::currentThread() == QCoreApplication::instance()->thread())
+        return work();
+    struct Handover {
+        std::mutex mutex;
+        std::condition_variable done;
+        bool over = false;
+    };
+    const auto handover = std::make_shared<Handover>();
+    QMetaObject::invokeMethod(
+        QCoreApplication::instance(),
+        [handover, &work] {
+            const std::lock_guard lock(handover->mutex);
+            if (!std::exchange(handover->over, true))
+                work();
+            handover->done.notify_one();
+        },
+        Qt::QueuedConnection);
+    std::unique_lock lock(handover->mutex);
+    while (!handover->done.wait_for(lock, std::chrono::milliseconds(20), [&] { return handover->over; }))
+        handover->over = currentJob() && currentJob()->cancelled;
+    checkpoint();
+}
+
 } // namespace
 
 void paintCurves(QPainter& painter, const Figure& figure, const PlotFrame& frame, const FigureStyle& style) {
-    for (const Series& series : figure.series)
-        if (series.kind == Series::Kind::Area && series.points.size() > 1)
-            paintArea(painter, series, frame, style);
-    for (const Series& series : figure.series)
-        if (series.kind == Series::Kind::Line && series.points.size() > 1)
-            paintLine(painter, series, frame, style);
+    onWindowThread([&] {
+        for (const Series& series : figure.series)
+            if (series.kind == Series::Kind::Area && series.points.size() > 1)
+                paintArea(painter, series, frame, style);
+        for (const Series& series : figure.series)
+            if (series.kind == Series::Kind::Line && series.points.size() > 1)
+                paintLine(painter, series, frame, style);
+    });
 }
 
 } // namespace midcourse

@@ -2,6 +2,7 @@
 
 #include "core/files/disk.h"
 #include "core/trial/problem.h"
+#include "ui/figures/drawing.h"
 #include "ui/figures/figure_painter.h"
 
 #include <QApplication>
@@ -9,7 +10,6 @@
 #include <QFileInfo>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSvgGenerator>
 
 namespace midcourse {
 namespace {
@@ -26,16 +26,17 @@ void checkOptions(const ExportOptions& options) {
         throw Refusal("dpi", std::to_string(options.dotsPerInch), "must be from 30 to 1,200");
 }
 
-void paintOn(QPaintDevice& device, const Section& section, const ExportOptions& options, double scale = 1) {
-    QPainter painter(&device);
-    painter.scale(scale, scale);
-    const QRectF page({}, layoutSize(options));
-    painter.fillRect(page, Qt::white);
-    const QRectF box = page.adjusted(8, 6, -6, -6);
-    if (options.titled)
-        paintTitledFigure(painter, box, section, paperStyle(options));
-    else
-        paintFigure(painter, box, *section.figure, paperStyle(options));
+Drawing drawingOf(const Section& section, const ExportOptions& options) {
+    checkOptions(options);
+    return {layoutSize(options), paperStyle(options).font, [&](QPainter& painter) {
+                const QRectF page({}, layoutSize(options));
+                painter.fillRect(page, Qt::white);
+                const QRectF box = page.adjusted(8, 6, -6, -6);
+                if (options.titled)
+                    paintTitledFigure(painter, box, section, paperStyle(options));
+                else
+                    paintFigure(painter, box, *section.figure, paperStyle(options));
+            }};
 }
 
 QByteArray figurePdf(const Section& section, const ExportOptions& options) {
@@ -47,7 +48,9 @@ QByteArray figurePdf(const Section& section, const ExportOptions& options) {
     writer.setPageMargins({});
     writer.setTitle(qt(section.title));
     writer.setCreator("Midcourse");
-    paintOn(writer, section, options);
+    QPainter painter(&writer);
+    drawingOf(section, options).paint(painter);
+    painter.end();
     return buffer.data();
 }
 
@@ -71,9 +74,7 @@ QImage figureImage(const Section& section, const ExportOptions& options) {
     if (1.0 * pixels.width() * pixels.height() > 1e8)
         throw Refusal("dpi", std::to_string(options.dotsPerInch),
                       "at this size the image would pass 100 million pixels");
-    QImage image(pixels, QImage::Format_RGB32);
-    image.fill(Qt::white);
-    paintOn(image, section, options, scale);
+    QImage image = drawingOf(section, options).image(scale);
     const int dotsPerMetre = static_cast<int>(std::lround(options.dotsPerInch * 1000 / millimetresPerInch));
     image.setDotsPerMeterX(dotsPerMetre);
     image.setDotsPerMeterY(dotsPerMetre);
@@ -81,24 +82,7 @@ QImage figureImage(const Section& section, const ExportOptions& options) {
 }
 
 QByteArray figureSvg(const Section& section, const ExportOptions& options) {
-    checkOptions(options);
-    QBuffer buffer;
-    QSvgGenerator generator;
-    generator.setOutputDevice(&buffer);
-    generator.setResolution(static_cast<int>(layoutDots));
-    generator.setSize(layoutSize(options).toSize());
-    generator.setViewBox(QRectF({}, layoutSize(options)));
-    // Some versions of Qt write the title without escaping it, so it holds no text of the user's.
-    generator.setTitle("Midcourse figure");
-    generator.setDescription({});
-    paintOn(generator, section, options);
-    QByteArray svg = buffer.data();
-    // The font may be Qt's own "Sans Serif", or one that the reader lacks, and a browser would then draw serifs.
-    const QByteArray family = "font-family=\"" + paperStyle(options).font.family().toUtf8();
-    svg.replace(family + '"', family + ", sans-serif\"");
-    // XML has no way to write these characters.
-    std::ranges::replace_if(svg, [](unsigned char byte) { return byte < 0x20 && byte != '\n'; }, ' ');
-    return svg;
+    return drawingOf(section, options).svg();
 }
 
 void exportFigure(const Section& section, const ExportOptions& options, const QString& path) {

@@ -1,6 +1,7 @@
 #include "ui/figures/figure_painter.h"
 
 #include "ui/figures/chart_layer.h"
+#include "ui/figures/flow_painter.h"
 
 #include <QFontMetricsF>
 #include <QPainter>
@@ -29,7 +30,9 @@ public:
         painter_.setRenderHint(QPainter::Antialiasing);
         painter_.setFont(font_);
         layOut();
-        if (frame_.area.width() > 10 && frame_.area.height() > 10) {
+        if (!figure_.boxes.empty()) {
+            paintFlow(painter_, box_, figure_.boxes, style_);
+        } else if (frame_.area.width() > 10 && frame_.area.height() > 10) {
             heatmap();
             paintCurves(painter_, figure_, frame_, style_);
             painter_.setFont(font_);

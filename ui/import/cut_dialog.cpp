@@ -5,6 +5,7 @@
 #include "core/report/import/mapping_words.h"
 #include "core/report/import/review.h"
 #include "core/report/wording.h"
+#include "core/trial/history.h"
 #include "ui/forms/controls.h"
 #include "ui/import/form_layout.h"
 #include "ui/import/form_words.h"
@@ -19,7 +20,10 @@ namespace midcourse {
 namespace {
 
 bool areNamed(const Trial& trial, const Tables& tables, std::size_t endpoint) {
-    const auto& source = trial.endpoints[endpointsToRead(trial, tables, std::nullopt).front()].source;
+    const std::vector<std::size_t> read = endpointsToRead(trial, tables, std::nullopt);
+    if (read.empty())
+        return true;
+    const auto& source = trial.endpoints[read.front()].source;
     const auto& own = trial.endpoints[endpoint].source;
     return tables.names().size() > 1 ||
            (source && !source->table.empty() && (tables.has(source->table) || !own || !own->table.empty()));
@@ -56,6 +60,9 @@ CutDialog::CutDialog(QWidget* parent, const Document& document, std::shared_ptr<
     const auto named = [](const Endpoint& endpoint) { return endpoint.source && !endpoint.source->table.empty(); };
     runner_.run(
         [trial = trial_, files = tables_, suggest = namesTables_ && std::ranges::none_of(trial_->endpoints, named)] {
+            // Adding them to a plan that is on record is an amendment, which is the user's to begin.
+            if (!suggest && lockedLooks(*trial) == 0)
+                return withSuggestedAdverseEvents(*files, *trial);
             return suggest ? withSuggestedMapping(*files, *trial) : *trial;
         },
         [this, shown = document.endpoint()](const Trial& draft) { addPanels(draft, shown); });
@@ -107,17 +114,22 @@ void CutDialog::addPanels(Trial draft, std::size_t shownEndpoint) {
     std::vector<SourcePanel*> panels;
     const QSignalBlocker quiet(part_);
     if (namesTables_) {
-        panels.push_back(new SourcePanel(setting, std::nullopt));
+        panels.push_back(new SourcePanel(setting, {TableOwner::OfSubjects}));
         part_->addItem("The patients: arm, entry and baseline");
     }
     for (std::size_t i = 0; i < draft_.endpoints.size(); ++i) {
         const Endpoint& endpoint = draft_.endpoints[i];
-        if (!readsTables(endpoint) || (!namesTables_ && endpoint.source && !endpoint.source->table.empty()))
+        if (!readsTables(endpoint) || endpoint.adverseEvent ||
+            (!namesTables_ && endpoint.source && !endpoint.source->table.empty()))
             continue;
-        panels.push_back(new SourcePanel(setting, i));
+        panels.push_back(new SourcePanel(setting, {TableOwner::OfEndpoint, i}));
         part_->addItem(qt(endpoint.name));
         if (i == shownEndpoint && !(namesTables_ && draft_.subjects))
             part_->setCurrentIndex(part_->count() - 1);
+    }
+    if (namesTables_) {
+        panels.push_back(new SourcePanel(setting, {TableOwner::OfAdverseEvents}));
+        part_->addItem("The adverse events");
     }
     for (SourcePanel* panel : panels)
         panelPlace_->layout()->addWidget(panel);
@@ -134,8 +146,8 @@ std::vector<SourcePanel*> CutDialog::panelsInUse() const {
     return namesTables_ || panels_.empty() ? panels_ : std::vector{&shownPanel()};
 }
 
-SourcePanel* CutDialog::panelOf(std::optional<std::size_t> endpoint) const {
-    return *std::ranges::find(panels_, endpoint, &SourcePanel::endpoint);
+SourcePanel* CutDialog::panelOf(TableOwner owner) const {
+    return *std::ranges::find(panels_, owner, &SourcePanel::owner);
 }
 
 void CutDialog::showPanel() {
@@ -178,6 +190,7 @@ void CutDialog::recompute() {
         return review_->say("Reading…", Tone::Neutral);
     // Only what is read may change: a mapping that was merely looked at stays out of the trial.
     draft_.subjects = trial_->subjects;
+    draft_.adverseEvents = trial_->adverseEvents;
     draft_.endpoints = trial_->endpoints;
     std::vector<std::size_t> endpoints;
     for (SourcePanel* panel : panelsInUse()) {
@@ -194,8 +207,8 @@ void CutDialog::recompute() {
             endpoints.push_back(*panel->endpoint());
     }
     askToConfirm();
-    if (endpoints.empty())
-        return review_->say("Choose the table of at least one endpoint.", Tone::Favourable);
+    if (endpoints.empty() && !(namesTables_ && draft_.subjects))
+        return review_->say("Choose the table of the patients, or of an endpoint.", Tone::Favourable);
     propose(endpoints);
 }
 
@@ -211,7 +224,7 @@ void CutDialog::propose(const std::vector<std::size_t>& endpoints) {
                                       reviewSections(proposal)};
             post([=, this] { present(proposal, review); });
         } catch (const SourceFault& fault) {
-            post([this, question = fault.question, of = fault.endpoint, why = inFormWords(fault.what())] {
+            post([this, question = fault.question, of = fault.owner, why = inFormWords(fault.what())] {
                 if (question)
                     return ask(*question, panelOf(of));
                 pointTo(panelOf(of), why.toStdString());
@@ -225,7 +238,7 @@ void CutDialog::askToConfirm() {
     bool known = true;
     std::vector<std::string> clauses;
     for (const SourcePanel* panel : panelsInUse()) {
-        if (!panel->isRead())
+        if (!panel->isRead() || panel->owner().kind == TableOwner::OfAdverseEvents)
             continue;
         if (!panel->endpoint()) {
             const auto& arm = draft_.subjects->source.arm;
@@ -251,7 +264,9 @@ void CutDialog::askToConfirm() {
 }
 
 std::string CutDialog::nameOf(const SourcePanel& panel) const {
-    return panel.endpoint() ? trial_->endpoints[*panel.endpoint()].name : "The patients";
+    if (panel.endpoint())
+        return trial_->endpoints[*panel.endpoint()].name;
+    return panel.owner().kind == TableOwner::OfSubjects ? "The patients" : "The adverse events";
 }
 
 void CutDialog::pointTo(const SourcePanel* panel, const std::string& words) {
@@ -280,7 +295,7 @@ void CutDialog::present(const ImportProposal& proposal, const ReviewPane::Review
         std::ranges::find_if(proposal.endpoints, [](const auto& read) { return read.question.has_value(); });
     questionOpen_ = open != proposal.endpoints.end();
     if (questionOpen_)
-        ask(*open->question, panelOf(open->endpoint));
+        ask(*open->question, panelOf({TableOwner::OfEndpoint, open->endpoint}));
     else
         review_->present(review);
     orderTabs(*this);

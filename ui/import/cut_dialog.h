@@ -40,7 +40,7 @@ private:
     void pointTo(const SourcePanel* panel, const std::string& words);
     void ask(TableQuestion question, SourcePanel* panel);
     void present(const ImportProposal& proposal, const ReviewPane::Review& review);
-    SourcePanel* panelOf(std::optional<std::size_t> endpoint) const;
+    SourcePanel* panelOf(TableOwner owner) const;
     void allowAccepting();
 
     TrialPtr trial_;

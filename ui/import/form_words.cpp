@@ -24,7 +24,16 @@ QString inFormWords(const std::string& message) {
     static const std::map<QString, QString> names{{"arm", "the choice of arms"},
                                                   {"arm.column", "the column of arms"},
                                                   {"arm.values", "the choice of arms"},
-                                                  {"date", "the date of the outcome"},
+                                                  {"class", "the organ class"},
+                                                  {"date", "the column of dates"},
+                                                  {"fatal", "“Fatal if”"},
+                                                  {"fatal.column", "“Fatal if”"},
+                                                  {"serious", "“Serious if”"},
+                                                  {"serious.column", "“Serious if”"},
+                                                  {"severity", "the list of severities"},
+                                                  {"severity.column", "the severity"},
+                                                  {"severity.values", "the list of severities"},
+                                                  {"term", "the term"},
                                                   {"encoding", "the text encoding"},
                                                   {"ended.date", "the date of leaving"},
                                                   {"ended.reason", "the reason for leaving"},
@@ -51,7 +60,8 @@ QString inFormWords(const std::string& message) {
     for (const auto& [phrase, words] : phrases)
         text.replace(phrase, words);
     // What stands in quotes is the user's own.
-    static const QRegularExpression key(R"(“[^”]*”(*SKIP)(*FAIL)|\b(?:source|subjects)\.([a-z_]+(?:\.[a-z]+)?))");
+    static const QRegularExpression key(
+        R"(“[^”]*”(*SKIP)(*FAIL)|\b(?:source|subjects|adverse_events)\.([a-z_]+(?:\.[a-z]+)?))");
     for (auto match = key.match(text); match.hasMatch();) {
         const auto found = names.find(match.captured(1));
         const QString words = found == names.end() ? "the mapping" : found->second;

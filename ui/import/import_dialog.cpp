@@ -26,6 +26,8 @@ QStringList withCompanions(const Trial& trial, const QStringList& paths) {
     const Tables given(paths);
     bool named = trial.subjects && given.has(trial.subjects->source.table);
     bool lacking = trial.subjects && !named;
+    if (trial.adverseEvents)
+        (given.has(trial.adverseEvents->source.table) ? named : lacking) = true;
     for (const Endpoint& endpoint : trial.endpoints)
         if (endpoint.source && !endpoint.source->table.empty())
             (given.has(endpoint.source->table) ? named : lacking) = true;
@@ -50,7 +52,8 @@ void savePatients(QWidget* parent, const std::function<std::string()>& csv) {
 }
 
 void importTables(Document& document, QWidget* parent, QStringList paths) {
-    if (std::ranges::none_of(document.trial().endpoints, readsTables))
+    if (std::ranges::none_of(document.trial().endpoints, readsTables) &&
+        (paths.isEmpty() || (paths.size() == 1 && QFileInfo(paths.front()).isFile())))
         return showFailure(parent, "Nothing was imported.",
                            "A file of patients gives a yes/no outcome, a measurement or a time to an event, and this "
                            "trial has no such endpoint. Type its data in on the Data page.");
@@ -73,7 +76,8 @@ void importTables(Document& document, QWidget* parent, QStringList paths) {
         return;
     const ImportProposal& proposal = dialog.proposal();
     document.edit("Import a data cut", [&](Trial& trial) { trial = *proposal.trial; });
-    document.selectEndpoint(proposal.endpoints.front().endpoint);
+    if (!proposal.endpoints.empty())
+        document.selectEndpoint(proposal.endpoints.front().endpoint);
     document.selectLook(proposal.look);
 }
 

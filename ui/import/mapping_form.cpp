@@ -1,6 +1,7 @@
 #include "ui/import/mapping_form.h"
 
 #include "core/data/cell_text.h"
+#include "core/data/whole_mapping.h"
 #include "core/numerics/no_result.h"
 #include "ui/forms/controls.h"
 #include "ui/import/form_layout.h"
@@ -19,14 +20,32 @@ QWidget* stackOfRows() {
     return stack;
 }
 
+QString codesText(const Codes& codes) {
+    QStringList texts;
+    for (const Code& code : codes)
+        texts << qt(code.text);
+    return texts.join("; ");
+}
+
+Codes codesIn(const QLineEdit& entry) {
+    Codes codes;
+    for (const QString& text : entry.text().split(';'))
+        if (!text.trimmed().isEmpty())
+            codes.push_back({text.trimmed().toStdString()});
+    return codes;
+}
+
 } // namespace
 
-MappingForm::MappingForm(const PickerContext& context, const std::vector<std::string>& arms, const Endpoint* endpoint,
-                         const Subjects& mapping)
+MappingForm::MappingForm(const PickerContext& context, const Trial& trial, TableOwner owner,
+                         const TableMapping& mapping)
     : context_(context), rows_(alignedForm(this)), filters_(stackOfRows()) {
     const Source& source = mapping.source;
     auto filters = source.where;
-    if (arms.size() > 1 || source.arm) {
+    const std::vector<std::string>& arms = trial.arms;
+    const Endpoint* endpoint = owner.kind == TableOwner::OfEndpoint ? &trial.endpoints[owner.endpoint] : nullptr;
+    const bool ofEvents = owner.kind == TableOwner::OfAdverseEvents;
+    if (!ofEvents && (arms.size() > 1 || source.arm)) {
         const CodedColumn arm = source.arm.value_or(CodedColumn());
         const auto own = filters.find(arm.column);
         const bool othersLeftOut = own != filters.end() && std::ranges::is_permutation(own->second, arm.values);
@@ -38,9 +57,12 @@ MappingForm::MappingForm(const PickerContext& context, const std::vector<std::st
         addQuestion(rows_, "Outcome",
                     outcome_ = new OutcomePicker(context, *endpoint, source.outcome, source.missing.value_or(Codes())));
     addColumn("Patient identifier", "Patient", &Source::id, source);
-    addColumn("Date of entry", "Entry", &Source::entry, source);
+    if (!ofEvents)
+        addColumn("Date of entry", "Entry", &Source::entry, source);
     if (endpoint)
         addOutcomeRows(*kindOf(*endpoint), source);
+    else if (ofEvents)
+        addEventRows(mapping);
     else
         addSubjectRows(mapping);
     addQuestion(rows_, "Keep only rows with", filters_);
@@ -50,7 +72,8 @@ MappingForm::MappingForm(const PickerContext& context, const std::vector<std::st
     addMissing(source.missing);
     addChoice("Order in dates", {"From the column", "Day first", "Month first", "Year first"}, &Source::dateOrder,
               source);
-    addChoice("Decimal mark", {"From the column", "Point", "Comma"}, &Source::decimal, source);
+    if (!ofEvents)
+        addChoice("Decimal mark", {"From the column", "Point", "Comma"}, &Source::decimal, source);
 }
 
 void MappingForm::addOutcomeRows(OutcomeKind kind, const Source& source) {
@@ -90,11 +113,13 @@ void MappingForm::addSubjectRows(const Subjects& subjects) {
     const EndedColumns ended = subjects.ended.value_or(EndedColumns());
     QComboBox* date = addColumn("Date of leaving", "Left", ended.date);
     QComboBox* reason = addColumn("Reason for leaving", "Reason", ended.reason);
+    QLineEdit* deaths = addCodes("Reasons for a death", ended.deaths);
+    deaths->setPlaceholderText("Any that says death or died");
     QComboBox* site = addColumn("Site", "Site", subjects.site);
     fillers_.emplace_back([=](Subjects& filled) {
         filled.site = chosenText(*site);
         if (!chosenText(*date).empty())
-            filled.ended = {chosenText(*date), chosenText(*reason)};
+            filled.ended = {chosenText(*date), chosenText(*reason), codesIn(*deaths)};
         else if (!chosenText(*reason).empty())
             throw NoResult("A reason for leaving needs the date of leaving too.");
     });
@@ -102,22 +127,46 @@ void MappingForm::addSubjectRows(const Subjects& subjects) {
     addColumns("Baseline groups", &Subjects::groups, subjects);
 }
 
+void MappingForm::addEventRows(const TableMapping& mapping) {
+    const AdverseEventColumns& columns = mapping.events;
+    const CodedColumn graded = columns.severity.value_or(CodedColumn());
+    QComboBox* term = addColumn("Term", "Term", columns.term);
+    QComboBox* organClass = addColumn("Organ class", "Class", columns.organClass);
+    addColumn("Date it began", "Began", &Source::date, mapping.source);
+    QComboBox* severity = addColumn("Severity", "Severity", graded.column);
+    QLineEdit* levels = addCodes("Its values, mildest first", graded.values);
+    connect(severity, &QComboBox::currentIndexChanged, this, [=, this] {
+        const auto found = context_.table.find(chosenText(*severity));
+        levels->setText(found.empty() ? "" : codesText(suggestSeverities(context_.table, found.front())));
+    });
+    auto* serious = new SubsetPicker(context_, "Serious if", columns.serious.value_or(CodedColumn()));
+    auto* fatal = new SubsetPicker(context_, "Fatal if", columns.fatal.value_or(CodedColumn()));
+    addQuestion(rows_, "Serious if", serious);
+    addQuestion(rows_, "Fatal if", fatal);
+    fillers_.emplace_back([=](TableMapping& filled) {
+        filled.events = {chosenText(*organClass), chosenText(*term), std::nullopt, serious->subset(), fatal->subset()};
+        if (filled.events.term.empty())
+            throw NoResult("Choose the column that names each event.");
+        if (!chosenText(*severity).empty())
+            filled.events.severity = {chosenText(*severity), codesIn(*levels)};
+    });
+}
+
+QLineEdit* MappingForm::addCodes(const QString& name, const Codes& codes) {
+    auto* entry = new Entry(name);
+    addQuestion(rows_, name, entry);
+    entry->setText(codesText(codes));
+    entry->setCursorPosition(0);
+    connect(entry, &QLineEdit::textChanged, this, context_.changed);
+    return entry;
+}
+
 void MappingForm::addMissing(const std::optional<Codes>& missing) {
-    auto* entry = new Entry("No result if");
-    addQuestion(rows_, "No result if", entry);
+    QLineEdit* entry = addCodes("No result if", missing.value_or(Codes()));
     const bool allReal = missing && missing->empty();
     entry->setPlaceholderText(allReal ? "Every value is real" : "Such as -99; UNK");
-    QStringList texts;
-    for (const Code& code : missing.value_or(Codes()))
-        texts << qt(code.text);
-    entry->setText(texts.join("; "));
-    connect(entry, &QLineEdit::textChanged, this, context_.changed);
     fillers_.emplace_back([=](Subjects& filled) {
-        Codes codes;
-        for (const QString& text : entry->text().split(';'))
-            if (!text.trimmed().isEmpty())
-                codes.push_back({text.trimmed().toStdString()});
-        if (allReal || !codes.empty())
+        if (const Codes codes = codesIn(*entry); allReal || !codes.empty())
             filled.source.missing = codes;
     });
 }
@@ -186,8 +235,8 @@ void MappingForm::addChoice(const QString& name, const QStringList& options, std
     });
 }
 
-Subjects MappingForm::mapping(bool armNeeded) const {
-    Subjects filled;
+TableMapping MappingForm::mapping(bool armNeeded) const {
+    TableMapping filled;
     Source& source = filled.source;
     if (arm_)
         arm_->fill(source, armNeeded);

@@ -1,29 +1,35 @@
 #pragma once
 
+#include "core/data/proposal.h"
 #include "ui/import/pickers.h"
 
 class QLineEdit;
 
 namespace midcourse {
 
-/// The questions that make up an endpoint's source or the trial's subjects, apart from the table, sheet and encoding.
-/// For an endpoint, only the `source` of a `Subjects` is used.
+/// What any table's form fills in. An endpoint uses only the `source`.
+struct TableMapping : Subjects {
+    AdverseEventColumns events{};
+};
+
+/// The questions about a table, apart from its name, sheet and encoding.
 class MappingForm : public QWidget {
 public:
-    /// `endpoint` is null for the subjects.
-    MappingForm(const PickerContext& context, const std::vector<std::string>& arms, const Endpoint* endpoint,
-                const Subjects& mapping);
+    MappingForm(const PickerContext& context, const Trial& trial, TableOwner owner, const TableMapping& mapping);
 
     /// Throws NoResult with what is still to choose.
-    Subjects mapping(bool armNeeded) const;
+    TableMapping mapping(bool armNeeded) const;
     /// What each chosen column is read as, by its place in the table.
     std::map<std::size_t, QString> roles() const;
 
 private:
-    using Filler = std::function<void(Subjects&)>;
+    using Filler = std::function<void(TableMapping&)>;
 
     void addOutcomeRows(OutcomeKind kind, const Source& source);
     void addSubjectRows(const Subjects& subjects);
+    void addEventRows(const TableMapping& mapping);
+    /// Values typed with semicolons between them.
+    QLineEdit* addCodes(const QString& name, const Codes& codes);
     void addMissing(const std::optional<Codes>& missing);
     void addFilter(const CodedColumn& filter);
     QComboBox* addColumn(const QString& name, const QString& role, const std::string& chosen);

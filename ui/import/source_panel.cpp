@@ -23,15 +23,35 @@ void selectValue(QComboBox& box, const std::string& value, const QString& remark
     box.setCurrentIndex(index);
 }
 
+TableMapping mappingOf(const AdverseEvents& events) {
+    return {{events.source}, events.columns};
+}
+
+TableMapping mappingIn(const Trial& trial, TableOwner owner) {
+    if (owner.kind == TableOwner::OfEndpoint)
+        return {{trial.endpoints[owner.endpoint].source.value_or(Source())}};
+    return owner.kind == TableOwner::OfSubjects ? TableMapping{trial.subjects.value_or(Subjects())}
+                                                : mappingOf(trial.adverseEvents.value_or(AdverseEvents()));
+}
+
+TableMapping suggestedMapping(const PatientTable& table, const std::string& name, const Trial& trial,
+                              TableOwner owner) {
+    if (owner.kind == TableOwner::OfEndpoint)
+        return {{suggestJoined(table, name, trial, trial.endpoints[owner.endpoint])}};
+    return owner.kind == TableOwner::OfSubjects ? TableMapping{suggestSubjects(table, name, trial)}
+                                                : mappingOf(suggestAdverseEvents(table, name, trial));
+}
+
 } // namespace
 
-SourcePanel::SourcePanel(Setting setting, std::optional<std::size_t> endpoint)
-    : setting_(std::move(setting)), endpoint_(endpoint), rows_(alignedForm()), tableBox_(narrowBox("Table", {})),
+SourcePanel::SourcePanel(Setting setting, TableOwner owner)
+    : setting_(std::move(setting)), owner_(owner),
+      endpoint_(owner.kind == TableOwner::OfEndpoint ? std::optional(owner.endpoint) : std::nullopt),
+      mapping_(mappingIn(setting_.draft(), owner)), rows_(alignedForm()), tableBox_(narrowBox("Table", {})),
       sheet_(narrowBox("Sheet", {})), encoding_(narrowBox("Text encoding", {})) {
-    const Trial& draft = setting_.draft();
-    mapping_ =
-        endpoint ? Subjects{draft.endpoints[*endpoint].source.value_or(Source())} : draft.subjects.value_or(Subjects());
-    tableBox_->addItem(endpoint ? "None: not read in this step" : "None: each table gives the arm", QString(""));
+    tableBox_->addItem(owner.kind == TableOwner::OfSubjects ? "None: each table gives the arm"
+                                                            : "None: not read in this step",
+                       QString(""));
     for (const std::string& name : setting_.tables->names())
         tableBox_->addItem(qt(name), qt(name));
     selectValue(*tableBox_, mapping_.source.table, " (not among these files)");
@@ -85,19 +105,25 @@ void SourcePanel::fill(Trial& trial) {
     if (fault_)
         std::rethrow_exception(fault_);
     if (!isRead()) {
-        if (!endpoint_)
+        if (owner_.kind == TableOwner::OfAdverseEvents)
+            trial.adverseEvents.reset();
+        else if (!endpoint_)
             trial.subjects.reset();
         else if (auto& source = trial.endpoints[*endpoint_].source)
             source->table.clear();
         return;
     }
+    if (owner_.kind == TableOwner::OfAdverseEvents && !trial.subjects)
+        throw NoResult("They need the table of patients, which gives each one’s arm.");
     const bool armNeeded = trial.arms.size() > 1 && !(endpoint_ && setting_.namesTables && trial.subjects);
     static_cast<void>(form_->mapping(armNeeded));
     takeForm(armNeeded);
     if (endpoint_)
         trial.endpoints[*endpoint_].source = mapping_.source;
+    else if (owner_.kind == TableOwner::OfSubjects)
+        trial.subjects = static_cast<const Subjects&>(mapping_);
     else
-        trial.subjects = mapping_;
+        trial.adverseEvents = {mapping_.source, mapping_.events};
 }
 
 void SourcePanel::answer(const TableQuestion::Answer& answer) {
@@ -161,10 +187,10 @@ void SourcePanel::showSheet() {
     const bool kept = endpoint_ && draft.endpoints[*endpoint_].source &&
                       draft.endpoints[*endpoint_].source->table == mapping_.source.table;
     // A mapping stays while it fits, so that one renamed column does not undo it all.
-    if (table_->matches() == 0 || (lacksOutcome && !kept && setting_.namesTables)) {
+    const bool lacksTerm = owner_.kind == TableOwner::OfAdverseEvents && mapping_.events.term.empty();
+    if (table_->matches() == 0 || lacksTerm || (lacksOutcome && !kept && setting_.namesTables)) {
         const Source reading = mapping_.source;
-        mapping_ = endpoint_ ? Subjects{suggestJoined(*table_, reading.table, draft, draft.endpoints[*endpoint_])}
-                             : suggestSubjects(*table_, reading.table, draft);
+        mapping_ = suggestedMapping(*table_, reading.table, draft, owner_);
         mapping_.source.sheet = file_->sheets.size() > 1 ? sheet.name : "";
         mapping_.source.encoding = reading.encoding;
     }
@@ -173,8 +199,7 @@ void SourcePanel::showSheet() {
         touched_ = true;
         setting_.changed();
     };
-    form_ =
-        new MappingForm({*table_, changed}, draft.arms, endpoint_ ? &draft.endpoints[*endpoint_] : nullptr, mapping_);
+    form_ = new MappingForm({*table_, changed}, draft, owner_, mapping_);
     layout()->addWidget(form_);
     setting_.changed();
 }

@@ -7,7 +7,7 @@
 
 namespace midcourse {
 
-/// The table, and its mapping, of one endpoint or of the trial's subjects.
+/// The table, and its mapping, of one endpoint, of the trial's subjects or of their adverse events.
 class SourcePanel : public QWidget {
 public:
     struct Setting {
@@ -16,10 +16,11 @@ public:
         std::function<const Trial&()> draft; ///< with the other panels' mappings, as far as they are complete
         std::function<void()> changed;
     };
-    /// `endpoint` is absent for the subjects. It starts from the draft's mapping.
-    SourcePanel(Setting setting, std::optional<std::size_t> endpoint);
+    /// It starts from the draft's mapping.
+    SourcePanel(Setting setting, TableOwner owner);
     ~SourcePanel() override;
 
+    TableOwner owner() const { return owner_; }
     std::optional<std::size_t> endpoint() const { return endpoint_; }
     /// False if the user has chosen no table.
     bool isRead() const { return !setting_.namesTables || !mapping_.source.table.empty(); }
@@ -41,8 +42,9 @@ private:
     void dropTable();
 
     Setting setting_;
+    TableOwner owner_;
     std::optional<std::size_t> endpoint_;
-    Subjects mapping_;
+    TableMapping mapping_;
     bool touched_ = false;
     bool loading_ = false;
     std::exception_ptr fault_;

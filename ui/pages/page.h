@@ -37,6 +37,7 @@ Page* dataPage(Document& document);
 Page* monitorPage(Document& document);
 /// For a simulated trial: marked as such throughout, and with nothing to enter or record.
 Page* simulatedMonitorPage(Document& document);
+Page* safetyPage(Document& document);
 Page* performancePage(Document& document);
 Page* reportPage(Document& document);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/meeting/report.h"
+#include "core/report/meeting/slides.h"
 #include "ui/document/document.h"
 #include "ui/document/runner.h"
 
@@ -8,13 +8,13 @@
 
 namespace midcourse {
 
-/// The selected look, full screen and one question a page. The document must be valid.
+/// The selected look, full screen and one finding a page. The document must be valid.
 class Presentation : public QDialog {
 public:
-    Presentation(const Document& document, QWidget* parent);
+    Presentation(const Document& document, bool coded, QWidget* parent);
 
     /// Null while the screen is blank, or the pages are being computed.
-    const Slide* slide() const { return blank_ || slides_.empty() ? nullptr : &slides_[current_]; }
+    const Slide* slide() const { return blank_ || slides_.slides.empty() ? nullptr : &slides_.slides[current_]; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -25,8 +25,7 @@ private:
     void turn(int pages);
 
     Runner runner_;
-    QString caption_;
-    std::vector<Slide> slides_;
+    Slides slides_;
     int current_ = 0;
     bool blank_ = false;
 };

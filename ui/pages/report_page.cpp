@@ -1,65 +1,54 @@
+#include "core/files/arm_letters.h"
 #include "core/files/audit.h"
+#include "core/files/disk.h"
+#include "core/files/record.h"
 #include "ui/forms/form.h"
 #include "ui/pages/look_view_choice.h"
 #include "ui/pages/page.h"
 #include "ui/reports/report_files.h"
+#include "ui/reports/report_pages.h"
+#include "ui/reports/slide_pages.h"
+#include "ui/widgets/page_preview.h"
 
 #include <QApplication>
 #include <QFileInfo>
 #include <QListWidget>
-#include <QPaintEvent>
-#include <QPainter>
+
+#include <QDate>
 #include <QPlainTextEdit>
 #include <QScrollArea>
+#include <QSettings>
 
 namespace midcourse {
 namespace {
 
-/// The pages, one beneath another. Only those in view are painted.
-class Preview : public QWidget {
-public:
-    Preview() { setAccessibleName("Preview of the report"); }
-
-    void setPages(ReportPages pages) {
-        pages_ = std::move(pages);
-        painted_.clear();
-        setMinimumSize(pageRect(0).width() + 2 * gap, pageRect(pages_->count()).top());
-        update();
-    }
-    const Report& report() const { return pages_->report(); }
-
-protected:
-    void paintEvent(QPaintEvent* event) override {
-        QPainter painter(this);
-        for (int page = 0; pages_ && page < pages_->count(); ++page) {
-            if (!pageRect(page).intersects(event->rect()))
-                continue;
-            std::erase_if(painted_, [&](const auto& entry) { return std::abs(entry.first - page) > 3; });
-            QPixmap& picture = painted_[page];
-            if (picture.isNull()) {
-                picture = QPixmap(pageRect(page).size() * devicePixelRatio());
-                picture.setDevicePixelRatio(devicePixelRatio());
-                picture.fill(Qt::white);
-                QPainter onPage(&picture);
-                pages_->paint(onPage, page);
-            }
-            painter.drawPixmap(pageRect(page).topLeft(), picture);
-            painter.setPen(Theme::screen().border);
-            painter.drawRect(pageRect(page));
-        }
-    }
-
-private:
-    static constexpr int gap = 12;
-
-    QRect pageRect(int page) const {
-        const QSize size = pages_->size().toSize();
-        return {QPoint(std::max((width() - size.width()) / 2, gap), page * (size.height() + gap)), size};
-    }
-
-    std::optional<ReportPages> pages_;
-    std::map<int, QPixmap> painted_;
+struct ReportOffer {
+    const char* title;
+    const char* audience;
+    std::optional<ReportKind> kind; ///< absent for the slides
 };
+constexpr std::array<ReportOffer, 6> reportOffers{
+    {{"Closed report", "For the committee alone.", ReportKind::Closed},
+     {"Open report", "For the sponsor and the investigators: enrolment and baseline, and nothing by arm.",
+      ReportKind::Open},
+     {"Design report", "For the protocol or the charter; it holds no data.", ReportKind::Design},
+     {"Slides", "Those of Present, for the committee alone.", std::nullopt},
+     {"Letter to the sponsor", "The committee’s recorded decision, with no result.", ReportKind::Letter},
+     {"Key to the coded arms", "Keep it apart from the coded report and slides.", ReportKind::Key}}};
+
+std::shared_ptr<const Pages> layOutPages(const Trial& trial, const ReportOffer& offer, ReportOptions options,
+                                         bool coded, const PaperOptions& paper) {
+    if (coded)
+        options.letters = armLetters(trial);
+    if (!offer.kind)
+        return std::make_shared<SlidePages>(slidesOf(trial, options.look, options.view, options.letters), paper.grey);
+    if (offer.kind == ReportKind::Closed) {
+        Audit audit = auditRecord(trial);
+        options.findings = std::move(audit.findings);
+        options.notes = std::move(audit.notes);
+    }
+    return std::make_shared<ReportPages>(reportOf(trial, options), paper);
+}
 
 class ReportPage : public Page {
 public:
@@ -67,17 +56,24 @@ public:
         auto* options = new Card;
         options->setFixedWidth(330);
         QVBoxLayout& column = *options->body();
-        column.addLayout(row({word("Report", Text::Caption), nullptr, progressOf(runner)}));
+        column.addLayout(row({word("Report", Text::Caption), nullptr, progressOf(runner), progressOf(saver_)}));
+        for (const ReportOffer& each : reportOffers)
+            kind_->addItem(each.title);
         column.addWidget(kind_);
         column.addWidget(audience_);
         auto* view = new QVBoxLayout(closedOnly_);
         view->setContentsMargins({});
         view->addWidget(lookViewChoice(document));
+        view->addWidget(coded_);
         column.addWidget(closedOnly_);
         column.addWidget(parts_, 3);
         column.addWidget(pooled_);
         column.addWidget(commentCaption_);
         column.addWidget(comment_, 1);
+        column.addStretch(0);
+        column.addWidget(author_);
+        author_->setPlaceholderText("Prepared by");
+        author_->setText(QSettings().value("author", qt(userName())).toString());
         column.addLayout(row({paper_, grey_, nullptr}));
         column.addLayout(row({format_, save_}));
         parts_->setAccessibleName("Parts of the report");
@@ -94,10 +90,16 @@ public:
         layout->addWidget(area, 1);
 
         listParts();
-        connect(kind_, &QComboBox::currentIndexChanged, this, [this] {
+        const auto changeKind = [this] {
             listParts();
-            // Pages of the closed report must not linger under the open one's name.
+            // Pages of the closed report must not linger under another's name.
             preview_->hide();
+            refresh();
+        };
+        connect(kind_, &QComboBox::currentIndexChanged, this, changeKind);
+        connect(coded_, &QCheckBox::toggled, this, changeKind);
+        connect(author_, &QLineEdit::textEdited, this, [this](const QString& name) {
+            QSettings().setValue("author", name);
             refresh();
         });
         connect(paper_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
@@ -113,36 +115,52 @@ public:
             if (isVisible() && !document.modified())
                 refresh();
         });
-        connect(&runner, &Runner::failed, audience_, &Text::say);
+        connect(&runner, &Runner::failed, this, [this](const QString& why) {
+            preview_->hide();
+            audience_->say(why + ".");
+            audience_->setTone(Tone::Caution);
+        });
+        connect(&saver_, &Runner::failed, this,
+                [this](const QString& why) { showFailure(this, "The report was not saved.", why); });
+        connect(&saver_, &Runner::stopped, this, [this] { save_->setEnabled(!veil_->stale()); });
     }
 
 private:
-    ReportKind kind() const { return static_cast<ReportKind>(kind_->currentIndex()); }
+    const ReportOffer& offer() const { return reportOffers.at(kind_->currentIndex()); }
+    ReportKind kind() const { return offer().kind.value_or(ReportKind::Closed); }
+    bool coded() const { return kind() == ReportKind::Key || (kind() == ReportKind::Closed && coded_->isChecked()); }
+    /// Null while the slides are shown.
+    const Report* report() const {
+        const auto* pages = dynamic_cast<const ReportPages*>(pages_.get());
+        return pages ? &pages->report() : nullptr;
+    }
     PaperOptions paper() const {
         return {paper_->currentIndex() == 0 ? QPageSize::A4 : QPageSize::Letter, grey_->isChecked()};
     }
-    ReportPart currentPart() const { return partsOf(kind())[std::max(parts_->currentRow(), 0)]; }
+    ReportPart currentPart() const { return partsOf(kind(), coded())[std::max(parts_->currentRow(), 0)]; }
 
     void listParts() {
         const QSignalBlocker quiet(parts_);
         parts_->clear();
-        for (const ReportPart& part : partsOf(kind()))
+        for (const ReportPart& part : partsOf(kind(), coded()))
             (new QListWidgetItem(part.title, parts_))->setCheckState(Qt::Checked);
         parts_->setCurrentRow(0);
-        parts_->setVisible(kind() != ReportKind::Open);
+        parts_->setVisible(offer().kind && parts_->count() > 1);
     }
 
     void showComment() {
-        const bool possible = document.look() && kind() != ReportKind::Design;
+        const bool possible = document.look() && offer().kind && kind() != ReportKind::Design && !coded();
         const auto comments =
             possible ? document.trial().looks[*document.look()].comments : std::map<std::string, std::string>();
         const QString text = comments.contains(currentPart().id) ? qt(comments.at(currentPart().id)) : QString();
         const QSignalBlocker quiet(comment_);
         if (comment_->toPlainText() != text)
             comment_->setPlainText(text);
-        comment_->setEnabled(possible);
-        commentCaption_->setText(possible ? "Your comment on “" + QString(currentPart().title) + "”"
-                                          : "Comments belong to the reports of a look");
+        comment_->setVisible(possible);
+        commentCaption_->setVisible(possible);
+        commentCaption_->setText(kind() == ReportKind::Letter
+                                     ? "What the committee adds. The sponsor reads it as you write it."
+                                     : "Your comment on “" + QString(currentPart().title) + "”");
     }
 
     void keepComment() {
@@ -157,9 +175,14 @@ private:
     }
 
     void refresh() override {
-        audience_->setText(std::array{"Unblinded, for the committee alone.",
-                                      "For the sponsor and the investigators: accrual, and nothing by arm.",
-                                      "For the protocol or the charter; it holds no data."}[kind_->currentIndex()]);
+        audience_->setText(offer().audience);
+        audience_->setTone(Tone::Muted);
+        coded_->setVisible(document.trial().arms.size() > 1 || coded_->isChecked());
+        author_->setVisible(offer().kind && kind() <= ReportKind::Design);
+        paper_->setEnabled(offer().kind.has_value());
+        format_->setEnabled(offer().kind.has_value());
+        if (!offer().kind)
+            format_->setCurrentIndex(0);
         pooled_->setVisible(kind() == ReportKind::Open &&
                             (hasConcurrentControl(document.trial()) || document.trial().openPooledEvents));
         closedOnly_->setVisible(kind() == ReportKind::Closed);
@@ -172,34 +195,30 @@ private:
             return;
         ReportOptions options{kind(), document.look(), {}, QApplication::applicationVersion().toStdString()};
         options.view = document.lookView();
+        options.author = author_->text().trimmed().toStdString();
+        options.date = QDate::currentDate().toString(Qt::ISODate).toStdString();
         if (!document.path().isEmpty() && !document.modified()) {
             options.fileName = QFileInfo(document.path()).fileName().toStdString();
             options.fileDigest = document.fileDigest();
         }
         for (int i = 0; i < parts_->count(); ++i)
             if (parts_->item(i)->checkState() != Qt::Checked)
-                options.leftOut.insert(partsOf(kind())[i].id);
-        runner.run(
-            [trial = document.snapshot(), options] {
-                ReportOptions audited = options;
-                const Audit audit = auditRecord(*trial);
-                audited.findings = audit.findings;
-                audited.notes = audit.notes;
-                return reportOf(*trial, audited);
-            },
-            [this](const Report& report) {
-                preview_->setPages({report, paper()});
-                preview_->show();
-                veil_->lift();
-                save_->setEnabled(true);
-            });
+                options.leftOut.insert(partsOf(kind(), coded())[i].id);
+        runner.run([trial = document.snapshot(), offer = offer(), options, coded = coded(),
+                    paper = paper()] { return layOutPages(*trial, offer, options, coded, paper); },
+                   [this](const std::shared_ptr<const Pages>& pages) {
+                       preview_->setPages(pages_ = pages);
+                       preview_->show();
+                       veil_->lift();
+                       save_->setEnabled(!saver_.busy());
+                   });
     }
 
     std::vector<Section> figures() const override {
         std::vector<Section> all;
-        if (veil_->stale())
+        if (veil_->stale() || !report())
             return all;
-        for (const Chapter& chapter : preview_->report().chapters)
+        for (const Chapter& chapter : report()->chapters)
             std::ranges::copy_if(chapter.sections, std::back_inserter(all), [&](const Section& section) {
                 return section.figure && std::ranges::count(all, section) == 0;
             });
@@ -207,22 +226,29 @@ private:
     }
 
     void save() {
-        const Report report = preview_->report();
         const QString ending = format_->currentText().toLower();
-        const QString name = qt(report.title) + std::array{" - closed report", " - open report",
-                                                           " - design report"}[kind_->currentIndex()];
-        try {
-            if (const QString path =
-                    askSavePath(this, "Save the report", name, ending.toUpper() + " (*." + ending + ")", ending);
-                !path.isEmpty())
-                exportReport(report, paper(), path);
-        } catch (const Refusal& refusal) {
-            showFailure(this, "The report was not saved.", refusal.what());
+        const QString name = qt(document.trial().title) + " - " + QString(offer().title).toLower() +
+                             (kind() == ReportKind::Closed && coded() ? ", coded" : "");
+        // The pages may be replaced while the dialog is open.
+        const auto write = [pages = pages_, own = report(), paper = paper()](const QString& path) {
+            if (own)
+                exportReport(*own, paper, path);
+            else
+                writeFile(path, pages->pdf());
+        };
+        if (const QString path =
+                askSavePath(this, "Save the report", name, ending.toUpper() + " (*." + ending + ")", ending);
+            !path.isEmpty()) {
+            save_->setEnabled(false);
+            saver_.run([write, path](const Runner::Post& /*post*/) { write(path); });
         }
     }
 
-    // In the order of ReportKind.
-    QComboBox* kind_ = choiceBox("Kind of report", {"Closed report", "Open report", "Design report"});
+    Runner saver_{nullptr};
+    std::shared_ptr<const Pages> pages_;
+    QComboBox* kind_ = choiceBox("Kind of report", {});
+    QCheckBox* coded_ = new QCheckBox("Arms as letters, for a partly blind committee");
+    Entry* author_ = new Entry("Prepared by");
     Text* audience_ = new Text({}, Text::Small);
     QWidget* closedOnly_ = new QWidget;
     QListWidget* parts_ = new QListWidget;
@@ -231,10 +257,10 @@ private:
     QPlainTextEdit* comment_ = new QPlainTextEdit;
     QComboBox* paper_ = choiceBox("Paper", {"A4", "Letter"});
     QCheckBox* grey_ = new QCheckBox("Greyscale");
-    QComboBox* format_ = choiceBox("Format", {"PDF", "HTML", "ODT"});
+    QComboBox* format_ = choiceBox("Format", {"PDF", "DOCX", "HTML", "ODT"});
 
     QPushButton* save_ = primary(button("Save the report…", [this] { save(); }));
-    Preview* preview_ = new Preview;
+    PagePreview* preview_ = new PagePreview;
     Veil* veil_;
 };
 

@@ -26,7 +26,7 @@ protected:
 } // namespace
 
 QStringList Workspace::pageTitles() {
-    return {"Plan", "Data", "Monitor", "Performance", "Report"};
+    return {"Plan", "Data", "Monitor", "Safety", "Performance", "Report"};
 }
 
 Workspace::Workspace(std::unique_ptr<Document> document)
@@ -69,22 +69,22 @@ Workspace::~Workspace() {
 
 void Workspace::showPage(int index) {
     if (!pages_[index])
-        stack_->addWidget(pages_[index] = std::array{planPage, dataPage, monitorPage, performancePage,
+        stack_->addWidget(pages_[index] = std::array{planPage, dataPage, monitorPage, safetyPage, performancePage,
                                                      reportPage}[index](*document_));
     stack_->setCurrentWidget(pages_[index]);
     tabs_->setCurrentIndex(index);
 }
 
-void Workspace::present() {
+void Workspace::present(bool coded) {
     if (document_->valid() && askToRecordChanges(*document_, this))
-        Presentation(*document_, this).exec();
+        Presentation(*document_, coded, this).exec();
 }
 
 void Workspace::exportFigure() {
     const std::vector<Section> figures = static_cast<const Page*>(stack_->currentWidget())->figures();
     if (figures.empty())
         showFailure(this, "There is no figure to export here.",
-                    "The Monitor and Performance pages have figures, once their results are up to date.");
+                    "The Monitor, Safety and Performance pages have figures, once their results are up to date.");
     else
         exportFigures(this, figures);
 }

@@ -14,7 +14,7 @@ class Text;
 /// One open trial: its title, its pages, and what is wrong with it.
 class Workspace : public QWidget {
 public:
-    enum PageIndex { Plan, Data, Monitor, Performance, Reports };
+    enum PageIndex { Plan, Data, Monitor, Safety, Performance, Reports };
     static QStringList pageTitles();
 
     explicit Workspace(std::unique_ptr<Document> document);
@@ -25,7 +25,7 @@ public:
     /// Offers the figures that are on screen and up to date.
     void exportFigure();
 
-    void present();
+    void present(bool coded = false);
 
 private:
     std::unique_ptr<Document> document_;

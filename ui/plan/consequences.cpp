@@ -5,7 +5,7 @@
 #include "core/report/plan/behaviour_table.h"
 #include "core/report/plan/boundary_table.h"
 #include "core/report/plan/protocol_text.h"
-#include "ui/reports/report_files.h"
+#include "ui/reports/report_markup.h"
 #include "ui/widgets/flow.h"
 #include "ui/widgets/table_view.h"
 

@@ -1,216 +1,217 @@
 #include "ui/reports/report_pages.h"
 
-#include "core/report/numbers.h"
-#include "ui/figures/figure_painter.h"
-#include "ui/figures/table_layout.h"
-#include "ui/widgets/advice_banner.h"
+#include "core/numerics/job.h"
 
-#include <QApplication>
-#include <QBuffer>
 #include <QPainter>
-#include <QPdfWriter>
 #include <QTextLayout>
+#include <numeric>
 
 namespace midcourse {
 namespace {
 
-constexpr int dots = 96;
-constexpr double sideMargin = 68;
-constexpr double topMargin = 72;
-constexpr double bottomMargin = 68;
-
 template <class Items>
-void append(Items& items, const Items& more) {
-    items.insert(items.end(), more.begin(), more.end());
+void append(Items& items, Items more) {
+    std::ranges::move(more, std::back_inserter(items));
+}
+
+double heightOfAll(const auto& blocks) {
+    return std::accumulate(blocks.begin(), blocks.end(), 0.0,
+                           [](double sum, const auto& block) { return sum + block.height; });
 }
 
 } // namespace
 
-ReportPages::ReportPages(Report report, const PaperOptions& paper)
-    : report_(std::make_shared<Report>(std::move(report))), paper_(paper),
-      size_(QPageSize(paper.size).size(QPageSize::Inch) * dots), style_{Theme::paper(paper.grey), QApplication::font()},
-      pages_(1) {
-    style_.font.setPixelSize(11);
-    style_.font.setHintingPreference(QFont::PreferNoHinting);
-    // A digest that is copied from the page must not hold a ligature.
-    style_.font.setStyleStrategy(QFont::PreferNoShaping);
-    place(lines(report_->kind, 1.1, Tone::Favourable, true));
-    place(lines(report_->title.empty() ? "Untitled trial" : report_->title, 1.9, Tone::Plain, true), 2);
-    place(lines(report_->subtitle, 1.05, Tone::Muted), 2);
-    if (report_->verdict)
-        addVerdict(*report_->verdict);
-
-    for (const Chapter& chapter : report_->chapters) {
-        const std::size_t number = &chapter - report_->chapters.data() + 1;
-        if (report_->summaryPage && number == 2)
-            used_ = infinity;
-        Blocks lead{{10, nullptr}};
-        append(lead, lines((report_->chapters.size() > 1 ? std::to_string(number) + "   " : "") + chapter.title, 1.45,
-                           Tone::Favourable, true));
-        lead.push_back(
-            {10, [width = width(), colour = style_.theme.wash(Tone::Favourable, 0.45)](QPainter& painter, QPointF at) {
-                 painter.fillRect(QRectF(at, QSizeF(width, 1)), colour);
-             }});
-        if (!chapter.comment.empty()) {
-            append(lead, lines("The statistician comments", 0.93, Tone::Muted, true));
-            append(lead, lines(chapter.comment, 1, Tone::Plain));
-            place(std::exchange(lead, {}), 14);
+ReportPages::ReportPages(Report report, const PaperOptions& paper) : report_(std::move(report)), paper_(paper) {
+    constexpr double smallest = 0.6;
+    constexpr double coverDrop = 110;
+    const QSizeF whole = paper_.size;
+    for (const Leaves& leaves : outlineOf(report_)) {
+        Blocks blocks = blocksOf(leaves);
+        double scale = 1;
+        // A wider page, drawn smaller, keeps its margins.
+        while (leaves.kind == Leaves::OnePage &&
+               heightOfAll(blocks) * scale > whole.height() - Paper::topMargin - Paper::bottomMargin &&
+               scale > smallest) {
+            scale -= 0.05;
+            const QSizeF margins(2 * Paper::sideMargin, Paper::topMargin + Paper::bottomMargin);
+            paper_.size = (whole - margins) / scale + margins;
+            blocks = blocksOf(leaves);
         }
-        for (const Section& section : chapter.sections)
-            addSection(section, std::exchange(lead, {}));
+        if (leaves.kind == Leaves::Cover)
+            blocks.insert(blocks.begin(), Block{coverDrop, [](QPainter& /*painter*/) {}});
+        pages_.push_back({{}, scale});
+        flow(blocks);
+        paper_.size = whole;
     }
 }
 
-double ReportPages::width() const {
-    return size_.width() - 2 * sideMargin;
-}
-
-ReportPages::Blocks ReportPages::lines(const std::string& text, double scale, Tone tone, bool bold,
-                                       double indent) const {
-    const QFont font = scaledFont(style_.font, scale, bold);
+ReportPages::Blocks ReportPages::lines(const std::string& text, const TextLook& look, double indent) const {
+    const QFont font = scaledFont(paper_.style.font, look.scale, look.bold);
     const QFontMetricsF metrics(font);
     const QString whole = qt(text).trimmed().replace('\n', QChar::LineSeparator);
     QTextLayout layout(whole, font);
     QTextOption wrapping;
     wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     layout.setTextOption(wrapping);
-    Blocks blocks;
+    Blocks blocks{{look.spaceBefore}};
     layout.beginLayout();
     for (QTextLine line = layout.createLine(); !whole.isEmpty() && line.isValid(); line = layout.createLine()) {
-        line.setLineWidth(width() - 2 * indent);
+        line.setLineWidth(paper_.width() - 2 * indent);
         blocks.push_back({1.22 * metrics.height(),
                           [=, piece = whole.mid(line.textStart(), line.textLength()).trimmed(),
-                           colour = style_.theme.of(tone), rise = metrics.ascent()](QPainter& painter, QPointF at) {
+                           colour = paper_.style.theme.of(look.tone), rise = metrics.ascent()](QPainter& painter) {
                               painter.setFont(font);
                               painter.setPen(colour);
-                              painter.drawText(at + QPointF(indent, rise), piece);
-                          }});
+                              painter.drawText(QPointF(indent, rise), piece);
+                          },
+                          line.lineNumber() < 4});
     }
     layout.endLayout();
     return blocks;
 }
 
-void ReportPages::place(const Blocks& blocks, double spaceBefore) {
-    const double room = size_.height() - topMargin - bottomMargin;
-    double total = 0;
-    for (const Block& block : blocks)
-        total += block.height;
-    used_ += used_ > 0 && !blocks.empty() ? spaceBefore : 0;
-    for (const Block& block : blocks) {
-        if (used_ > 0 && used_ + (&block == blocks.data() && total <= room ? total : block.height) > room) {
-            pages_.emplace_back();
-            used_ = 0;
-        }
-        if (block.paint)
-            pages_.back().push_back({topMargin + used_, block});
-        used_ += block.height;
-    }
+ReportPages::Blocks ReportPages::blocksOf(const Paragraph& paragraph) const {
+    Blocks blocks = lines(paragraph.text, lookOf(paragraph.style));
+    if (paragraph.style == Style::Chapter)
+        blocks.push_back({.height = 3,
+                          .paint = [width = paper_.width(), colour = paper_.style.theme.wash(Tone::Favourable, 0.45)](
+                                       QPainter& painter) { painter.fillRect(QRectF(0, 0, width, 1), colour); },
+                          .opensChapter = true});
+    if (paragraph.style == Style::Subtitle)
+        blocks.push_back({22});
+    return blocks;
 }
 
-void ReportPages::addVerdict(const TrialVerdict& verdict) {
-    const Tone tone = verdict.overall.tone;
-    Blocks blocks{{9, nullptr}};
-    append(blocks, lines(symbolOf(verdict.guidance).toStdString() + "  " + verdict.overall.headline, 1.7,
-                         tone == Tone::Neutral ? Tone::Muted : tone, true, 14));
-    for (const std::string& conflict : verdict.conflicts)
-        append(blocks, lines("▲ " + conflict, 1.05, Tone::Harm, true, 14));
-    for (const auto& [line, lineTone] : linesOf(verdict))
-        append(blocks, lines(line, 1.05, lineTone, false, 14));
-    blocks.push_back({7, nullptr});
+ReportPages::Blocks ReportPages::blocksOf(const Figure* figure) const {
+    const Drawing drawing = paper_.drawing(*figure);
+    return {{drawing.size.height(), drawing.paint}};
+}
+
+ReportPages::Blocks ReportPages::blocksOf(const Table* table) const {
+    // A short table stays whole, and a long one leaves no few rows by themselves.
+    constexpr std::size_t shortRows = 12;
+    constexpr std::size_t fewRows = 3;
+    const auto layout = std::make_shared<TableLayout>(*table, paper_.style.font, paper_.width());
+    // A table whose words alone are too wide is drawn smaller.
+    const double scale = std::min(1.0, paper_.width() / layout->width());
+    const auto rowBlock = [&](std::optional<std::size_t> row) {
+        return Block{scale * (row ? layout->rowHeight(*row) : layout->heading),
+                     [table, row, layout, scale, style = paper_.style](QPainter& painter) {
+                         painter.scale(scale, scale);
+                         paintRow(painter, {}, *table, row, *layout, style);
+                     }};
+    };
+    const auto heading = std::make_shared<const Block>(rowBlock(std::nullopt));
+    const auto& rows = table->rows;
+    Blocks blocks{{4}, *heading};
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        Block& block = blocks.emplace_back(rowBlock(row));
+        const bool opensGroup = rows[row].front().indented && row > 0 && !rows[row - 1].front().indented;
+        block.tied = rows.size() <= shortRows || row < fewRows || row + fewRows > rows.size() || opensGroup ||
+                     (rows[row].front().text.empty() && !rows[row - 1].front().text.empty());
+        block.heading = heading;
+    }
+    return blocks;
+}
+
+ReportPages::Blocks ReportPages::blocksOf(const TrialVerdict* verdict) const {
+    constexpr double indent = 14;
+    Blocks blocks{{9}};
+    for (const auto& [text, look] : adviceLines(*verdict))
+        append(blocks, lines(text, look, indent));
+    blocks.push_back({7});
     // Each block paints its own strip of the box, so that the box may run over a page.
     for (Block& block : blocks)
-        block.paint = [inner = block.paint, strip = QSizeF(width(), block.height + 0.4), theme = style_.theme,
-                       tone](QPainter& painter, QPointF at) {
-            painter.fillRect(QRectF(at, strip), theme.wash(tone, 0.09));
-            painter.fillRect(QRectF(at, QSizeF(4, strip.height())), theme.of(tone));
+        block.paint = [inner = block.paint, strip = QSizeF(paper_.width(), block.height + 0.4),
+                       theme = paper_.style.theme, tone = verdict->overall.tone](QPainter& painter) {
+            painter.fillRect(QRectF({}, strip), theme.wash(tone, 0.09));
+            painter.fillRect(QRectF(0, 0, 4, strip.height()), theme.of(tone));
             if (inner)
-                inner(painter, at);
+                inner(painter);
         };
-    place(blocks, 12);
+    blocks.insert(blocks.begin(), Block{8});
+    return blocks;
 }
 
-void ReportPages::addSection(const Section& section, Blocks lead) {
-    append(lead, lines(section.title, 1.12, Tone::Plain, true));
-    append(lead, lines(section.subtitle, 0.93, Tone::Muted));
-    if (section.figure) {
-        const std::size_t rows = section.figure->y.ticks.size();
-        const double plotHeight = section.figure->headlines.empty() ? 205 : 235;
-        QSizeF box(width(), rows > 0 ? std::clamp(60.0 + 19 * rows, 100.0, 700.0) : plotHeight);
-        if (section.figure->lines > 0)
-            box.setHeight(std::min(15.0 * section.figure->lines, 700.0));
-        lead.push_back({box.height() + 10, [&section, box, style = style_](QPainter& painter, QPointF at) {
-                            paintFigure(painter, {at + QPointF(0, 4), box}, *section.figure, style);
-                        }});
+ReportPages::Blocks ReportPages::blocksOf(const Contents& contents) const {
+    constexpr double line = 24;
+    Blocks blocks{{6}};
+    for (std::size_t chapter = 0; chapter < contents.chapters.size(); ++chapter)
+        // The chapters' pages are known by the time that it is painted.
+        blocks.push_back({line, [this, chapter, title = qt(contents.chapters[chapter])](QPainter& painter) {
+                              const QRectF box(0, 0, paper_.width(), line);
+                              painter.fillRect(QRectF(0, 0, box.width(), 1), paper_.style.theme.border);
+                              painter.setFont(paper_.style.font);
+                              painter.setPen(paper_.style.theme.of(Tone::Plain));
+                              painter.drawText(box.adjusted(5, 0, 0, 0), Qt::AlignVCenter, title);
+                              painter.drawText(box.adjusted(0, 0, -5, 0), Qt::AlignVCenter | Qt::AlignRight,
+                                               QString::number(numberOf(chapterPages_.at(chapter))));
+                          }});
+    return blocks;
+}
+
+ReportPages::Blocks ReportPages::blocksOf(const Leaves& leaves) const {
+    Blocks all;
+    for (const Passage& passage : leaves.passages) {
+        checkpoint();
+        const std::size_t first = all.size();
+        for (const Element& element : passage)
+            append(all, std::visit([this](const auto& own) { return blocksOf(own); }, element));
+        if (first < all.size())
+            all[first].tied = false;
     }
-    double space = 14;
-    if (section.table) {
-        const Table& table = *section.table;
-        auto layout = std::make_shared<TableLayout>(table, style_.font, width());
-        // A table whose words alone are too wide is drawn smaller.
-        const double scale = std::min(1.0, width() / layout->width());
-        const auto rowBlock = [&](std::optional<std::size_t> row) {
-            return Block{scale * (row ? layout->rowHeight(*row) : layout->heading),
-                         [&table, row, layout, scale, style = style_](QPainter& painter, QPointF at) {
-                             painter.translate(at);
-                             painter.scale(scale, scale);
-                             paintRow(painter, {}, table, row, *layout, style);
-                         }};
-        };
-        lead.push_back(rowBlock(std::nullopt));
-        double height = 0;
-        std::size_t row = 0;
-        for (; row < table.rows.size() && height < 300; ++row)
-            height += lead.emplace_back(rowBlock(row)).height;
-        for (; row < table.rows.size(); ++row) {
-            place(std::exchange(lead, {}), std::exchange(space, 0));
-            if (used_ + rowBlock(row).height > size_.height() - topMargin - bottomMargin)
-                lead.push_back(rowBlock(std::nullopt));
-            lead.push_back(rowBlock(row));
+    return all;
+}
+
+void ReportPages::flow(const Blocks& blocks) {
+    double used = 0;
+    for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+        const auto next = block->tied
+                              ? block + 1
+                              : std::find_if(block + 1, blocks.end(), [](const Block& each) { return !each.tied; });
+        const double together = heightOfAll(std::span(block, next));
+        if (used > 0 && used + (together <= paper_.height() ? together : block->height) > paper_.height()) {
+            pages_.push_back({block->heading ? Blocks{*block->heading} : Blocks(), pages_.back().scale});
+            used = heightOfAll(pages_.back().blocks);
         }
-        lead.push_back({4, nullptr});
+        if (block->opensChapter)
+            chapterPages_.push_back(count() - 1);
+        // A space is not kept at the top of a page.
+        if (used > 0 || block->paint)
+            used += pages_.back().blocks.emplace_back(*block).height;
     }
-    append(lead, lines(listText(section.sentences, " ", " "), 1, Tone::Plain));
-    append(lead, lines(listText(section.notes, " ", " "), 0.9, Tone::Muted));
-    place(lead, space);
 }
 
 void ReportPages::paint(QPainter& painter, int page) const {
+    const auto& [theme, font] = paper_.style;
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillRect(QRectF({}, size_), Qt::white);
-    const QRectF header(sideMargin, 32, width(), 18);
-    const QRectF footer(sideMargin, size_.height() - 50, width(), 18);
-    painter.setFont(scaledFont(style_.font, 0.9, report_->confidential));
-    painter.setPen(style_.theme.of(report_->confidential ? Tone::Harm : Tone::Muted));
-    painter.drawText(header, Qt::AlignCenter, qt(report_->mark));
-    painter.setFont(scaledFont(style_.font, 0.9));
-    painter.setPen(style_.theme.of(Tone::Muted));
-    painter.drawText(footer, Qt::AlignVCenter,
-                     QFontMetricsF(painter.font()).elidedText(qt(report_->title), Qt::ElideRight, width() - 120));
-    painter.drawText(footer, Qt::AlignRight | Qt::AlignVCenter, QString("Page %1 of %2").arg(page + 1).arg(count()));
-    for (const auto& [top, block] : pages_[page]) {
-        painter.save();
-        block.paint(painter, {sideMargin, top});
-        painter.restore();
+    painter.fillRect(QRectF({}, size()), Qt::white);
+    const QRectF header(Paper::sideMargin, 32, paper_.width(), 18);
+    const QRectF footer(Paper::sideMargin, size().height() - 50, paper_.width(), 18);
+    painter.setFont(scaledFont(font, 0.9, report_.confidential));
+    painter.setPen(theme.of(report_.confidential ? Tone::Harm : Tone::Muted));
+    painter.drawText(header, Qt::AlignCenter, qt(report_.mark));
+    if (numberOf(page) > 0 && count() > 1) {
+        painter.setFont(scaledFont(font, 0.9));
+        painter.setPen(theme.of(Tone::Muted));
+        painter.drawText(
+            footer, Qt::AlignVCenter,
+            QFontMetricsF(painter.font()).elidedText(qt(report_.title), Qt::ElideRight, paper_.width() - 120));
+        painter.drawText(footer, Qt::AlignRight | Qt::AlignVCenter,
+                         QString("Page %1 of %2").arg(numberOf(page)).arg(numberOf(count() - 1)));
     }
-}
-
-QByteArray ReportPages::pdf() const {
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    QPdfWriter writer(&buffer);
-    writer.setResolution(dots);
-    writer.setPageSize(QPageSize(paper_.size));
-    writer.setPageMargins({});
-    writer.setTitle(qt(report_->title + ": " + report_->kind));
-    writer.setCreator("Midcourse");
-    QPainter painter(&writer);
-    for (int page = 0; page < count(); ++page) {
-        if (page > 0)
-            writer.newPage();
-        paint(painter, page);
+    const double scale = pages_[page].scale;
+    double top = Paper::topMargin;
+    for (const Block& block : pages_[page].blocks) {
+        if (block.paint) {
+            painter.save();
+            painter.translate(Paper::sideMargin, top);
+            painter.scale(scale, scale);
+            block.paint(painter);
+            painter.restore();
+        }
+        top += scale * block.height;
     }
-    painter.end();
-    return buffer.data();
 }
 
 } // namespace midcourse

@@ -1,57 +1,53 @@
 #pragma once
 
-#include "core/report/meeting/report.h"
-#include "ui/figures/plot_frame.h"
-
-#include <QPageSize>
-
-#include <functional>
-#include <memory>
-
-class QPainter;
+#include "ui/reports/pages.h"
+#include "ui/reports/paper.h"
 
 namespace midcourse {
 
-struct PaperOptions {
-    QPageSize::PageSizeId size = QPageSize::A4;
-    bool grey = false;
-};
-
-/// A report laid out on pages, at 96 pixels to the inch. The preview and the PDF both paint these.
-class ReportPages {
+/// A report laid out on pages, by any thread.
+class ReportPages final : public Pages {
 public:
     ReportPages(Report report, const PaperOptions& paper);
+    ReportPages(const ReportPages&) = delete;
+    ReportPages& operator=(const ReportPages&) = delete;
 
-    const Report& report() const { return *report_; }
-    int count() const { return static_cast<int>(pages_.size()); }
-    QSizeF size() const { return size_; }
-    void paint(QPainter& painter, int page) const;
-    QByteArray pdf() const;
+    const Report& report() const { return report_; }
+    int count() const override { return static_cast<int>(pages_.size()); }
+    QSizeF size() const override { return paper_.size; }
+    QString title() const override { return qt(report_.title + ": " + report_.kind); }
+    void paint(QPainter& painter, int page) const override;
 
 private:
+    /// It paints from the origin, and a page may end before it unless it is `tied` to the one before.
     struct Block {
         double height = 0;
-        std::function<void(QPainter&, QPointF)> paint;
+        std::function<void(QPainter&)> paint{};
+        bool tied = true;
+        std::shared_ptr<const Block> heading{}; ///< repeated above it on a new page
+        bool opensChapter = false;
     };
     using Blocks = std::vector<Block>;
-    struct Placed {
-        double top;
-        Block block;
+
+    Blocks lines(const std::string& text, const TextLook& look, double indent = 0) const;
+    Blocks blocksOf(const Paragraph& paragraph) const;
+    Blocks blocksOf(const Figure* figure) const;
+    Blocks blocksOf(const Table* table) const;
+    Blocks blocksOf(const TrialVerdict* verdict) const;
+    Blocks blocksOf(const Contents& contents) const;
+    Blocks blocksOf(const Leaves& leaves) const;
+    void flow(const Blocks& blocks);
+    int numberOf(int page) const { return report_.cover ? page : page + 1; }
+
+    Report report_;
+    Paper paper_;
+
+    struct Page {
+        Blocks blocks{};
+        double scale = 1;
     };
-
-    double width() const;
-    Blocks lines(const std::string& text, double scale, Tone tone, bool bold = false, double indent = 0) const;
-    /// Keeps the blocks on one page if they fit on one.
-    void place(const Blocks& blocks, double spaceBefore = 0);
-    void addVerdict(const TrialVerdict& verdict);
-    void addSection(const Section& section, Blocks lead);
-
-    std::shared_ptr<const Report> report_;
-    PaperOptions paper_;
-    QSizeF size_;
-    FigureStyle style_;
-    std::vector<std::vector<Placed>> pages_;
-    double used_ = 0;
+    std::vector<Page> pages_;
+    std::vector<int> chapterPages_;
 };
 
 } // namespace midcourse

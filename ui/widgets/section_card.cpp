@@ -54,10 +54,10 @@ SectionCard::SectionCard(bool compact)
     // Neither may widen the card, or its neighbour would shift with every edit.
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     beside_->setMinimumWidth(1);
-    auto* heading = row({title_, beside_, more});
-    heading->setStretch(0, 1);
+    heading_ = row({title_, beside_, more});
+    heading_->setStretch(0, 1);
     body()->setSpacing(4);
-    body()->addLayout(heading);
+    body()->addLayout(heading_);
     body()->addWidget(beneath_);
     body()->addWidget(figure_, 1000);
     body()->addWidget(table_, 100);
@@ -70,11 +70,16 @@ SectionCard::SectionCard(bool compact)
     setSection({});
 }
 
+void SectionCard::addControl(QWidget* control) {
+    heading_->insertWidget(heading_->count() - 1, control);
+}
+
 void SectionCard::setSection(const Section& section) {
     veil_->lift();
     section_ = section;
     setObjectName(qt(section.id));
     title_->setText(qt(section.title));
+    title_->setToolTip(title_->text().toHtmlEscaped().prepend("<p>"));
     for (QWidget* widget : std::initializer_list<QWidget*>{this, figure_, table_})
         widget->setAccessibleName(qt(section.title));
     figure_->setAccessibleDescription(qt(sectionText(section.figure ? section : Section{})));
@@ -110,7 +115,8 @@ void SectionCard::placeSubtitle() {
         return;
     const QScopedValueRollback placing(placing_, true);
     const QString subtitle = qt(section_.subtitle);
-    const bool fits = title_->sizeHint().width() + beside_->fontMetrics().horizontalAdvance(subtitle) + 80 < width();
+    const bool fits = heading_->count() == 3 &&
+                      title_->sizeHint().width() + beside_->fontMetrics().horizontalAdvance(subtitle) + 80 < width();
     beside_->say(fits ? subtitle : QString());
     beneath_->say(fits ? QString() : subtitle);
 }

@@ -69,7 +69,12 @@ public:
 
     QVariant data(const QModelIndex& index, int role) const override {
         const auto& row = table.rows[index.row()];
-        return role == Qt::DisplayRole && index.column() < std::ssize(row) ? qt(row[index.column()].text) : QVariant();
+        if (role != Qt::DisplayRole || index.column() >= std::ssize(row))
+            return {};
+        QString text = qt(row[index.column()].text);
+        for (const Whisker& whisker : row[index.column()].whiskers)
+            text += qt(whisker.text) + ". ";
+        return text;
     }
     QVariant headerData(int column, Qt::Orientation orientation, int role) const override {
         return role == Qt::DisplayRole && orientation == Qt::Horizontal && column < columnCount({})
@@ -108,11 +113,11 @@ void TableView::setTable(const Table& table) {
     fit();
 }
 
-void TableView::onRowChosen(std::function<void(std::size_t)> choose) {
+void TableView::onRowChosen(std::function<void(std::size_t)> choose, const QString& hint) {
     choose_ = std::move(choose);
     setMouseTracking(true);
     viewport()->setCursor(Qt::PointingHandCursor);
-    setAccessibleDescription("Choose a row to see it in depth.");
+    setAccessibleDescription(hint);
     setToolTip(accessibleDescription());
     connect(this, &QAbstractItemView::clicked, this, [this](const QModelIndex& index) { choose_(index.row()); });
 }

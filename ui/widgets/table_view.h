@@ -21,7 +21,7 @@ public:
     /// Lets a table that is taller than this scroll.
     void setLeastHeight(int height) { leastHeight_ = height; }
     /// Makes each row lead somewhere, by a click or the Enter key.
-    void onRowChosen(std::function<void(std::size_t)> choose);
+    void onRowChosen(std::function<void(std::size_t)> choose, const QString& hint = "Choose a row to see it in depth.");
     /// Whether the mouse is on this row, where rows can be chosen.
     bool isPointedAt(int row) const;
 

@@ -175,6 +175,19 @@ std::optional<Section> survivalSection(const Study& study) {
     return section;
 }
 
+Section everyArmsCurves(const Model& model, const Data& data) {
+    const Patients& patients = patientsOf(data);
+    const double level = AnalysisOptions().level;
+    Figure figure =
+        CurvePlot(patients, model.trial(), longestTime(patients), unitOfTimes(model.trial(), data), level).figure;
+    for (Series& series : figure.series)
+        series.width = 1;
+    return {.id = "survival",
+            .figure = std::move(figure),
+            .notes = {"Kaplan–Meier curves, with " + thresholdText(level) +
+                      " bands. A tick marks a patient whose follow-up stops there."}};
+}
+
 std::optional<Section> hazardsSection(const Study& study) {
     if (study.endpoint().measure != Measure::HazardRatio || study.model().isEmpty(study.data()))
         return std::nullopt;

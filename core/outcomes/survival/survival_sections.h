@@ -5,6 +5,8 @@
 namespace midcourse {
 
 std::optional<Section> survivalSection(const Study& study);
+/// The curves alone, for any number of arms.
+Section everyArmsCurves(const Model& model, const Data& data);
 std::optional<Section> hazardsSection(const Study& study);
 std::optional<Section> landmarkConditionalSection(const Study& study);
 /// The curves with their numbers at risk, and nothing that needs a plan or a prior.

@@ -68,9 +68,12 @@ std::string describeSurvivalPrior(const Endpoint& endpoint, const Prior& prior) 
            (arms.front() == arms.back() ? "" : " against " + describeWeibull(arms.back()));
 }
 
-constexpr SeveralArms severalSurvivals{[](const Data& totals, std::size_t arm) {
-    return countText(totals.events[arm], "event") + " in " + groupedText(totals.n[arm]);
-}};
+constexpr SeveralArms severalSurvivals{.describe =
+                                           [](const Data& totals, std::size_t arm) {
+                                               return countText(totals.events[arm], "event") + " in " +
+                                                      groupedText(totals.n[arm]);
+                                           },
+                                       .picture = everyArmsCurves};
 
 std::string describePatients(const Model& model, const Data& data) {
     const Data totals = model.summary(data);

@@ -7,6 +7,7 @@
 #include "core/report/curves.h"
 #include "core/report/meeting/trial_sections.h"
 #include "core/report/prediction_sections.h"
+#include "core/report/reading_words.h"
 
 namespace midcourse {
 namespace {
@@ -80,7 +81,8 @@ public:
     Section make(bool curves) {
         const Endpoint& endpoint = trial_.endpoints[index_];
         Section section{.id = overviewId(index_), .title = endpoint.name};
-        table_ = {{"", "Data", estimateTitle(trial_, words_)}};
+        const bool adjusted = endpoint.adjusted() && leading().data().imported;
+        table_ = {{"", "So far", estimateTitle(trial_, words_) + (adjusted ? ", adjusted" : "")}};
         // A column has the same digits in every row.
         double narrowest = infinity;
         for (const ArmResults& arm : results_.arms)
@@ -201,8 +203,9 @@ private:
             });
             return chance ? percentText(chance->value) : noValue;
         }
+        const std::size_t prior = conclusion == own(arm).protocol().lead ? decidingPrior(own(arm)) : 0;
         const auto posterior =
-            arm.state == ArmState::Waiting ? std::nullopt : own(arm).prior(0).conclusions[conclusion].posterior;
+            arm.state == ArmState::Waiting ? std::nullopt : own(arm).prior(prior).conclusions[conclusion].posterior;
         const auto threshold =
             thresholdOn(Study(own(arm)), Quantity::Posterior, own(arm).protocol().claims[conclusion]);
         return posterior ? percentText(*posterior, threshold) : noValue;
@@ -288,6 +291,12 @@ private:
                 !reason.empty() && arm.state != ArmState::Waiting && std::ranges::count(section.sentences, reason) == 0)
                 section.sentences.push_back(reason);
         }
+        if (const auto& priors = leading().endpoint().priors;
+            !leading().endpoint().conclusions.empty() && decidingPrior(leading()) > 0)
+            section.notes.push_back(inQuotes(claimTitle(trial_, leading())) + " is under the prior " +
+                                    inQuotes(priors[decidingPrior(leading())].name) +
+                                    ", by which the plan judges it. The rest is under " +
+                                    inQuotes(priors.front().name) + ".");
         if (leading().carried())
             section.sentences.push_back(carriedSentence(leading()));
     }

@@ -176,6 +176,13 @@ Section enrolmentForecast(std::span<const Day> entries, Day cutOff, const std::v
     return section;
 }
 
+Figure enrolmentSoFar(std::span<const Day> entries, Day cutOff) {
+    const double start = entries.front();
+    return {calendarAxis({start, cutOff + 0.03 * (cutOff - start) + 1}),
+            {.title = "Patients", .range = {0, 1.1 * static_cast<double>(entries.size())}, .whole = true},
+            {countSoFar(entries, entries.front(), cutOff, "patient")}};
+}
+
 Section eventForecast(std::span<const Day> events, Day start, const PooledFollowUp& followUp,
                       const std::vector<Milestone>& milestones) {
     Section section = forecastSection(

@@ -16,6 +16,9 @@ struct Milestone {
 /// `outcomeDays` is the follow-up that the plan gives every patient before the outcome counts.
 Section enrolmentForecast(std::span<const Day> entries, Day cutOff, const std::vector<Milestone>& milestones,
                           double outcomeDays = 0);
+/// The same figure with no forecast.
+Figure enrolmentSoFar(std::span<const Day> entries, Day cutOff);
+
 /// `events` are the days of the events so far, in increasing order, and `start` is the first day of entry. If
 /// `followUp` has enrolment going on, the table also says what happens if it ends.
 Section eventForecast(std::span<const Day> events, Day start, const PooledFollowUp& followUp,

@@ -1,7 +1,10 @@
 #include "core/report/import/review.h"
 
+#include "core/conduct/incidence.h"
 #include "core/data/kept_rows.h"
 #include "core/model/family.h"
+#include "core/report/conduct/arm_columns.h"
+#include "core/report/conduct/course_sections.h"
 #include "core/report/import/accounting.h"
 #include "core/report/import/cut_changes.h"
 #include "core/report/import/cut_csv.h"
@@ -9,6 +12,24 @@
 
 namespace midcourse {
 namespace {
+
+Section conductReadSection(const ImportProposal& proposal) {
+    const Conduct conduct = *conductAt(*proposal.trial, proposal.look);
+    Section section{
+        .title = "The patients", .table = Table{{""}, {{"Entered"}}}, .notes = proposal.adverseEvents.notes};
+    section.table->header.insert(section.table->header.end(), conduct.arms.begin(), conduct.arms.end());
+    std::ranges::transform(conduct.enrolled, std::back_inserter(section.table->rows.back()), groupedText);
+    if (!conduct.record->adverseEvents)
+        return section;
+    section.title = "The patients and their adverse events";
+    section.sentences = {eventRowsSentence(conduct)};
+    addShares(section.table->rows.emplace_back(1, "With any adverse event"), conduct,
+              incidenceOf(conduct, {}).affected);
+    if (!conduct.record->adverseEvents->gravity.empty())
+        addShares(section.table->rows.emplace_back(1, "With a serious one"), conduct,
+                  incidenceOf(conduct, {.serious = true}).affected);
+    return section;
+}
 
 Section everyEndpointSection(const ImportProposal& proposal) {
     const Trial& trial = *proposal.trial;
@@ -45,6 +66,8 @@ std::vector<Section> reviewSections(const ImportProposal& proposal) {
     std::vector<Section> sections;
     if (several)
         sections.push_back(everyEndpointSection(proposal));
+    if (proposal.readConduct && (trial.adverseEvents || proposal.endpoints.empty()))
+        sections.push_back(conductReadSection(proposal));
     for (const ImportProposal::Read& read : proposal.endpoints) {
         const Endpoint& endpoint = trial.endpoints[read.endpoint];
         const Data& data = *trial.looks[proposal.look].find(endpoint.name);
@@ -64,6 +87,8 @@ std::vector<std::string> allCautions(const ImportProposal& proposal) {
     cautions.reserve(proposal.subjects.cautions.size());
     for (const std::string& caution : proposal.subjects.cautions)
         cautions.push_back(trial.subjects->source.table + ": " + caution);
+    for (const std::string& caution : proposal.adverseEvents.cautions)
+        cautions.push_back(trial.adverseEvents->source.table + ": " + caution);
     for (const ImportProposal::Read& read : proposal.endpoints)
         for (const std::string& caution : read.cautions)
             cautions.push_back((proposal.endpoints.size() > 1 ? trial.endpoints[read.endpoint].name + ": " : "") +

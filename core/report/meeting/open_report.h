@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/conduct/baseline.h"
+#include "core/conduct/enrolment.h"
 #include "core/report/meeting/report.h"
 
 namespace midcourse {
@@ -24,9 +26,11 @@ struct OpenFacts {
     std::string comment{};
     std::vector<Cut> cuts{};
     std::optional<int> plannedPatients{};
-    bool someArmsLeftOut = false;               ///< of the analysis, but not of the counts here
-    std::optional<Section> enrolmentForecast{}; ///< from the days of entry alone
-    std::optional<PooledEvents> events{};       ///< only where the plan allows it
+    bool someArmsLeftOut = false; ///< of the analysis, but not of the counts here
+    std::optional<Enrolment> enrolment{};
+    std::optional<Baseline> baseline{}; ///< of all patients together
+    std::string cutOff{};
+    std::optional<PooledEvents> events{}; ///< only where the plan allows it
     bool operator==(const OpenFacts&) const = default;
 };
 

@@ -97,6 +97,8 @@ std::vector<std::string> dataChanges(const Trial& trial, std::size_t look) {
         if (was && now ? *was != *now : was != now)
             changes.push_back(endpoint.name + ": " + (describable ? text(was) + " becomes " : "") + text(now) + ".");
     }
+    if (isConductCorrected(trial.looks[look]))
+        changes.emplace_back("The tables of subjects and adverse events were read anew.");
     return changes;
 }
 

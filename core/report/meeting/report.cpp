@@ -1,362 +1,81 @@
 #include "core/report/meeting/report.h"
 
-#include "core/numerics/job.h"
-#include "core/report/arms/arm_sections.h"
-#include "core/report/arms/overview.h"
-#include "core/report/catalogue.h"
-#include "core/report/import/cut_sections.h"
+#include "core/report/meeting/coded_report.h"
+#include "core/report/meeting/composed_report.h"
 #include "core/report/meeting/open_report.h"
-#include "core/report/meeting/plan_prose.h"
-#include "core/report/meeting/record_sections.h"
-#include "core/report/meeting/trial_sections.h"
-#include "core/report/posterior_sections.h"
-#include "core/trial/history.h"
-
-#include <deque>
+#include "core/report/meeting/sponsor_letter.h"
+#include "core/report/numbers.h"
 
 namespace midcourse {
 namespace {
 
-/// A long table is for looking things up in, which the window and the commands serve better than paper.
-void thin(Section& section) {
-    constexpr std::size_t longest = 36;
-    auto& rows = section.table->rows;
-    const std::size_t stride = (rows.size() + longest - 1) / longest;
-    if (stride < 2)
-        return;
-    const auto opensGroup = [](const std::vector<Cell>& row) { return !row.front().text.empty(); };
-    const bool grouped = std::ranges::count_if(rows, opensGroup) <= static_cast<std::ptrdiff_t>(longest);
-    std::vector<std::vector<Cell>> kept;
-    for (std::size_t i = 0, inGroup = 0; i < rows.size(); ++i, ++inGroup) {
-        inGroup = grouped && opensGroup(rows[i]) ? 0 : inGroup;
-        if (inGroup % stride == 0 || (!grouped && i + 1 == rows.size()))
-            kept.push_back(std::move(rows[i]));
-    }
-    rows = std::move(kept);
-    section.notes.push_back("One row in " + std::to_string(stride) +
-                            " is shown. The Rules tab and the boundaries command give them all.");
+std::string cutOffOf(const Look& look) {
+    if (look.conduct && !look.conduct->cutOff.empty())
+        return look.conduct->cutOff;
+    for (const auto& entry : look.data)
+        if (const auto& record = entry.second.imported; record && !record->cutOff.empty())
+            return record->cutOff;
+    return look.date;
 }
 
-class ReportComposer {
-public:
-    ReportComposer(const Trial& trial, const ReportOptions& options)
-        : trial_(trial), options_(options), shown_(trial, options.look, options.view) {
-        for (std::size_t endpoint = 0; endpoint < results_.trial->endpoints.size(); ++endpoint)
-            for (const ArmResults& arm : results_.arms)
-                studies_.emplace_back(arm.results.endpoints[endpoint]);
-    }
-
-    const ShownLook& shown() const { return shown_; }
-
-    std::vector<Section> part(std::string_view id) {
-        sections_.clear();
-        if (results_.byArm() && armsPart(id))
-            return std::move(sections_);
-        if (id == "summary" && hasOverview(*results_.trial)) {
-            for (std::size_t endpoint = 0; endpoint < results_.trial->endpoints.size(); ++endpoint)
-                add(overviewSection(results_, endpoint));
-            if (results_.byArm())
-                addArms({"together"});
-            else
-                addFor(studies_.front(), {"posterior", "priors"});
-        } else if (id == "summary") {
-            add(summarySection(results_));
-            addFor(studies_.front(), {"posterior", "priors"});
-        } else if (id == "accrual") {
-            add(patientsSection(results_));
-            addForEach({"data-cut", "cut-changes", "early-events", "forecast", "numbers-read", "mapping"});
-        } else if (id == "results") {
-            std::vector<std::string> ids = sectionIds(Topic::Overview);
-            std::ranges::copy(sectionIds(Topic::Estimates), std::back_inserter(ids));
-            ids.insert(ids.end(), {"tests", "intervals"});
-            std::erase_if(ids, [](const std::string& each) {
-                return std::set<std::string>{"path",        "predictive", "priors",
-                                             "prior-check", "cumulative", "early-events"}
-                    .contains(each);
-            });
-            addForEach(ids);
-        } else if (id == "change") {
-            add(changeSection(results_));
-            if (!sections_.empty())
-                addForEach({"history"});
-        } else if (id == "sensitivity") {
-            addForEach({"priors", "forest", "prior-check"});
-        } else if (id == "prediction") {
-            for (const Study& study : studies_)
-                if (study.hasFuture())
-                    addFor(study, {"predictive", "conclusions", "conditional"});
-        } else if (id == "boundaries") {
-            for (const Study& study : studies_) {
-                const bool staircase =
-                    !study.endpoint().plan.empty() && study.model().rows(study.endpoint().plan.back()) > 1;
-                addFor(study, {"rules", "amended-error", "path", staircase ? "boundaries" : "boundary-table",
-                               "scenarios", "operating", "worst-error"});
-            }
-        } else if (id == "design-boundaries") {
-            addForEach({"boundaries", "boundary-table"});
-        } else if (id == "performance") {
-            addForEach({"scenarios", "operating", "expected-size", "fixed-design", "worst-error", "stopping-table",
-                        "assurance", "accuracy", "coverage"});
-        } else if (id == "methods") {
-            methods();
-        } else if (id == "record") {
-            record();
-        } else {
-            provenance();
-        }
-        return std::move(sections_);
-    }
-
-private:
-    /// The parts that differ where there are several arms. One comparison's error rates are not the trial's.
-    bool armsPart(std::string_view id) {
-        if (id == "accrual") {
-            add(patientsSection(results_));
-            for (std::size_t endpoint = 0; endpoint < results_.trial->endpoints.size(); ++endpoint)
-                addCut(endpoint);
-            addArms({"forecast"});
-        } else if (id == "results") {
-            addArms({"ranks", "shares", "timeline"});
-            std::vector<std::string> ids{"posterior", "estimates"};
-            std::ranges::copy(dataSectionIds(), std::back_inserter(ids));
-            addForEach(ids);
-        } else if (id == "change") {
-            add(changeSection(results_));
-            if (!sections_.empty())
-                addArms({"best", "arm-looks"});
-        } else if (id == "sensitivity") {
-            for (const Study& study : studies_)
-                if (study.endpoint().priors.size() > 1)
-                    addFor(study, {"priors"});
-        } else if (id == "prediction") {
-            for (const Study& study : studies_)
-                if (study.hasFuture() && armOf(study).state == ArmState::Open)
-                    addFor(study, {"conclusions", "conditional"});
-        } else if (id == "boundaries") {
-            addForEach({"rules"});
-            addFamily({"scenarios", "by-arm"});
-        } else if (id == "performance") {
-            addFamily({"scenarios", "by-arm", "operating", "arm-sizes", "adaptation", "drift", "lone-cohort",
-                       "fixed-design", "stopping-table", "accuracy"});
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    /// A table is read once for all arms, and so accounted for once.
-    void addCut(std::size_t endpoint) {
-        const Stage stage = results_.stage(endpoint);
-        const Model& model = results_.model(endpoint);
-        for (const CutSection compose : {dataCutSection, sinceLastCutSection, numbersSection, mappingSection})
-            if (auto section = stage.data ? compose(model, stage.look) : std::nullopt) {
-                section->title.insert(0, prefixOf(model));
-                if (stage.look != results_.look)
-                    markAsEarlier(*section, datedLook(*results_.trial, stage.look));
-                add(std::move(section));
-            }
-    }
-
-    static void markAsEarlier(Section& section, const std::string& look) {
-        section.subtitle = "earlier data, from " + look + (section.subtitle.empty() ? "" : " · " + section.subtitle);
-    }
-
-    void addFamily(const std::vector<std::string>& ids) {
-        const Study family(*results_.trial, 0);
-        for (const std::string& id : ids)
-            add(compose(family, id));
-    }
-
-    void addArms(const std::vector<std::string>& ids) {
-        for (const std::string& id : ids)
-            add(composeArms(results_, 0, id));
-    }
-
-    const ArmResults& armOf(const Study& study) const {
-        return *std::ranges::find(results_.arms, &study.model().trial(),
-                                  [](const ArmResults& arm) { return arm.results.trial; });
-    }
-
-    /// What a section's title needs before it, to say what it is about.
-    std::string prefixOf(const Model& model, const Study* study = nullptr) const {
-        const Trial& trial = *results_.trial;
-        return (study && results_.byArm()
-                    ? comparisonName(trial, armOf(*study).arm) + (trial.endpoints.size() > 1 ? ", " : ": ")
-                    : "") +
-               (trial.endpoints.size() > 1 ? model.endpoint().name + ": " : "");
-    }
-
-    void add(std::optional<Section> section, const Study* of = nullptr) {
-        if (!section || section->title == noResultTitle)
-            return;
-        if (!section->figure && !section->table && !section->id.empty() &&
-            std::ranges::count(sections_, section->sentences, &Section::sentences) > 0)
-            return;
-        if (of)
-            section->title = prefixOf(of->model(), of) + section->title;
-        if (of && armOf(*of).state == ArmState::Closed)
-            section->subtitle = "at its last open look" + (section->subtitle.empty() ? "" : " · " + section->subtitle);
-        if (of && of->results().carried() && !section->id.empty())
-            markAsEarlier(*section, carriedFrom(of->results()));
-        if (section->table && section->id == "boundary-table")
-            thin(*section);
-        sections_.push_back(std::move(*section));
-    }
-
-    void addFor(const Study& study, const std::vector<std::string>& ids) {
-        for (const std::string& id : ids) {
-            checkpoint();
-            auto section = compose(study, id);
-            if (section && id == "predictive")
-                section->notes.push_back(horizonNote(study));
-            add(std::move(section), &study);
-        }
-    }
-
-    void addForEach(const std::vector<std::string>& ids) {
-        for (const Study& study : studies_)
-            addFor(study, ids);
-    }
-
-    static std::string horizonNote(const Study& study) {
-        const Claim& aim = study.results().protocol().aim();
-        return "The horizon is " + study.words().counted(study.model().finalSize(study.data())) +
-               ". Future data are predicted with the prior " + inQuotes(study.endpoint().priors.front().name) +
-               ", and " + inQuotes(study.endpoint().aim().name) + " is judged " +
-               (aim.byTest ? "by its test." : "with the prior " + inQuotes(aim.prior->name) + ".");
-    }
-
-    void methods() {
-        add(Section{
-            .sentences = {designSentence(*results_.trial), options_.kind == ReportKind::Closed ? trial_.note : ""}});
-        for (std::size_t endpoint = 0; endpoint < results_.trial->endpoints.size(); ++endpoint) {
-            const Model& model = results_.model(endpoint);
-            const Model& first = results_.arms.front().results.endpoints[endpoint].model();
-            const std::string prefix = prefixOf(model);
-            add(Section{.title = prefix + "The plan", .sentences = planSentences(model)});
-            add(Section{.title = prefix + "The priors", .table = priorsTable(model)});
-            for (const Prior& prior : first.endpoint().priors)
-                if (Section drawn = options_.kind == ReportKind::Design ? priorSection(first, prior) : Section{};
-                    drawn.figure) {
-                    drawn.title = prefix + "The prior " + inQuotes(prior.name);
-                    add(std::move(drawn));
-                }
-            add(Section{.title = prefix + "The computation", .sentences = methodSentences(model)});
-        }
-    }
-
-    /// Today's, also where the look is shown as it was locked.
-    void record() {
-        sections_ = recordSections(trial_);
-        if (std::ranges::count(sections_, "revisions", &Section::id) == 0)
-            add(Section{.sentences = {"The plan has not been amended, and no locked data have been corrected."}});
-        if (!options_.notes.empty())
-            add(Section{.title = "Locked results, recomputed", .sentences = options_.notes});
-    }
-
-    void provenance() {
-        Table table{{"Item", "Value"},
-                    {{"Program", "Midcourse " + options_.version},
-                     {"Seed of any simulation", std::to_string(results_.trial->simulationSeed())}},
-                    {0, 1}};
-        const auto addDigest = [&](const std::string& what, const std::string& digest) {
-            table.rows.push_back({what, "SHA-256 " + digest});
-        };
-        if (options_.kind == ReportKind::Closed) {
-            if (options_.fileName.empty())
-                table.rows.push_back({"Trial file", "Not saved as it stands"});
-            else
-                addDigest("Trial file " + options_.fileName, options_.fileDigest);
-            if (!trial_.record.digest.empty())
-                addDigest("The record, of " + countText(std::ssize(trial_.record.journal), "entry", "entries"),
-                          trial_.record.digest);
-            for (std::size_t look = 0; results_.look && look <= *results_.look; ++look) {
-                for (const auto& [name, data] : results_.trial->looks[look].data)
-                    if (const auto& record = data.imported) {
-                        const std::string use = " (" + name + ", " + lookTitle(trial_, look, false) + ")";
-                        addDigest(record->file + use, record->sha256);
-                        if (!record->subjectsFile.empty() && record->subjectsFile != record->file)
-                            addDigest(record->subjectsFile + use, record->subjectsSha256);
-                    }
-            }
-        }
-        add(Section{.table = table});
-    }
-
-    const Trial& trial_;
-    const ReportOptions& options_;
-    ShownLook shown_;
-    const TrialResults& results_ = shown_.results();
-    std::deque<Study> studies_;
-    std::vector<Section> sections_;
-};
-
-Report composed(const Trial& trial, const ReportOptions& options) {
-    ReportComposer composer(trial, options);
-    const auto look = composer.shown().results().look;
-    const bool closed = options.kind == ReportKind::Closed;
-    Report report{trial.title, closed ? "Closed report to the data monitoring committee" : "Design report", "",
-                  closed ? "CONFIDENTIAL: unblinded results, for the committee alone"
-                         : "Design report: it holds no data of the trial",
-                  closed};
-    if (closed) {
-        report.subtitle =
-            !look ? "Before the first look"
-                  : lookTitle(trial, *look) + (trial.looks[*look].locked
-                                                   ? " · locked on " + dateText(trial.looks[*look].locked->date)
-                                                   : " · draft: this look is not locked");
-        if (look && options.view == LookView::Revised && changesSinceLock(trial, *look).any())
-            report.subtitle += " · revised since";
-        report.verdict = composer.shown().verdict();
-        report.verdict->conflicts.insert(report.verdict->conflicts.end(), options.findings.begin(),
-                                         options.findings.end());
-        report.summaryPage = !options.leftOut.contains("summary");
-    }
-    const auto parts = partsOf(options.kind);
-    for (const ReportPart& part : parts) {
-        reportProgress(static_cast<double>(&part - parts.data()) / parts.size());
-        if (options.leftOut.contains(part.id))
-            continue;
-        Chapter chapter{part.title, composer.part(part.id)};
-        if (look && trial.looks[*look].comments.contains(part.id))
-            chapter.comment = trial.looks[*look].comments.at(part.id);
-        if (!chapter.sections.empty() || !chapter.comment.empty())
-            report.chapters.push_back(std::move(chapter));
-    }
+Report withCover(Report report, const Trial& trial, const ReportOptions& options) {
+    Table& facts = report.cover.emplace(Table{{"", ""}, {}, {0, 1}});
+    const auto add = [&](const char* name, const std::string& value) {
+        facts.rows.push_back({{name, Tone::Muted}, value.empty() ? "Not stated" : value});
+    };
+    add("Date of this report", dateText(options.date));
+    if (options.kind != ReportKind::Design && !trial.looks.empty())
+        add("Data cut-off", dateText(cutOffOf(trial.looks[options.look.value_or(trial.looks.size() - 1)])));
+    add("Prepared by", options.author);
+    add("Program", "Midcourse " + options.version);
     return report;
 }
 
 } // namespace
 
-std::vector<ReportPart> partsOf(ReportKind kind) {
+std::vector<ReportPart> partsOf(ReportKind kind, bool coded) {
     if (kind == ReportKind::Open)
-        return {{"open", "Accrual"}};
+        return {{"open", "Enrolment"}};
+    if (kind == ReportKind::Letter)
+        return {{"letter", "The letter"}};
+    if (kind == ReportKind::Key)
+        return {{"key", "The key"}};
     if (kind == ReportKind::Design)
         return {{"methods", "The plan and its priors"},
                 {"design-boundaries", "Boundaries"},
                 {"performance", "Operating characteristics"},
                 {"provenance", "Version and seed"}};
-    return {{"summary", "Summary"},
-            {"accrual", "Accrual and patients"},
-            {"results", "Results"},
-            {"change", "Change since the last look"},
-            {"sensitivity", "Sensitivity to the prior"},
-            {"prediction", "Prediction"},
-            {"boundaries", "Boundaries, and error rates as planned"},
-            {"methods", "Methods and priors"},
-            {"record", "Decisions and amendments"},
-            {"provenance", "Version, seed and files"}};
+    std::vector<ReportPart> parts{{"summary", "The whole trial"},
+                                  {"accrual", "Enrolment and patients"},
+                                  {"results", "Results"},
+                                  {"change", "Change since the last look"},
+                                  {"sensitivity", "Sensitivity to the prior"},
+                                  {"prediction", "Prediction"},
+                                  {"boundaries", "Boundaries, and error rates as planned"},
+                                  {"safety", "Safety"},
+                                  {"data", "How current and complete the data are"},
+                                  {"methods", "Methods and priors"},
+                                  {"record", "Decisions and amendments"},
+                                  {"provenance", "Version, seed and files"},
+                                  {"all-events", "Every adverse event"}};
+    const std::set<std::string_view> withCodes{"summary", "accrual", "results", "safety", "data", "all-events"};
+    std::erase_if(parts, [&](const ReportPart& part) { return coded && !withCodes.contains(part.id); });
+    return parts;
 }
 
 Report reportOf(const Trial& trial, const ReportOptions& options) {
-    if (options.kind == ReportKind::Open)
-        return openReport(openFactsOf(trial, options.look));
-    if (options.kind == ReportKind::Closed)
-        return composed(trial, options);
-    Trial unstarted = trial;
-    unstarted.looks.clear();
-    unstarted.log.clear();
-    return composed(unstarted, options);
+    switch (options.kind) {
+    case ReportKind::Open: return withCover(openReport(openFactsOf(trial, options.look)), trial, options);
+    case ReportKind::Letter: return sponsorLetter(letterFactsOf(trial, options.look));
+    case ReportKind::Key: return keyReport(trial, options.letters);
+    case ReportKind::Closed:
+        return withCover((options.letters.empty() ? composedReport : codedReport)(trial, options), trial, options);
+    default:
+        Trial unstarted = trial;
+        unstarted.looks.clear();
+        unstarted.log.clear();
+        return withCover(composedReport(unstarted, options), trial, options);
+    }
 }
 
 } // namespace midcourse

@@ -1,10 +1,16 @@
 #pragma once
 
+#include "core/conduct/conduct.h"
+#include "core/report/advice_words.h"
 #include "core/report/meeting/shown_look.h"
+#include "core/report/section.h"
 
 #include <set>
 
 namespace midcourse {
+
+inline constexpr const char* unblindedMark = "CONFIDENTIAL: unblinded results, for the committee alone";
+inline constexpr const char* codedMark = "CONFIDENTIAL: results by coded arm, for the committee alone";
 
 struct Chapter {
     std::string title;
@@ -20,18 +26,19 @@ struct Report {
     std::string mark; ///< on every page
     bool confidential = false;
     std::optional<TrialVerdict> verdict{};
-    bool summaryPage = false; ///< the first chapter has the first page to itself
+    bool summaryPage = false; ///< the first chapter has a page to itself
     std::vector<Chapter> chapters{};
+    std::optional<Table> cover{}; ///< its facts; a report with a cover also has contents and numbered captions
 };
 
-enum class ReportKind { Closed, Open, Design };
+enum class ReportKind { Closed, Open, Design, Letter, Key };
 
 struct ReportPart {
     const char* id;
     const char* title;
 };
 /// What can be chosen, and commented on.
-std::vector<ReportPart> partsOf(ReportKind kind);
+std::vector<ReportPart> partsOf(ReportKind kind, bool coded = false);
 
 struct ReportOptions {
     ReportKind kind = ReportKind::Closed;
@@ -43,18 +50,12 @@ struct ReportOptions {
     std::vector<std::string> findings{}; ///< of the record's audit
     std::vector<std::string> notes{};    ///< of the same
     LookView view = LookView::AsLocked;
+    std::string author{};
+    std::string date{}; ///< of the report, as year-month-day
+    ArmOrder letters{}; ///< codes the arms of a closed report, and is needed for their key
 };
 
+/// Throws a Refusal if the trial has not what that kind of report needs.
 Report reportOf(const Trial& trial, const ReportOptions& options);
-
-/// One question of a meeting, with its answer in a sentence.
-struct Slide {
-    std::string question;
-    std::string answer;
-    Tone tone = Tone::Plain;
-    std::string headline{};
-    Section section{};
-};
-std::vector<Slide> slidesOf(const ShownLook& shown);
 
 } // namespace midcourse

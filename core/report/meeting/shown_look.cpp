@@ -6,7 +6,6 @@
 #include "core/trial/history.h"
 
 namespace midcourse {
-namespace {
 
 /// A lock that is not valid was edited by hand, which the audit reports.
 std::optional<Trial> lockedTrialToShow(const Trial& trial, std::optional<std::size_t> look, LookView view) {
@@ -18,8 +17,6 @@ std::optional<Trial> lockedTrialToShow(const Trial& trial, std::optional<std::si
     Trial then = asLocked(trial, index);
     return validate(then).empty() ? std::optional(std::move(then)) : std::nullopt;
 }
-
-} // namespace
 
 ShownLook::ShownLook(const Trial& trial, std::optional<std::size_t> look, LookView view)
     : today_(trial), locked_(lockedTrialToShow(trial, look, view)), results_(locked_ ? *locked_ : trial, {look}) {}

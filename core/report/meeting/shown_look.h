@@ -9,6 +9,9 @@ enum class LookView {
     Revised   ///< with later corrections and amendments
 };
 
+/// The trial as it was locked at this look, where that is the one to show and differs from today's.
+std::optional<Trial> lockedTrialToShow(const Trial& trial, std::optional<std::size_t> look, LookView view);
+
 /// A look as a meeting or a report shows it. It refers to the trial, which must be valid and outlive it.
 class ShownLook {
 public:

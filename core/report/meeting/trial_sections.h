@@ -8,11 +8,10 @@ namespace midcourse {
 
 /// A look's name in quotes, and its date.
 std::string datedLook(const Trial& trial, std::size_t look);
-/// A row for each endpoint.
-Section summarySection(const TrialResults& results);
+/// A column for each arm.
 Section patientsSection(const TrialResults& results);
-/// Nothing at the first look.
-std::optional<Section> changeSection(const TrialResults& results);
+/// One for each endpoint, and none at the first look. The first says whether the advice has changed.
+std::vector<Section> changeSections(const TrialResults& results);
 /// "“Interim 1” (2 March 2026)" where the endpoint has no data at this look, so that those stand. Otherwise empty.
 std::string carriedFrom(const EndpointResults& results);
 /// A sentence that says so, or nothing.
