@@ -14,7 +14,8 @@ class SignalModel {
 public:
     // Each value of a grid is equally likely, but for the means, which are weighted by a normal.
     static constexpr std::array sharesOfClasses{0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75};
-    static constexpr std::array sharesOfTerms{0.03, 0.1, 0.2, 0.35, 0.5, 0.75, 0.95};
+    static constexpr std::array sharesOfTerms{0.03, 0.08, 0.15, 0.25,
+                                              0.35, 0.5}; ///< at most half, so that a signal needs evidence of its own
     static constexpr std::array classMeans{-2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0};
     static constexpr double sdOfMeans = 1.2;
     static constexpr double sdWithinClass = 0.6;

@@ -45,10 +45,11 @@ std::string fragilityText(const Study& study) {
                    : "No other outcomes at this size would change the advice.";
     const int count = std::abs(fragility->change);
     const std::string& arm = model.trial().arms[fragility->arm];
-    const std::string change = groupedText(count) + (fragility->change > 0 ? " more " : " fewer ") +
-                               (model.traits().plansEvents ? "of the " : "") + study.words().countName() +
-                               (model.arms() == 2 ? " on " + arm : "");
-    return "With " + change +
+    const std::string change = groupedText(count) + (fragility->change > 0 ? " more" : " fewer");
+    const std::string where = model.arms() == 2 ? " on " + arm : "";
+    return (model.traits().plansEvents
+                ? "With " + change + " of the events" + where
+                : "If " + change + (count == 1 ? " patient" : " patients") + where + " had had the event") +
            ", the advice would be: " + headlineOf(study.endpoint(), fragility->becomes, fragility->verdict) + ".";
 }
 

@@ -29,8 +29,15 @@ Section asAdvised(const Study& study, const Protocol& planned, const Boundaries&
 
 std::string conditionName(const Model& model, const Rule& condition) {
     const Endpoint& endpoint = *endpointNamed(model.trial(), model.endpoint(), condition.endpoint);
+    // In the order of Quantity.
+    constexpr std::array quantities{
+        "probability of ",        "chance at the end of ", "chance, with those enrolled, of ",
+        "conditional power for ", "p-value for ",          "count of events"};
+    const bool ownPrior = condition.usesPrior() && endpoint.priorOf(condition) != &endpoint.priors.front();
     return (&endpoint == &model.endpoint() ? "" : endpoint.name + ": ") +
-           Wording(*makeModel(model.trial(), endpoint)).quantity(condition, {});
+           quantities.at(static_cast<std::size_t>(condition.when)) +
+           (condition.when == Quantity::Events ? "" : inQuotes(condition.of)) +
+           (ownPrior ? ", under " + inQuotes(endpoint.priorOf(condition)->name) : "");
 }
 
 /// "2 or fewer", or across endpoints "Response 2 or fewer, or Toxicity 5 or more".
@@ -68,7 +75,7 @@ Cell statusOf(const Rule& rule, const Reading& reading) {
         return {reading.met ? "Would be met" : "Would not be met", Tone::Muted};
     if (reading.met)
         return {"Met", toneOf(rule.stop), true};
-    return reading.near() ? Cell("Close", Tone::Caution) : Cell("Not met");
+    return reading.near() ? Cell("Nearly met", Tone::Caution) : Cell("Not met");
 }
 
 /// The results that meet a criterion's conditions on this endpoint, with those on others left out.
@@ -176,9 +183,11 @@ std::optional<Section> rulesSection(const Study& study) {
             ++condition;
         }
     }
+    for (const Rule& rule : rules)
+        section.notes.push_back(study.words().rule(rule));
     if (study.results().advice().guidance == Guidance::BetweenLooks)
-        section.notes = {
-            "Each further use of a rule would raise the error rates, so between planned looks only harm rules apply."};
+        section.notes.emplace_back(
+            "Each further use of a rule would raise the error rates, so between planned looks only harm rules apply.");
     if (std::string last = finalThresholdText(study); !last.empty())
         section.notes.push_back(std::move(last));
     return section;

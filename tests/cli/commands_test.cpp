@@ -220,5 +220,29 @@ TEST_F(Commands, ValidatePassesAndFailsOnAWrongValue) {
     EXPECT_TRUE(mentions(failed.out, "1 of " + std::to_string(passed["values"].size())));
 }
 
+TEST_F(Commands, TheExamplesTablesGiveItsConductAndEveryKindOfReport) {
+    const Trial whole = example("colitis");
+    Trial first = whole;
+    first.looks.pop_back();
+    saveTrial(first, trial);
+    json({"import", trial, MIDCOURSE_EXAMPLES "colitis-tables", "--cut-off",
+          QString::fromStdString(whole.looks.back().date)});
+    EXPECT_EQ(loadTrial(trial).looks.back().conduct, whole.looks.back().conduct);
+    EXPECT_EQ(json({"conduct", trial, "--look", "1"})["cut_off"], whole.looks.front().date);
+    EXPECT_TRUE(mentions(run({"conduct", trial}).out, "Any adverse event"));
+    const std::string before = contents("a.trial.json");
+    const auto report = [&](const QStringList& options) {
+        json(QStringList{"report", trial, "-o", folder.filePath("r.html")} + options);
+        return contents("r.html");
+    };
+    EXPECT_FALSE(mentions(report({"--coded"}), "Placebo"));
+    EXPECT_TRUE(mentions(report({"--key"}), "Placebo"));
+    EXPECT_TRUE(mentions(report({"--sponsor", "--look", "1"}), "continue as planned"));
+    EXPECT_TRUE(mentions(report({"--open", "--by", "The unit"}), "The unit"));
+    EXPECT_EQ(contents("a.trial.json"), before);
+    EXPECT_TRUE(mentions(run({"report", trial, "--open", "--coded", "-o", folder.filePath("r.html")}).error,
+                         "cannot be given with --coded"));
+}
+
 } // namespace
 } // namespace midcourse

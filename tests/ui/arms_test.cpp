@@ -2,6 +2,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/pages/presentation.h"
 #include "ui/widgets/table_view.h"
+#include "core/report/meeting/slides.h"
 
 #include <QTest>
 
@@ -44,9 +45,9 @@ TEST_F(ArmsWindow, WhatIfAndThePresentationShowEveryArm) {
                     EXPECT_TRUE(says(dialog, "What if: Close Low dose, and continue with High dose and Middle dose"));
                     dialog.reject();
                 }});
-    const std::vector<Slide> slides = slidesOf(ShownLook(document().trial(), {}, LookView::AsLocked));
-    EXPECT_EQ(slides.front().section.table->rows.size(), 3U);
-    EXPECT_EQ(slides.back().headline, "Close High dose and Low dose, and continue with Middle dose");
+    const Slide first = slidesOf(document().trial(), {}, LookView::AsLocked).slides.front();
+    EXPECT_EQ(first.sections.front().table->rows.size(), 3U);
+    EXPECT_EQ(first.finding, "Close High dose and Low dose, and continue with Middle dose");
 }
 
 TEST_F(ArmsWindow, ThePlanGainsAnArmAndAdaptiveAllocation) {

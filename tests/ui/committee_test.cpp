@@ -148,21 +148,22 @@ TEST_F(Window, ThePresentationTurnsByKeysAndBlanks) {
                     std::vector<std::string> questions;
                     for (int page = 0; page < 6; ++page) {
                         dialog.repaint();
-                        EXPECT_FALSE(shown.slide()->answer.empty());
-                        questions.push_back(shown.slide()->question);
+                        questions.push_back(shown.slide()->topic);
                         QTest::keyClick(&dialog, Qt::Key_Right);
                     }
                     EXPECT_EQ(questions,
-                              (std::vector<std::string>{"Where does the trial stand?", "What do the data say?",
-                                                        "Does the prior matter?", "How may the trial end?",
-                                                        "Is it safe? Bleeding", "What is the advice?"}));
+                              (std::vector<std::string>{
+                                  "The advice · The whole trial", "What happened to the patients? · Pancreatitis",
+                                  "How sure is it? · Pancreatitis", "Against the boundaries · Pancreatitis",
+                                  "How may it end? · Pancreatitis", "Is it safe? · Bleeding"}));
+                    QTest::keyClick(&dialog, Qt::Key_Home);
                     QTest::keyClick(&dialog, Qt::Key_B);
                     QTest::keyClick(&dialog, Qt::Key_Left);
                     QImage black(dialog.grab().toImage());
                     black.fill(Qt::black);
                     EXPECT_EQ(dialog.grab().toImage(), black);
                     QTest::keyClick(&dialog, Qt::Key_B);
-                    EXPECT_EQ(shown.slide()->headline, "Stop for efficacy");
+                    EXPECT_EQ(shown.slide()->finding, "Stop for efficacy");
                     QTest::keyClick(&dialog, Qt::Key_Escape);
                 }});
 }

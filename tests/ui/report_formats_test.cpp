@@ -1,6 +1,7 @@
 #include "core/data/archive.h"
 #include "core/files/disk.h"
 #include "core/files/trial_file.h"
+#include "core/report/numbers.h"
 #include "ui/reports/report_files.h"
 
 #include <QProcess>
@@ -46,6 +47,17 @@ QString odtWords(const QString& path) {
     return text;
 }
 
+QString docxWords(const QString& path) {
+    const std::string bytes = readFile(path, 1 << 26).toStdString();
+    QString text;
+    for (const char* part : {"word/header.xml", "word/document.xml"})
+        Archive(bytes).read(part, [&](QXmlStreamReader& xml) {
+            if (xml.name() == u"t")
+                text += xml.readElementText();
+        });
+    return text;
+}
+
 /// Without what layout changes: spaces and ligatures.
 std::string unspaced(const QString& text) {
     return text.normalized(QString::NormalizationForm_KC).simplified().remove(' ').toStdString();
@@ -61,7 +73,7 @@ std::vector<std::string> textsOf(const Report& report) {
     for (const Chapter& chapter : report.chapters) {
         add({chapter.title, chapter.comment});
         for (const Section& section : chapter.sections) {
-            add({section.title, section.subtitle});
+            add({section.title, capitalised(section.subtitle)});
             add(section.sentences);
             add(section.notes);
             const Table table = section.table.value_or(Table());
@@ -83,13 +95,53 @@ TEST(ReportFormats, EachHoldsEveryText) {
     report.chapters.back().sections.push_back({.table = Table{{"Heading", "Other"}, {{"Upper\nlower", "12"}}}});
     const QTemporaryDir folder;
     std::map<std::string, std::string> words;
-    for (const auto& [name, read] : {std::pair{"r.pdf", &pdfWords}, {"r.html", &htmlWords}, {"r.odt", &odtWords}}) {
+    for (const auto& [name, read] :
+         {std::pair{"r.pdf", &pdfWords}, {"r.html", &htmlWords}, {"r.odt", &odtWords}, {"r.docx", &docxWords}}) {
         exportReport(report, {}, folder.filePath(name));
         const std::string& held = words[name] = unspaced(read(folder.filePath(name)));
         for (const std::string& text : textsOf(report))
             EXPECT_NE(held.find(unspaced(qt(text))), std::string::npos) << name << " lacks " << text;
     }
     EXPECT_TRUE(words["r.odt"] == words["r.html"]);
+}
+
+TEST(ReportFormats, TheWordFileHasStylesRepeatedHeadingsAndVectors) {
+    const QTemporaryDir folder;
+    const Report report = reportOf(loadTrial(":/examples/colitis.trial.json"), {.leftOut = {"boundaries"}});
+    exportReport(report, {}, folder.filePath("r.docx"));
+    const std::string bytes = readFile(folder.filePath("r.docx"), 1 << 26).toStdString();
+    Archive archive(bytes);
+    std::set<QString> styles;
+    archive.read("word/styles.xml",
+                 [&](QXmlStreamReader& xml) { styles.insert(xml.attributes().value("w:styleId").toString()); });
+    std::map<QString, int> counts;
+    archive.read("word/document.xml", [&](QXmlStreamReader& xml) {
+        const QString value = xml.attributes().value("w:val").toString();
+        ++counts[xml.name() == u"pStyle" ? value : xml.name().toString()];
+        EXPECT_TRUE(!xml.name().endsWith(u"Style") || styles.contains(value));
+    });
+    EXPECT_EQ(counts["Heading1"], std::ssize(report.chapters));
+    EXPECT_EQ(counts["tblHeader"], counts["tbl"] - 1);
+    EXPECT_EQ(counts["svgBlip"], counts["drawing"]);
+    archive.read("word/_rels/document.xml.rels", [&](QXmlStreamReader& xml) {
+        const QString target = xml.attributes().value("Target").toString();
+        EXPECT_TRUE(target.isEmpty() || archive.has("word/" + target));
+    });
+}
+
+TEST(ReportFormats, TheWholeTrialFitsItsPageAndEveryPageIsMarked) {
+    Trial trial = loadTrial(":/examples/doses.trial.json");
+    for (int i = 0; i < 4; ++i)
+        trial.endpoints.emplace_back(Endpoint(trial.endpoints.back())).name += "!";
+    trial.scenarios.clear();
+    const QTemporaryDir folder;
+    exportReport(reportOf(trial, {.leftOut = {"boundaries", "results"}}), {}, folder.filePath("r.pdf"));
+    QStringList pages = pdfWords(folder.filePath("r.pdf")).split('\f');
+    pages.removeLast();
+    EXPECT_TRUE(pages.at(1).contains("Serious infection!!!!"));
+    EXPECT_TRUE(unspaced(pages.at(0)).find("2Enrolmentandpatients2") != std::string::npos);
+    for (const QString& page : pages)
+        EXPECT_TRUE(page.contains("CONFIDENTIAL"));
 }
 
 } // namespace

@@ -136,18 +136,18 @@ TableLayout::TableLayout(const Table& table, const QFont& font, double room, boo
     naturalWidth = width();
     if (columns.empty())
         return;
-    // Beside curves, headings wrap before any number does.
-    if (densities && naturalWidth + 7 * text > room) {
+    // Headings wrap before any number does.
+    if (naturalWidth + (table.curves ? 7 * text : 0) > room) {
         Table cells = table;
         for (std::string& heading : cells.header)
-            heading = heading.substr(0, heading.find(' ', heading.size() / 2));
-        const double curves = columns[table.curves->column];
+            heading = heading.substr(0, heading.find(' ', std::min(heading.find('\n'), heading.size()) / 2));
         std::ranges::transform(widthsOf(cells, font, measured, false), widthsOf(table, font, measured, true),
                                columns.begin(), [](double one, double other) { return std::max(one, other); });
-        columns[table.curves->column] = curves;
+        if (table.curves)
+            columns[table.curves->column] = natural[table.curves->column];
     }
-    // A page or a slide draws such a table a little smaller, sooner than wrap its numbers.
-    const double bearable = densities && everyRow ? 1.4 * room : room;
+    // A page or a slide draws a table a little smaller, sooner than wrap its numbers.
+    const double bearable = everyRow && (densities || width() < 1.2 * room) ? 1.4 * room : room;
     const bool wraps = width() > bearable && measured == table.rows.size();
     // The widest columns give way first, each down to its longest word.
     std::vector<double> least = wraps ? widthsOf(table, font, measured, true) : columns;

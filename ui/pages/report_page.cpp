@@ -247,7 +247,7 @@ private:
     Runner saver_{nullptr};
     std::shared_ptr<const Pages> pages_;
     QComboBox* kind_ = choiceBox("Kind of report", {});
-    QCheckBox* coded_ = new QCheckBox("Arms as letters, for a partly blind committee");
+    QCheckBox* coded_ = new QCheckBox("Arms as letters");
     Entry* author_ = new Entry("Prepared by");
     Text* audience_ = new Text({}, Text::Small);
     QWidget* closedOnly_ = new QWidget;

@@ -9,6 +9,7 @@
 #include "ui/widgets/side_button.h"
 #include "ui/widgets/table_view.h"
 
+#include <QCheckBox>
 #include <QMenu>
 #include <QScrollArea>
 
@@ -64,6 +65,7 @@ public:
 
         search_->setPlaceholderText("Find a term");
         search_->setClearButtonEnabled(true);
+        events_->addControl(rare_);
         events_->addControl(search_);
         events_->addControl(order_);
         events_->tableView().setLeastHeight(100);
@@ -80,6 +82,7 @@ public:
         layout->addWidget(side);
         layout->addLayout(results, 1);
         connect(search_, &QLineEdit::textChanged, this, [this] { refresh(); });
+        connect(rare_, &QCheckBox::toggled, this, [this] { refresh(); });
         connect(order_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
         connect(look_, &QComboBox::activated, &document, &Document::selectLook);
         connect(&runner, &Runner::failed, this, [this](const QString& reason) {
@@ -110,7 +113,10 @@ private:
         if (studied_ && (studied_->trial != document.snapshot() || studied_->look != document.look() ||
                          studied_->view != document.lookView()))
             studied_.reset();
-        const EventView view{static_cast<EventOrder>(order_->currentIndex()), search_->text().toStdString(), folded_};
+        constexpr std::size_t mostTerms = 60;
+        const bool everything = rare_->isChecked() || !search_->text().isEmpty() || topic_ > ConductTopic::Serious;
+        const EventView view{static_cast<EventOrder>(order_->currentIndex()), search_->text().toStdString(), folded_,
+                             everything ? std::nullopt : std::optional(mostTerms)};
         runner.run([this, known = studied_, trial = document.snapshot(), look = document.look(),
                     as = document.lookView(), view, topic = topic_](const Runner::Post& post) {
             const auto studied = known ? known : std::make_shared<const StudiedLook>(trial, look, as);
@@ -189,6 +195,7 @@ private:
     std::set<std::string> folded_;
     std::vector<SideButton*> topics_;
     QComboBox* look_ = choiceBox("Look", {});
+    QCheckBox* rare_ = new QCheckBox("Rare terms too");
     Entry* search_ = new Entry("Find a term", 14);
     // In the order of EventOrder.
     QComboBox* order_ = choiceBox("Order", {"Strongest signal first", "Commonest first", "By name"});

@@ -32,17 +32,19 @@ void writeAtTop(QPainter& painter, QRectF& box, const std::string& text, QFont f
 
 /// In the largest type at which it fits.
 void paintFitted(QPainter& painter, const QRectF& box, const Table& table, FigureStyle style) {
+    const double smallestUnwrapped = 0.7 * style.font.pixelSize();
     TableLayout layout;
     double height = 0;
     for (int pixels = style.font.pixelSize(); pixels >= 6; --pixels) {
         layout = TableLayout(table, style.font = sized(style.font, pixels), box.width());
-        if (table.curves && table.curves->whiskers.empty() && layout.rows.empty())
-            layout.line = std::clamp((box.height() - layout.heading) / static_cast<double>(table.rows.size()),
-                                     1.8 * pixels, std::max(layout.line, 1.8 * pixels));
+        const bool densities = table.curves && table.curves->whiskers.empty();
+        layout.line = std::clamp((box.height() - layout.heading) / static_cast<double>(table.rows.size()),
+                                 densities ? 1.8 * pixels : layout.line, std::max(layout.line, 2.8 * pixels));
         height = layout.heading;
         for (std::size_t row = 0; row < table.rows.size(); ++row)
             height += layout.rowHeight(row);
-        if (height <= box.height() + 1 && layout.width() <= box.width() && (!table.curves || layout.rows.empty()))
+        if (height <= box.height() + 1 && layout.width() <= box.width() &&
+            (layout.rows.empty() || (!table.curves && pixels < smallestUnwrapped)))
             break;
     }
     QPointF at(box.left(), box.top() + std::max(box.height() - height, 0.0) / 3);
@@ -52,7 +54,8 @@ void paintFitted(QPainter& painter, const QRectF& box, const Table& table, Figur
         paintRow(painter, at, table, row, layout, style);
 }
 
-void paintSection(QPainter& painter, QRectF box, const Section& section, double unit, const FigureStyle& style) {
+void paintSection(QPainter& painter, QRectF box, const Section& section, double unit, bool shared,
+                  const FigureStyle& style) {
     const QFont small = sized(style.font, 0.72 * unit);
     if (const std::string notes = listText(section.notes, " ", " "); !notes.empty()) {
         QRectF foot = box;
@@ -65,7 +68,7 @@ void paintSection(QPainter& painter, QRectF box, const Section& section, double 
     if (section.figure)
         paintFigure(painter, box, *section.figure, {style.theme, sized(style.font, 0.98 * unit)});
     else if (section.table)
-        paintFitted(painter, box, *section.table, {style.theme, sized(style.font, 1.15 * unit)});
+        paintFitted(painter, box, *section.table, {style.theme, sized(style.font, (shared ? 0.85 : 1.15) * unit)});
 }
 
 } // namespace
@@ -102,7 +105,7 @@ void paintSlide(QPainter& painter, const QRectF& area, const Slides& slides, std
             own.translate(0, -0.3 * unit);
             writeAtTop(painter, own, section.subtitle, sized(font, 0.78 * unit), theme.of(Tone::Muted), 0.2);
         }
-        paintSection(painter, own, section, unit, style);
+        paintSection(painter, own, section, unit, slide.sections.size() > 1, style);
     }
 }
 

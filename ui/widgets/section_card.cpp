@@ -54,11 +54,13 @@ SectionCard::SectionCard(bool compact)
     // Neither may widen the card, or its neighbour would shift with every edit.
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     beside_->setMinimumWidth(1);
-    heading_ = row({title_, beside_, more});
-    heading_->setStretch(0, 1);
+    auto* heading = row({title_, beside_, more});
+    heading->setStretch(0, 1);
+    secondRow_ = row({beneath_});
+    secondRow_->setStretch(0, 1);
     body()->setSpacing(4);
-    body()->addLayout(heading_);
-    body()->addWidget(beneath_);
+    body()->addLayout(heading);
+    body()->addLayout(secondRow_);
     body()->addWidget(figure_, 1000);
     body()->addWidget(table_, 100);
     body()->addWidget(sentences_);
@@ -71,7 +73,7 @@ SectionCard::SectionCard(bool compact)
 }
 
 void SectionCard::addControl(QWidget* control) {
-    heading_->insertWidget(heading_->count() - 1, control);
+    secondRow_->addWidget(control);
 }
 
 void SectionCard::setSection(const Section& section) {
@@ -115,7 +117,7 @@ void SectionCard::placeSubtitle() {
         return;
     const QScopedValueRollback placing(placing_, true);
     const QString subtitle = qt(section_.subtitle);
-    const bool fits = heading_->count() == 3 &&
+    const bool fits = secondRow_->count() == 1 &&
                       title_->sizeHint().width() + beside_->fontMetrics().horizontalAdvance(subtitle) + 80 < width();
     beside_->say(fits ? subtitle : QString());
     beneath_->say(fits ? QString() : subtitle);

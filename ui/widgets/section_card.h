@@ -19,7 +19,7 @@ public:
     bool stale() const { return veil_->stale(); }
     /// True for a table that would be cramped in half a row.
     bool wantsWholeRow(int rowWidth) const;
-    /// Beside the title.
+    /// Beside the subtitle.
     void addControl(QWidget* control);
     TableView& tableView() const { return *table_; }
     FigureView& figureView() const { return *figure_; }
@@ -33,7 +33,7 @@ private:
     bool compact_;
     bool placing_ = false;
     Section section_;
-    QHBoxLayout* heading_;
+    QHBoxLayout* secondRow_;
     Text* title_;
     Text* beside_;
     Text* beneath_;

@@ -36,16 +36,6 @@ std::string estimateText(const Wording& words, const PriorResult& result, double
            number(scale.reversed() ? interval.low : interval.high) + ")";
 }
 
-std::string claimTitle(const Trial& trial, const EndpointResults& results) {
-    const Endpoint& endpoint = results.endpoint();
-    const Claim& aim = results.protocol().aim();
-    if (aim.best)
-        return "Best of all";
-    if (hasControl(trial) && aim.oneSided() && aim.cut == (isRatio(endpoint.measure) ? 1 : 0))
-        return (aim.side == endpoint.favourableSide() ? "Better than " : "Worse than ") + trial.arms.back();
-    return capitalised(Wording(results.model()).inequality(aim));
-}
-
 std::string sideWord(const EndpointResults& results) {
     return results.protocol().aim().side == results.endpoint().favourableSide() ? "better" : "worse";
 }
@@ -309,6 +299,16 @@ private:
 };
 
 } // namespace
+
+std::string claimTitle(const Trial& trial, const EndpointResults& results) {
+    const Endpoint& endpoint = results.endpoint();
+    const Claim& aim = results.protocol().aim();
+    if (aim.best)
+        return "Best of all";
+    if (hasControl(trial) && aim.oneSided() && aim.cut == (isRatio(endpoint.measure) ? 1 : 0))
+        return (aim.side == endpoint.favourableSide() ? "Better than " : "Worse than ") + trial.arms.back();
+    return capitalised(Wording(results.model()).inequality(aim));
+}
 
 bool hasOverview(const Trial& trial) {
     return isJudgedByArm(trial) || trial.endpoints.size() > 1;

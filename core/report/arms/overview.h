@@ -9,6 +9,8 @@ namespace midcourse {
 bool hasOverview(const Trial& trial);
 /// One endpoint, with a row for each arm that is judged. Without `curves` it spares their cost.
 Section overviewSection(const TrialResults& results, std::size_t endpoint, bool curves = true);
+/// The aim in a few words that suit every arm: "Better than Placebo".
+std::string claimTitle(const Trial& trial, const EndpointResults& results);
 /// "whole-trial", and for later endpoints "whole-trial-2" and so on.
 std::string overviewId(std::size_t endpoint);
 

@@ -52,9 +52,9 @@ std::vector<std::optional<Section>> ConductStudy::ofEvents(ConductTopic topic, c
     Section section = eventsSection(*own, lines);
     section.notes = signalNotes(*own, withFalseAlarms && !own->onlySerious() ? falseAlarms() : std::nullopt);
     if (const auto shown = std::ranges::count(lines, EventLine::Term, &EventLine::kind);
-        view.leading && std::cmp_less(shown, own->terms()))
+        view.leading && view.folded.empty() && std::cmp_less(shown, own->terms()))
         section.notes.insert(section.notes.begin(),
-                             "These are the signals and the commonest terms: " + std::to_string(shown) + " of " +
+                             "Shown are the signals and the commonest terms: " + std::to_string(shown) + " of " +
                                  countText(static_cast<long long>(own->terms()), "term") + ".");
     return {std::move(section)};
 }

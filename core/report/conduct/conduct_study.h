@@ -20,7 +20,7 @@ enum class ConductTopic {
     Disposition,
     Currency
 };
-inline constexpr std::array conductTitles{"Adverse events", "Rates over time",     "By severity", "Since the last look",
+inline constexpr std::array conductTitles{"Adverse events", "Rates over exposure", "By severity", "Since the last look",
                                           "Serious events", "Deaths and listings", "Enrolment",   "Baseline",
                                           "Disposition",    "Data currency"};
 

@@ -98,7 +98,7 @@ std::string latestText(const Conduct& conduct, const std::string& what, const st
     const int latest = days.empty() ? 0 : std::ranges::max(days);
     if (latest == 0)
         return "";
-    return "The latest " + what + " is of " + dateText(isoDate(conduct.zero + latest)) +
+    return "The latest " + what + " on " + dateText(isoDate(conduct.zero + latest)) +
            (conduct.record->cutOff.empty() || latest >= conduct.end
                 ? "."
                 : ", " + countText(conduct.end - latest, "day") + " before the cut-off.");
@@ -148,13 +148,15 @@ Section flowSection(const Trial& trial, const Conduct& conduct, const ArmOrder& 
             box.from = first == 1 ? 0 : first + arm - arms;
         }
     };
+    const PerArm<int> left = countByArm(conduct, [&](std::size_t patient) { return conduct.hasLeft(patient); });
     addTier([&](std::size_t arm) {
-        return FlowBox{
-            .across = {}, .down = {}, .heading = conduct.arms[arm] + ": " + groupedText(conduct.enrolled[arm])};
+        FlowBox box{{}, {}, conduct.arms[arm] + ": " + groupedText(conduct.enrolled[arm])};
+        if (!conduct.record->left.empty())
+            box.lines = {"Still in the trial: " + groupedText(conduct.enrolled[arm] - left[arm])};
+        return box;
     });
     if (!conduct.record->left.empty()) {
         const auto reasons = reasonsForLeaving(conduct);
-        const PerArm<int> left = countByArm(conduct, [&](std::size_t patient) { return conduct.hasLeft(patient); });
         addTier([&](std::size_t arm) {
             FlowBox box{{}, {}, "Finished or left: " + groupedText(left[arm])};
             int others = left[arm];
@@ -166,9 +168,6 @@ Section flowSection(const Trial& trial, const Conduct& conduct, const ArmOrder& 
             if (others > 0)
                 box.lines.push_back("Other reasons: " + groupedText(others));
             return box;
-        });
-        addTier([&](std::size_t arm) {
-            return FlowBox{{}, {}, "Still in the trial: " + groupedText(conduct.enrolled[arm] - left[arm])};
         });
     }
     Section section{.id = "flow", .title = "The flow of patients"};
@@ -264,11 +263,11 @@ Section currencySection(const Trial& trial, const Conduct& conduct, const ArmOrd
     Section section{.id = "currency",
                     .title = record.cutOff.empty() ? "The data have no cut-off"
                                                    : "The data are as of " + dateText(record.cutOff),
-                    .subtitle = "how current and complete they are",
-                    .sentences = {latestText(conduct, "entry", record.entry)}};
+
+                    .sentences = {latestText(conduct, "patient entered", record.entry)}};
     if (record.adverseEvents) {
         addEventGaps(table, conduct);
-        section.sentences.push_back(latestText(conduct, "adverse event", record.adverseEvents->day));
+        section.sentences.push_back(latestText(conduct, "adverse event began", record.adverseEvents->day));
         section.notes = {eventRowsSentence(conduct)};
     }
     std::erase(section.sentences, "");

@@ -203,7 +203,7 @@ std::vector<std::string> signalNotes(const Safety& safety, const std::optional<F
 Section eventRatesSection(const Safety& safety, const std::vector<EventLine>& lines) {
     const Conduct& conduct = safety.conduct();
     const PerArm<double> years = conduct.patientYears();
-    Section section{.id = "event-rates", .title = "Adverse events over the time at risk"};
+    Section section{.id = "event-rates", .title = "Adverse events over exposure"};
     if (years.empty()) {
         section.sentences = {"Rates need every patient’s date of entry."};
         return section;

@@ -121,7 +121,7 @@ std::optional<Section> baselineSection(const Groups& groups) {
         if (columns[column].numbers)
             addNumberRows(table, groups, column);
         for (std::size_t level = 0; level < columns[column].levels.size(); ++level)
-            addCountRow(table, groups, readable(columns[column].levels[level].first),
+            addCountRow(table, groups, columns[column].levels[level].first,
                         [&](const Baseline& own) { return own.columns[column].levels[level].second; });
         addCountRow(table, groups, "Missing", [&](const Baseline& own) { return own.columns[column].missing; });
     }

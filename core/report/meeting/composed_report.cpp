@@ -116,11 +116,14 @@ private:
         if (id == "results") {
             for (std::size_t endpoint = 0; endpoint < results_.trial->endpoints.size(); ++endpoint)
                 addResultsOfArms(endpoint);
-            addArms({"shares", "timeline"});
+            addArms({"shares"});
+            if (results_.lineup->closed(results_.look).any() || !results_.trial->opens.empty())
+                addArms({"timeline"});
         } else if (id == "change") {
             addChanges();
             if (!sections_.empty())
-                addArms({"best", "arm-looks"});
+                addArms({results_.trial->endpoints.front().firstBest() ? "best" : "",
+                         results_.look > 1 ? "arm-looks" : ""});
         } else if (id == "sensitivity") {
             addSideBySide("priors", [](const Study& study) { return study.endpoint().priors.size() > 1; });
         } else if (id == "prediction") {
@@ -142,27 +145,33 @@ private:
 
     /// A figure joins the tables only where the page has room for it.
     void summary() {
-        constexpr std::size_t roomyRows = 6;
+        constexpr std::size_t roomyRows = 12;
+        constexpr std::size_t rowsOfSafety = 6;
         constexpr std::size_t mostSignals = 3;
         const std::size_t endpoints = results_.trial->endpoints.size();
         for (std::size_t endpoint = 0; endpoint < endpoints; ++endpoint)
             add(overviewSection(results_, endpoint));
         add(conduct_.inBrief(mostSignals));
-        if (conduct_.safety() || endpoints * (results_.arms.size() + 1) > roomyRows)
+        if (endpoints * (results_.arms.size() + 1) + (conduct_.safety() ? rowsOfSafety : 0) > roomyRows)
             return;
         if (results_.byArm())
-            addArms({"together"});
+            addAbout(0, composeArms(results_, 0, "together"));
         else
             addFor(studies_.front(), {"posterior"});
     }
 
     void accrual() {
         addConduct("accrual");
-        const bool drawn = std::ranges::count(sections_, "enrolment", &Section::id) > 0;
         add(patientsSection(results_));
         auto forecast = results_.byArm() ? composeArms(results_, 0, "forecast") : compose(studies_.front(), "forecast");
-        if (forecast && drawn && !results_.model(0).traits().plansEvents)
-            forecast->figure.reset();
+        // A forecast of patients is drawn there already, and this one has the date of every look.
+        if (Section& first = sections_.front();
+            forecast && forecast->table && first.id == "enrolment" && !results_.model(0).traits().plansEvents) {
+            first.table = forecast->table;
+            first.notes = forecast->notes;
+            first.sentences.insert(first.sentences.end(), forecast->sentences.begin(), forecast->sentences.end());
+            return;
+        }
         add(std::move(forecast));
     }
 
@@ -318,8 +327,9 @@ private:
                      {"Seed of any simulation", std::to_string(results_.trial->simulationSeed())}},
                     {0, 1}};
         const auto addDigest = [&](const std::string& what, const std::string& digest) {
-            if (const std::vector<Cell> row{what, "SHA-256 " + digest}; std::ranges::count(table.rows, row) == 0)
-                table.rows.push_back(row);
+            if (std::ranges::count(table.rows, "SHA-256 " + digest, [](const auto& row) { return row.back().text; }) ==
+                0)
+                table.rows.push_back({what, "SHA-256 " + digest});
         };
         if (options_.kind == ReportKind::Closed) {
             if (options_.fileName.empty())
@@ -363,7 +373,7 @@ private:
 std::vector<Section> conductPart(const ConductStudy& study, std::string_view id) {
     using enum ConductTopic;
     constexpr std::size_t mostTerms = 24;
-    constexpr std::size_t mostInDetail = 12;
+    constexpr std::size_t mostInDetail = 8;
     static const std::map<std::string_view, std::vector<ConductTopic>> topics{
         {"accrual", {Enrolment, Baseline, Disposition}},
         {"safety", {Events, NewEvents, Serious, Listings, Severity, Rates}},

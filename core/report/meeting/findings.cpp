@@ -1,6 +1,7 @@
 #include "core/report/meeting/findings.h"
 
 #include "core/report/arms/arm_words.h"
+#include "core/report/arms/overview.h"
 #include "core/report/numbers.h"
 #include "core/report/prediction_sections.h"
 #include "core/report/reading_words.h"
@@ -81,7 +82,9 @@ Finding certaintyFinding(const TrialResults& results, std::size_t endpoint) {
                                             : "That is under the prior " + inQuotes(priors[deciding].name) +
                                                   ", by which the plan judges it. Under the analysis prior " +
                                                   inQuotes(priors.front().name) + " it is " + under(0) + ". ";
-    return {"The probability that " + study.words().statement(first.protocol().aim()) + " is " + leading,
+    return {(results.byArm() ? claimTitle(*results.trial, first) + ": the probability"
+                             : "The probability that " + study.words().statement(first.protocol().aim())) +
+                " is " + leading,
             other + estimate};
 }
 
@@ -96,10 +99,12 @@ Finding rulesFinding(const TrialResults& results, std::size_t endpoint) {
         for (std::size_t i = 0; i < own.advice().rules.size(); ++i)
             if (own.advice().rules[i].decides() && std::ranges::count(met[rules[i].stop], name) == 0)
                 met[rules[i].stop].push_back(name);
-        if (const auto rule = tellingRule(own.advice(), true);
-            rule && (!results.byArm() || (endpoint > 0 && open.size() <= mostArmsInHeading)))
-            details.push_back((results.byArm() ? name + ": " : "") + readingText(own, *rule));
+        if (const auto rule = tellingRule(own.advice(), true); rule && !results.byArm())
+            details.push_back(readingText(own, *rule));
     }
+    if (const std::string sure = results.byArm() && endpoint > 0 ? certaintyFinding(results, endpoint).heading : "";
+        !sure.empty())
+        details.push_back(sure + ".");
     std::vector<std::string> clauses;
     clauses.reserve(met.size());
     for (const auto& [stop, arms] : met)

@@ -16,7 +16,9 @@ std::string wholePercentOf(const Data& data, std::size_t arm) {
 }
 
 Figure barsByArm(const Trial& trial, const Data& data) {
-    Figure figure{{.range = {-0.7, static_cast<double>(trial.arms.size()) - 0.3}}, {"Patients (%)", {0, 1}}};
+    // A shorter axis would make much of a few events.
+    constexpr double leastHeight = 20;
+    Figure figure{{.range = {-0.7, static_cast<double>(trial.arms.size()) - 0.3}}, {"Patients (%)", {0, leastHeight}}};
     for (std::size_t arm = 0; arm < trial.arms.size(); ++arm) {
         const auto x = static_cast<double>(arm);
         figure.x.ticks.emplace_back(x, trial.arms[arm]);

@@ -22,12 +22,12 @@ Passage captioned(const Section& section, const std::string& figureLabel, const 
     Passage passage;
     const std::string& label = section.figure ? figureLabel : tableLabel;
     addParagraph(passage, Style::Heading,
-                 label.empty() || section.title.empty() ? label + section.title : label + ". " + section.title);
+                 label.empty() || section.title.empty() ? label + section.title : label + " · " + section.title);
     addParagraph(passage, Style::Lead, capitalised(section.subtitle));
     if (section.figure)
         passage.emplace_back(&*section.figure);
     if (section.figure && section.table && !tableLabel.empty())
-        addParagraph(passage, Style::Lead, tableLabel + ". The numbers of " + figureLabel);
+        addParagraph(passage, Style::Lead, tableLabel + " · The numbers of " + figureLabel);
     if (section.table)
         passage.emplace_back(&*section.table);
     addParagraph(passage, Style::Body, runOn(section.sentences));

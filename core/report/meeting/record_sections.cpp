@@ -80,12 +80,13 @@ std::optional<Section> meetingsSection(const Trial& trial) {
         if (apart)
             section.notes.push_back("The data reported at " + inQuotes(title) + ", for " +
                                     listText(look.locked->plan.arms) + " in turn: " + reportedData(look) + ".");
-        section.table->rows.push_back(
-            {title,
-             look.locked ? stampText(look.locked->stamp, look.locked->date) + ", version " + look.locked->version
-                         : "Not yet",
-             apart ? "Given below" : reportedData(look), look.locked ? look.locked->advice : noValue,
-             decisionCell(look)});
+        section.table->rows.push_back({title, look.locked ? dateText(look.locked->date) : "Not yet",
+                                       apart ? "Given below" : reportedData(look),
+                                       look.locked ? look.locked->advice : noValue, decisionCell(look)});
+        if (look.locked)
+            section.notes.push_back(inQuotes(title) + " was locked on " +
+                                    stampText(look.locked->stamp, look.locked->date) + ", version " +
+                                    look.locked->version + ".");
         if (look.decision && !look.decision->minutes.empty())
             section.sentences.push_back("Minutes of " + inQuotes(title) + ": " + look.decision->minutes + "\n");
         if (const auto all = decisionsOf(look); !all.empty() && !all.front()->stamp.time.empty())

@@ -6,6 +6,7 @@
 #include "core/report/meeting/record_sections.h"
 #include "core/report/meeting/report.h"
 #include "core/report/meeting/shown_look.h"
+#include "core/report/meeting/slides.h"
 #include "core/report/meeting/what_if_sections.h"
 #include "core/report/numbers.h"
 #include "core/trial/history.h"
@@ -247,15 +248,11 @@ TEST(ShownLook, AnEndpointsEarlierDataAreMarked) {
     trial.looks[0].date = "2026-03-02";
     trial.looks.push_back({"Second", "2026-09-01", {*trial.looks[0].data.find("Pancreatitis")}});
     const std::string mark = "from “First” (2 March 2026)";
-    const ShownLook shown(trial, 1, LookView::AsLocked);
-    for (const Slide& slide : slidesOf(shown)) {
-        if (slide.question == "What is the advice?")
-            EXPECT_TRUE(mentions(slide.section.table->rows[1][1].text, mark));
-        else
-            EXPECT_EQ(static_cast<bool>(mentions(slide.question + slide.answer, mark)),
-                      slide.question.starts_with("Is it safe?") || slide.question.ends_with("stand?"))
-                << slide.question;
-    }
+    const std::vector<Slide> slides = slidesOf(trial, 1, LookView::AsLocked).slides;
+    EXPECT_TRUE(mentions(slides.front().sections.at(1).sentences.at(0), mark));
+    for (const Slide& slide : slides)
+        EXPECT_EQ(static_cast<bool>(mentions(slide.topic, mark)), slide.topic.starts_with("Is it safe?"))
+            << slide.topic;
 }
 
 TEST(Record, AChangeIsNeitherSavedNorLockedWithoutItsReason) {
