@@ -6,7 +6,7 @@
 namespace midcourse {
 
 /// A term is a signal from this probability that an arm makes it more common.
-inline constexpr double signalLevel = 0.9;
+inline constexpr double signalLevel = 0.8;
 
 /// Sets each arm against the controls who entered since it opened, or with coded arms against all the others.
 class ArmContrasts {

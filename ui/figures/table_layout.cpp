@@ -131,7 +131,7 @@ TableLayout::TableLayout(const Table& table, const QFont& font, double room, boo
     const bool densities = table.curves && whiskers == 0;
     if (table.curves)
         columns[table.curves->column] =
-            densities ? 9 * text : std::max(columns[table.curves->column] + text, 10 * text);
+            densities ? 9 * text : std::max(columns[table.curves->column] + text, 11 * text);
     const std::vector<double> natural = columns;
     naturalWidth = width();
     if (columns.empty())
@@ -147,7 +147,7 @@ TableLayout::TableLayout(const Table& table, const QFont& font, double room, boo
             columns[table.curves->column] = natural[table.curves->column];
     }
     // A page or a slide draws a table a little smaller, sooner than wrap its numbers.
-    const double bearable = everyRow && (densities || width() < 1.2 * room) ? 1.4 * room : room;
+    const double bearable = everyRow && (densities || (whiskers == 0 && width() < 1.2 * room)) ? 1.4 * room : room;
     const bool wraps = width() > bearable && measured == table.rows.size();
     // The widest columns give way first, each down to its longest word.
     std::vector<double> least = wraps ? widthsOf(table, font, measured, true) : columns;
@@ -158,7 +158,7 @@ TableLayout::TableLayout(const Table& table, const QFont& font, double room, boo
         if (wraps && column != table.curves->column)
             least[column] = std::max(least[column], std::min(columns[column], 5.5 * text));
     if (whiskers > 0)
-        least[0] = std::min(columns[0], 13 * text);
+        least[0] = std::min(columns[0], 12 * text);
     for (int cap = static_cast<int>(std::min(std::ranges::max(columns), room)); cap > 0 && width() > bearable; cap -= 3)
         for (std::size_t column = 0; column < columns.size(); ++column)
             columns[column] = std::max(std::min<double>(columns[column], cap), std::min(least[column], room));

@@ -2,6 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "ui/reports/docx_parts.h"
+#include "ui/reports/report_pages.h"
 
 namespace midcourse {
 namespace {
@@ -12,8 +13,9 @@ class WordBody {
 public:
     explicit WordBody(const Paper& paper) : paper_(paper) {}
 
-    QString of(const Leaves& leaves, bool onNewPage) {
+    QString of(const Leaves& leaves, bool onNewPage, double shrink) {
         QString xml;
+        shrink_ = shrink;
         opensPage_ = onNewPage;
         for (const Passage& passage : leaves.passages) {
             checkpoint();
@@ -31,7 +33,8 @@ private:
     }
 
     QString of(const Paragraph& paragraph) {
-        QString runs = docx::run(paragraph.text);
+        QString runs =
+            docx::run(paragraph.text, shrink_ < 1 ? docx::sizeOf(shrink_ * lookOf(paragraph.style).scale) : "");
         if (paragraph.style == Style::Chapter) {
             runs.prepend(QString(R"(<w:bookmarkStart w:id="%1" w:name="chapter%1"/>)").arg(++chapters_));
             runs += QString(R"(<w:bookmarkEnd w:id="%1"/>)").arg(chapters_);
@@ -49,7 +52,8 @@ private:
     QString of(const Figure* figure) {
         const Drawing drawing = paper_.drawing(*figure);
         const int number = keep(drawing);
-        return docx::paragraph("Normal", docx::picture(number, ++placed_, drawing.size));
+        return docx::paragraph("Normal", docx::picture(number, ++placed_, shrink_ * drawing.size),
+                               R"(<w:jc w:val="center"/>)");
     }
 
     static QString of(const Contents& contents) {
@@ -73,7 +77,8 @@ private:
         QString xml;
         for (const auto& [text, look] : adviceLines(*verdict))
             xml += docx::paragraph(
-                "BodyText", docx::run(text, lookProperties(look.tone, look.bold) + docx::sizeOf(look.scale)), box);
+                "BodyText", docx::run(text, lookProperties(look.tone, look.bold) + docx::sizeOf(shrink_ * look.scale)),
+                box);
         return xml;
     }
 
@@ -92,8 +97,8 @@ private:
     QString of(const Table* given) {
         constexpr std::size_t shortRows = 12;
         const Table& table = *given;
-        const TableLayout layout(table, paper_.style.font, paper_.width());
-        const double scale = std::min(1.0, paper_.width() / layout.width());
+        const TableLayout layout(table, paper_.style.font, paper_.width() / shrink_);
+        const double scale = std::min(shrink_, paper_.width() / layout.width());
         std::map<std::string, int> known;
         const auto rowOf = [&](std::optional<std::size_t> row) {
             const bool tied = !row || (table.rows.size() <= shortRows && *row + 1 < table.rows.size());
@@ -133,6 +138,7 @@ private:
 
     const Paper& paper_;
     bool opensPage_ = false;
+    double shrink_ = 1;
     int chapters_ = 0;
     int placed_ = 0;
 };
@@ -143,8 +149,13 @@ QByteArray reportDocx(const Report& report, const PaperOptions& options) {
     const Paper paper(options);
     WordBody writer(paper);
     QString body;
+    // A word processor spaces rows more widely than the PDF does.
+    constexpr double fullest = 0.8;
+    constexpr double smallest = 0.6;
+    const double shrink =
+        std::clamp(fullest / std::max(ReportPages::fillOfSummary(report, options), fullest), smallest, 1.0);
     for (const Leaves& leaves : outlineOf(report))
-        body += writer.of(leaves, !body.isEmpty());
+        body += writer.of(leaves, !body.isEmpty(), leaves.kind == Leaves::OnePage ? shrink : 1);
     return docx::package(report, paper, body, writer.pictures);
 }
 

@@ -27,6 +27,8 @@ ReportPages::ReportPages(Report report, const PaperOptions& paper) : report_(std
     const QSizeF whole = paper_.size;
     for (const Leaves& leaves : outlineOf(report_)) {
         Blocks blocks = blocksOf(leaves);
+        if (leaves.kind == Leaves::OnePage)
+            fillOfSummary_ = heightOfAll(blocks) / paper_.height();
         double scale = 1;
         // A wider page, drawn smaller, keeps its margins.
         while (leaves.kind == Leaves::OnePage &&
@@ -43,6 +45,22 @@ ReportPages::ReportPages(Report report, const PaperOptions& paper) : report_(std
         flow(blocks);
         paper_.size = whole;
     }
+}
+
+double ReportPages::fillOfSummary(const Report& report, const PaperOptions& paper) {
+    if (!report.summaryPage)
+        return 0;
+    return ReportPages({report.title,
+                        report.kind,
+                        report.subtitle,
+                        report.mark,
+                        report.confidential,
+                        report.verdict,
+                        true,
+                        {report.chapters.front()},
+                        report.cover},
+                       paper)
+        .fillOfSummary_;
 }
 
 ReportPages::Blocks ReportPages::lines(const std::string& text, const TextLook& look, double indent) const {

@@ -13,6 +13,8 @@ public:
     ReportPages& operator=(const ReportPages&) = delete;
 
     const Report& report() const { return report_; }
+    /// The share of a page that the part which must fit one takes at its usual size, or 0 if there is none.
+    static double fillOfSummary(const Report& report, const PaperOptions& paper);
     int count() const override { return static_cast<int>(pages_.size()); }
     QSizeF size() const override { return paper_.size; }
     QString title() const override { return qt(report_.title + ": " + report_.kind); }
@@ -48,6 +50,7 @@ private:
     };
     std::vector<Page> pages_;
     std::vector<int> chapterPages_;
+    double fillOfSummary_ = 0;
 };
 
 } // namespace midcourse

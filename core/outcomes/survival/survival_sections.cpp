@@ -12,11 +12,22 @@ namespace {
 
 constexpr double mostSteps = 400;
 
+/// From that arm's patients alone, since risk sets hold at most two arms.
+KaplanMeier curveOfArm(const Patients& patients, std::size_t arm) {
+    Patients own;
+    for (std::size_t i = 0; i < patients.time.size(); ++i)
+        if (patients.armOf(i) == arm) {
+            own.time.push_back(patients.time[i]);
+            own.event.push_back(patients.event[i]);
+        }
+    return {own, riskSets(own), 0};
+}
+
 /// Where few patients have had the event, the curves rise from 0, on an axis that fits them.
 class CurvePlot {
 public:
     CurvePlot(const Patients& patients, const Trial& trial, double end, std::optional<TimeUnit> unit, double level)
-        : trial_(trial), patients_(patients), sets_(riskSets(patients)), end_(end > 0 ? end : 1) {
+        : trial_(trial), patients_(patients), end_(end > 0 ? end : 1) {
         const auto& arms = trial.arms;
         constexpr double fewEvents = 0.75;
         constexpr int mostTicks = 8;
@@ -24,7 +35,7 @@ public:
         curves.reserve(arms.size());
         double lowest = 1;
         for (std::size_t arm = 0; arm < arms.size(); ++arm)
-            if (const auto& steps = curves.emplace_back(patients, sets_, arm).steps(); !steps.empty())
+            if (const auto& steps = curves.emplace_back(curveOfArm(patients, arm)).steps(); !steps.empty())
                 lowest = std::min(lowest, steps.back().interval(level).value_or(Range{0, 0}).low);
         rises_ = lowest > fewEvents && lowest < 1;
         figure = {
@@ -43,7 +54,7 @@ public:
 
     double height(double survival) const { return 100 * (rises_ ? 1 - survival : survival); }
     double end() const { return end_; }
-    const std::vector<RiskSet>& sets() const { return sets_; }
+    std::vector<RiskSet> sets() const { return riskSets(patients_); }
 
     Figure figure;
 
@@ -97,7 +108,7 @@ private:
 
     const Trial& trial_;
     const Patients& patients_;
-    std::vector<RiskSet> sets_;
+
     double end_;
     bool rises_ = false;
 };

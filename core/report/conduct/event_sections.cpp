@@ -77,7 +77,7 @@ void addSignalColumn(Table& table, const std::vector<EventLine>& lines) {
     table.header.emplace_back("Chance\nit is raised");
     for (std::size_t row = 0; row < lines.size(); ++row) {
         const EventLine& line = lines[row];
-        // Rounding down keeps 89.6% from passing for a signal.
+        // Rounding down keeps 79.6% from passing for a signal.
         const std::string percent =
             line.signal < 0.01 ? "<1%" : fixedText(std::min(std::floor(100 * line.signal), 99.0), 0) + "%";
         table.rows[row].emplace_back(line.kind != EventLine::Term ? "" : (line.signal > 0.99 ? ">" : "") + percent,
@@ -210,7 +210,7 @@ Section eventRatesSection(const Safety& safety, const std::vector<EventLine>& li
     }
     Table& table = section.table.emplace(Table{{""}});
     for (std::size_t arm = 0; arm < years.size(); ++arm)
-        table.header.push_back(conduct.arms[arm] + "\n" + shortText(years[arm]) + " patient-years");
+        table.header.push_back(conduct.arms[arm] + "\n" + shortText(years[arm]) + " years");
     for (const EventLine& line : lines) {
         auto& row = table.rows.emplace_back(1, nameCell(line));
         for (std::size_t arm = 0; arm < years.size(); ++arm)
@@ -219,7 +219,7 @@ Section eventRatesSection(const Safety& safety, const std::vector<EventLine>& li
             else
                 row.emplace_back(years[arm] > 0 ? "0" : noValue, Tone::Muted);
     }
-    section.subtitle = "Events per 100 patient-years, and their number. Every event counts, repeats too.";
+    section.subtitle = "Events per 100 patient-years, and in brackets their number. Every event counts, repeats too.";
     section.notes = {
         std::string("A patient’s time runs from entry to the cut-off") +
         (conduct.record->left.empty() ? ", since no dates of leaving are mapped." : ", or to leaving the trial.")};

@@ -57,7 +57,7 @@ def write(name: str, header: str, rows: list[Row]) -> None:
 
 
 def main() -> None:
-    chance = random.Random(11)
+    chance = random.Random(13)
     subjects: list[Row] = []
     outcomes: list[Row] = []
     events: list[Row] = []

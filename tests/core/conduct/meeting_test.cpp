@@ -1,6 +1,7 @@
 #include "core/files/arm_letters.h"
 #include "core/files/record.h"
 #include "core/report/catalogue.h"
+#include "core/report/meeting/outcome_section.h"
 #include "core/report/meeting/outline.h"
 #include "core/report/meeting/slides.h"
 #include "core/trial/history.h"
@@ -137,6 +138,18 @@ TEST(Slides, EachOfEveryExampleStatesAFindingAndShowsSomething) {
             EXPECT_TRUE(slide.sections.at(0).figure || slide.sections.at(0).table) << slide.topic;
         }
     }
+}
+
+TEST(Slides, DrawEveryArmsSurvival) {
+    const Trial trial = parseTrial(R"({"format": 2, "arms": ["A", "B", "C"], "endpoints": [{"name": "Death", )" +
+                                   std::string(hazardKeys) + R"(}],
+        "looks": [{"data": {"Death": {"patients": {"arm": [1, 1, 2, 2, 3, 3, 3, 3], "time": [1, 9, 2, 3, 1, 2, 3, 9], "event": [1, 0, 1, 1, 1, 1, 1, 0]}}}}]})");
+    std::map<std::string, double> ends;
+    const Section section = *outcomeSection(TrialResults(trial), 0);
+    for (const Series& series : section.figure->series)
+        if (series.inLegend)
+            ends[series.name] = std::round(series.points.back().y);
+    EXPECT_EQ(ends, (std::map<std::string, double>{{"A", 50}, {"B", 0}, {"C", 25}}));
 }
 
 // Under Beta(1, 1), 8 of 10 leave 1 − 67/2048 above a half, and under Beta(3, 3) 1 − 1941/32768.

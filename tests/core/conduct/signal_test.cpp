@@ -105,8 +105,8 @@ TEST(SignalModel, HundredsOfTermsSeldomRaiseAFalseAlarm) {
     const auto [falselyOfNone, atNone] = signalRates(1);
     const auto [falselyBeside, found] = signalRates(4);
     RecordProperty("rates", listText({exactText(falselyOfNone + atNone), exactText(falselyBeside), exactText(found)}));
-    EXPECT_LT(falselyOfNone + atNone, 0.02);
-    EXPECT_LT(falselyBeside, 0.05);
+    EXPECT_LT(falselyOfNone + atNone, 0.05);
+    EXPECT_LT(falselyBeside, 0.15);
     EXPECT_GT(found, 0.8);
 }
 
