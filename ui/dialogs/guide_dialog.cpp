@@ -1,6 +1,5 @@
 #include "ui/dialogs/guide_dialog.h"
 
-#include "core/design/scenarios.h"
 #include "core/design/trial_edits.h"
 #include "core/model/arm_edits.h"
 #include "core/model/outcome_type.h"
@@ -8,6 +7,8 @@
 #include "core/report/plan/first_sections.h"
 #include "ui/dialogs/goal_questions.h"
 #include "ui/dialogs/live_dialog.h"
+#include "ui/dialogs/timing_questions.h"
+#include "ui/dialogs/truth_questions.h"
 #include "ui/forms/plan_forms.h"
 
 #include <QCheckBox>
@@ -17,23 +18,7 @@ namespace {
 
 enum Design { OneArm, TwoArms, PlayTheWinner, HistoricalControl, ArmsAndControl, ArmsAlone };
 
-constexpr double usualMonthlyPace = 20;
-constexpr double usualPatientsPerEvent = 1.5;
 constexpr int mostFirstLooks = 20;
-
-double inUnit(double time, TimeUnit from, TimeUnit to) {
-    return time * daysIn(from) / daysIn(to);
-}
-
-/// To so many significant digits.
-double tidied(double value, int digits = 3) {
-    return QString::number(value, 'g', digits).toDouble();
-}
-
-bool followsInTime(const Trial& trial) {
-    return std::ranges::any_of(trial.endpoints,
-                               [&](const Endpoint& endpoint) { return makeModel(trial, endpoint)->followsInTime(); });
-}
 
 class GuideDialog : public LiveDialog {
 public:
@@ -51,15 +36,12 @@ public:
         rows->addRow("What is the outcome?", outcome_);
         rows->addRow("What kind is it?", kind_);
         rows->addRow("", example_);
-        rows->addRow("Which is better?", direction_);
-        rows->addRow(" ", reference_);
-        rows->addRow(" ", hoped_);
-        rows->addRow("Times are in", unit_);
-        rows->addRow(" ", answer_);
-        rows->addRow(" ", pace_);
+        safety_->setChecked(existing != nullptr);
+        truths_.emplace(*rows, *safety_);
+        timing_.emplace(*rows, existing, *size_);
         rows->addRow("Allocation", allocation_);
         rows->addRow(" ", sizes_);
-        rows->addRow("Most patients", most_);
+        timing_->addMostPatients();
         rows->addRow(safety_);
         rows->addRow("Patients between checks", every_);
         rows->setVerticalSpacing(5);
@@ -69,8 +51,9 @@ public:
             goals_.emplace(*rows);
             resize(1240, 680);
         }
-        suggestTiming();
-        safety_->setChecked(existing != nullptr);
+        every_->setSpecialValueText("looks");
+        every_->setToolTip("Harm is also checked at every planned look. With 0, only there.");
+        every_->setValue(existing ? usualPatientsBetweenChecks(*existing) : 0);
         rows->setRowVisible(safety_, existing != nullptr);
         for (QWidget* field : std::initializer_list<QWidget*>{title_, design_, treatment_})
             rows->setRowVisible(field, existing == nullptr);
@@ -80,13 +63,6 @@ public:
         questions->addWidget(new Text("Everything can be changed later, on the Plan page.", Text::Small));
         connect(design_, &QComboBox::currentIndexChanged, this, &GuideDialog::listKinds);
         connect(kind_, &QComboBox::currentIndexChanged, this, &GuideDialog::askAboutKind);
-        connect(direction_, &QComboBox::currentIndexChanged, this, [this] {
-            directionChosen_ = true;
-            mirrorHope();
-        });
-        connect(safety_, &QCheckBox::toggled, this, &GuideDialog::mirrorHope);
-        connect(unit_, &QComboBox::currentIndexChanged, this, &GuideDialog::followUnit);
-        connect(size_, &QSpinBox::valueChanged, this, &GuideDialog::suggestMostPatients);
         listKinds();
         onAnyChange(this, [this] { recompute(); });
         recompute();
@@ -101,11 +77,6 @@ public:
 
 private:
     const Family& family() const { return *kinds_[kind_->currentIndex()]; }
-    Units units() const {
-        return family().guide.rates                 ? Units::percent()
-               : isRatio(family().measures.front()) ? Units::positive()
-                                                    : Units();
-    }
 
     /// How many arms one comparison has.
     std::size_t armsCompared() const {
@@ -123,80 +94,6 @@ private:
             throw Unreadable("Arms: name from 2 to " + std::to_string(limits::arms + 1 - armsCompared()) +
                              ", with commas between them.");
         return names;
-    }
-
-    TimeUnit unit() const { return static_cast<TimeUnit>(unit_->currentIndex()); }
-
-    void name(QWidget* field, const QString& label) {
-        static_cast<QLabel*>(rows->labelForField(field))->setText(label);
-        field->setAccessibleName(label);
-    }
-
-    void suggestTiming() {
-        const bool timed = existing_ && (existing_->timing || followsInTime(*existing_));
-        unit_->setCurrentIndex(static_cast<int>(timed ? existing_->timing.value_or(Timing()).unit : TimeUnit::Months));
-        unit_->setEnabled(!timed);
-        shownUnit_ = unit();
-        pace_->set(tidied(usualMonthlyPace / inUnit(1, TimeUnit::Months, unit())), Units::positive());
-        every_->setSpecialValueText("looks");
-        every_->setToolTip("Harm is also checked at every planned look. With 0, only there.");
-        every_->setValue(existing_ ? usualPatientsBetweenChecks(*existing_) : 0);
-    }
-
-    void suggestMostPatients() {
-        const QSignalBlocker quiet(most_);
-        most_->setValue(static_cast<int>(tidied(usualPatientsPerEvent * size_->value())));
-    }
-
-    bool asksTime() const {
-        return family().question.kind == FurtherQuestion::Time ||
-               (family().question.kind == FurtherQuestion::TimeBesideOthers && existing_);
-    }
-
-    void followUnit() {
-        const double factor = inUnit(1, std::exchange(shownUnit_, unit()), unit());
-        try {
-            pace_->set(tidied(pace_->value() / factor), Units::positive());
-            answer_->set(tidied(answer_->value() * factor), Units::positive());
-        } catch (const Unreadable&) { // NOLINT(bugprone-empty-catch): the recomputation that follows explains it
-        }
-        labelTimes();
-    }
-
-    void labelTimes() {
-        name(pace_, "Patients enrolled " + perTimeUnit(unit()));
-        if (asksTime())
-            answer_->setSuffix(unit_->currentText());
-    }
-
-    void askFurther() {
-        const FurtherQuestion& question = family().question;
-        name(answer_, question.label);
-        answer_->set(asksTime() ? tidied(inUnit(question.suggested, TimeUnit::Months, unit())) : question.suggested,
-                     question.kind == FurtherQuestion::Rate ? Units::percent() : Units::positive());
-        rows->setRowVisible(answer_, asksTime() || question.kind == FurtherQuestion::Positive ||
-                                         question.kind == FurtherQuestion::Rate);
-        rows->setRowVisible(unit_, asksTime());
-        rows->setRowVisible(pace_,
-                            asksTime() && !(existing_ && existing_->timing && !existing_->timing->accrual.empty()));
-        labelTimes();
-        suggestMostPatients();
-    }
-
-    /// Gives the trial the calendar that its new endpoint needs.
-    void answerTiming() {
-        const bool countsEvents = !existing_ && makeModel(trial_, trial_.endpoints.front())->traits().plansEvents;
-        rows->setRowVisible(most_, asksTime() && countsEvents);
-        if (!asksTime())
-            return;
-        Timing& timing = trial_.timing ? *trial_.timing : trial_.timing.emplace(Timing{unit()});
-        if (timing.accrual.empty())
-            timing.accrual.steps = {{0, pace_->value()}};
-        if (!countsEvents)
-            return;
-        if (most_->value() < size_->value())
-            throw Unreadable("Most patients: must be at least the number of events.");
-        timing.patients = most_->value();
     }
 
     void listKinds() {
@@ -228,66 +125,30 @@ private:
     }
 
     void askAboutKind() {
-        const Guide& guide = family().guide;
-        const QSignalBlocker quietDirection(direction_);
-        const QSignalBlocker quietSize(size_);
-        example_->setText(guide.example);
-        if (!directionChosen_)
-            direction_->setCurrentIndex(guide.hoped > guide.reference ? 0 : 1);
-        reference_->set(guide.reference, units());
-        hoped_->set(guide.hoped, units());
-        size_->setValue(guide.size);
-        // What is watched for harm is nearly always something that patients should have less of.
-        if (safety_->isChecked() && !directionChosen_)
-            direction_->setCurrentIndex(1);
-        mirrorHope();
-        askFurther();
-    }
-
-    /// Whether the second value lies above the first: a hope where higher is better, or a fear where lower is.
-    bool expectsHigher() const { return (direction_->currentIndex() == 0) != safety_->isChecked(); }
-
-    void mirrorHope() {
-        try {
-            const Unbounding scale{units().allowed};
-            const double reference = reference_->value();
-            const double mirrored = scale.fromLine(2 * scale.toLine(reference) - scale.toLine(hoped_->value()));
-            if (mirrored != reference && (mirrored > reference) == expectsHigher())
-                hoped_->set(
-                    roundValue(mirrored,
-                               std::min(std::abs(mirrored - reference), mirrored > 0 ? mirrored : infinity) / 4),
-                    units());
-        } catch (const Unreadable&) { // NOLINT(bugprone-empty-catch): the recomputation that follows explains it
-        }
+        const QSignalBlocker quiet(size_);
+        example_->setText(family().guide.example);
+        size_->setValue(family().guide.size);
+        truths_->suggestFor(family());
+        timing_->ask(family().question);
     }
 
     Intent intent() {
         const auto typed = outcome_->text().trimmed().toStdString();
-        const bool higher = direction_->currentIndex() == 0;
-        Intent intent{typed.empty() ? unusedName(trial_.endpoints, "Outcome") : typed,
-                      higher,
-                      reference_->value(),
-                      hoped_->value(),
-                      size_->value(),
-                      safety_->isChecked(),
-                      design_->currentIndex() == PlayTheWinner};
-        if (!answer_->isHidden())
-            intent.answer = answer_->value();
+        Intent intent{.name = typed.empty() ? unusedName(trial_.endpoints, "Outcome") : typed,
+                      .size = size_->value(),
+                      .safety = safety_->isChecked(),
+                      .playTheWinner = design_->currentIndex() == PlayTheWinner};
+        truths_->answer(intent);
+        if (const auto answer = timing_->answer())
+            intent.answer = *answer;
         intent.interimLooks = intent.safety ? 0 : looks_->value();
         if (every_->value() > 0)
             intent.checkEvery = every_->value();
-        if (intent.hoped == intent.reference || (intent.hoped > intent.reference) != expectsHigher())
-            throw Unreadable(hoped_->accessibleName().toStdString() + ": must be " +
-                             (expectsHigher() ? "above " : "below ") + reference_->text().toStdString() + ", since " +
-                             (higher ? "higher" : "lower") + " is better.");
         return intent;
     }
 
     void start() override {
         const bool safety = safety_->isChecked();
-        const Guide& guide = family().guide;
-        name(reference_, QString(guide.referenceLabel).replace("to beat", safety ? "with no harm" : "to beat"));
-        name(hoped_, QString(guide.hopedLabel).replace("hoped for", safety ? "feared" : "hoped for"));
         rows->setRowVisible(sizes_, !safety);
         grow_->hide();
         rows->setRowVisible(every_, safety);
@@ -308,7 +169,7 @@ private:
         } catch (const NoResult& reason) {
             throw Unreadable(reason.what());
         }
-        answerTiming();
+        timing_->addCalendar(trial_);
         if (design == HistoricalControl)
             typeOf(trial_.endpoints.back()).makeControlHistorical(trial_.endpoints.back(), answers.reference);
         if (goals_)
@@ -336,7 +197,7 @@ private:
         QString label = byArm && answers.allocationRatio != 1 ? "Patients on control" : family().guide.sizeLabel;
         const bool several = design_->currentIndex() == ArmsAndControl;
         label.replace("in all", several ? "per comparison" : "in all");
-        name(most_, several ? "Most patients per comparison" : "Most patients");
+        timing_->nameMostPatients(several ? "Most patients per comparison" : "Most patients");
         static_cast<QLabel*>(rows->labelForField(sizes_))->setText(label);
         size_->setAccessibleName(label);
     }
@@ -389,7 +250,7 @@ private:
     const Trial* existing_;
     Trial trial_;
     std::vector<const Family*> kinds_;
-    bool directionChosen_ = false;
+
     Entry* title_ = new Entry("Title");
     QComboBox* design_ = choiceBox("Design", {"One arm", "Two arms, randomised", "Two arms, play-the-winner",
                                               "One arm and a historical control", "Several arms against a control",
@@ -399,16 +260,7 @@ private:
     Entry* outcome_ = new Entry("Outcome");
     QComboBox* kind_ = choiceBox("Kind of outcome", {});
     Text* example_ = new Text({}, Text::Small);
-    QComboBox* direction_ =
-        choiceBox("Which is better", {"Higher, as for a response", "Lower, as for an adverse event"});
-    NumberEntry* reference_ = new NumberEntry({}, 0);
-    NumberEntry* hoped_ = new NumberEntry({}, 0);
     QSpinBox* size_ = countBox({}, 4);
-    QComboBox* unit_ = choiceBox("Unit of time", timeUnitTitles());
-    TimeUnit shownUnit_ = TimeUnit::Months;
-    NumberEntry* answer_ = new NumberEntry({}, 0);
-    NumberEntry* pace_ = new NumberEntry({}, 0);
-    QSpinBox* most_ = countBox("Most patients", 1);
     QSpinBox* every_ = countBox("Patients between checks");
     QCheckBox* safety_ = new QCheckBox("A safety endpoint, watched only for harm");
     QSpinBox* looks_ = countBox("Interim looks");
@@ -416,6 +268,8 @@ private:
     NumberEntry* ratio_ = new NumberEntry("Allocation ratio", 1, {{0.1, 10}, true});
     QLayout* allocation_ = row({ratio_, word("on treatment to 1 on control"), nullptr});
     QPushButton* grow_ = button("Find the size for this power", [this] { findSize(); });
+    std::optional<TruthQuestions> truths_;
+    std::optional<TimingQuestions> timing_;
     std::optional<GoalQuestions> goals_; ///< for a new trial
 
     static Entry* filled(Entry* entry, const QString& text) {

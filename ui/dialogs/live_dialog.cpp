@@ -65,4 +65,9 @@ void LiveDialog::fail(const QString& reason) {
     grid_->markStale(true);
 }
 
+void nameRow(QFormLayout& rows, QWidget* field, const QString& label) {
+    static_cast<QLabel*>(rows.labelForField(field))->setText(label);
+    field->setAccessibleName(label);
+}
+
 } // namespace midcourse

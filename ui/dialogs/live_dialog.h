@@ -33,4 +33,7 @@ private:
     bool clicked_ = false;
 };
 
+/// Gives a field's row its label, which is also what a screen reader calls the field.
+void nameRow(QFormLayout& rows, QWidget* field, const QString& label);
+
 } // namespace midcourse
