@@ -78,7 +78,8 @@ DistributionPtr BasketModel::posterior(const Prior& prior, const Data& data) con
 }
 
 Tails BasketModel::statement(const Prior& prior, const Data& data, double cut) const {
-    return borrows(prior) ? posterior(prior, data)->tails(cut) : OneArmModel::statement(prior, data, cut);
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): one arm's short cut needs a mixture of Betas
+    return borrows(prior) ? Model::statement(prior, data, cut) : OneArmModel::statement(prior, data, cut);
 }
 
 Chance BasketModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
