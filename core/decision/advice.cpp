@@ -1,6 +1,6 @@
 #include "core/decision/advice.h"
 
-#include "core/decision/companion.h"
+#include "core/decision/joint_prediction.h"
 #include "core/numerics/job.h"
 #include "core/numerics/search.h"
 
@@ -22,7 +22,7 @@ Chance foreignQuantity(const Trial& trial, std::size_t look, Criterion& conditio
         throw NoResult("“" + model.endpoint().name + "” has no results yet.");
     const bool toTheEnd = condition.predicts() && condition.quantity != Quantity::PredictiveEnrolled;
     condition = fitted(condition, model.evaluated(other.data()), model.enrolled(other.data()),
-                       toTheEnd ? other.finalSize() : Size{});
+                       toTheEnd ? plannedEnd(model, other.data()) : Size{});
     return model.quantity(condition, other.data());
 }
 
@@ -31,8 +31,11 @@ void evaluate(const Model& model, const Data& data, std::size_t look, Reading& w
     for (Reading* reading : leavesOf(whole)) {
         Criterion& criterion = reading->criterion;
         try {
-            reading->value = criterion.claim.other ? foreignQuantity(model.trial(), look, criterion)
-                                                   : model.quantity(criterion, data);
+            if (criterion.claim.other)
+                reading->value = foreignQuantity(model.trial(), look, criterion);
+            else
+                reading->value = predictsJointly(criterion) ? jointQuantity(model, data, look, criterion)
+                                                            : model.quantity(criterion, data);
         } catch (const NoResult& reason) {
             reading->noResult = reason.what();
         }

@@ -18,10 +18,10 @@ bool Companion::unfinished() const {
     return !data_ || model_->plannedBySize(*data_, look_) < endpoint_.plan.size();
 }
 
-Size Companion::finalSize() const {
-    if (endpoint_.plan.empty())
-        throw NoResult("“" + endpoint_.name + "” has no planned size to predict to.");
-    return model_->finalSize(data());
+Size plannedEnd(const Model& model, const Data& data) {
+    if (model.endpoint().plan.empty())
+        throw NoResult("“" + model.endpoint().name + "” has no planned size to predict to.");
+    return model.finalSize(data);
 }
 
 Criterion fitted(Criterion condition, const Size& evaluated, const Size& enrolled, const Size& final) {

@@ -15,8 +15,6 @@ public:
     const Data& data() const { return data_ ? *data_ : none_; }
     /// Whether it has yet to reach the end of its plan.
     bool unfinished() const;
-    /// Throws NoResult if it has no plan.
-    Size finalSize() const;
 
 private:
     Endpoint endpoint_;
@@ -25,6 +23,9 @@ private:
     std::size_t look_ = 0; ///< of those data
     Data none_;
 };
+
+/// The final size. Throws NoResult if the endpoint has no plan.
+Size plannedEnd(const Model& model, const Data& data);
 
 /// A condition on another endpoint, made to fit that one's sizes. The protocol leaves the horizon of a prediction open,
 /// and gives in its place, for a count, the size that the threshold is meant for.

@@ -1,31 +1,13 @@
 #include "core/decision/joint_prediction.h"
 
-#include "core/decision/companion.h"
 #include "core/model/outcome_type.h"
 #include "core/model/rivals.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/quadrature.h"
 #include "core/numerics/special.h"
 
-#include <deque>
-
 namespace midcourse {
 namespace {
-
-/// Sums of one arm's pairs.
-struct Pairs {
-    double n = 0;
-    std::array<double, 2> sums{};
-    std::array<double, 2> squares{};
-    double products = 0;
-
-    void add(double first, double second) {
-        ++n;
-        sums = {sums[0] + first, sums[1] + second};
-        squares = {squares[0] + square(first), squares[1] + square(second)};
-        products += first * second;
-    }
-};
 
 /// Two endpoints of one cut keep the same day of entry and code for a patient.
 std::vector<Pairs> pairsFromRows(const Model& model, const Data& data, const Model& other, const Data& others) {
@@ -54,19 +36,13 @@ std::vector<Pairs> pairsFromCounts(const Data& data, const Data& others, const P
     std::vector<Pairs> arms;
     for (std::size_t arm = 0; arm < both.size(); ++arm) {
         const std::array events{1.0 * data.events[arm], 1.0 * others.events[arm]};
-        arms.push_back({1.0 * data.n[arm], events, events, 1.0 * both[arm]});
+        // A what-if may have moved a count past the number with both.
+        const double least = std::max(events[0] + events[1] - data.n[arm], 0.0);
+        arms.push_back(
+            {1.0 * data.n[arm], events, events, std::clamp(1.0 * both[arm], least, std::min(events[0], events[1]))});
     }
     return arms;
 }
-
-/// One endpoint of a joint prediction.
-struct Strand {
-    const Model* model;
-    const Data* data;
-    Belief belief;
-    Size horizon;
-    Association association{}; ///< with the first strand
-};
 
 std::size_t strandOf(std::span<const Strand> strands, const Claim& statement) {
     const auto named = [&](const Strand& strand) { return strand.model->endpoint().name == statement.other->name; };
@@ -158,9 +134,40 @@ Chance tiedByRanks(std::span<const Strand> strands, const Claim& claim) {
     return chance;
 }
 
+/// Fréchet's bounds, which hold under any dependence.
+Range boundsOfChance(const Claim& claim, bool independent, const std::function<Range(const Claim&)>& boundsOn) {
+    if (claim.parts.empty())
+        return claim.oneSided() ? boundsOn(claim) : Range{0, 1};
+    const auto against = [](Range chance) { return Range{1 - chance.high, 1 - chance.low}; };
+    Range all{1, 1};
+    for (const Claim& part : claim.parts) {
+        const Range drawn = boundsOfChance(part, independent, boundsOn);
+        const Range each = claim.junction == Junction::All ? drawn : against(drawn);
+        all = independent ? Range{all.low * each.low, all.high * each.high}
+                          : Range{std::max(all.low + each.low - 1, 0.0), std::min(all.high, each.high)};
+    }
+    return claim.junction == Junction::Any ? against(all) : all;
+}
+
+/// Of today's plan, or of one that a look has locked.
+bool isAnalysisPrior(const Model& model, const Prior* prior) {
+    const auto leads = [&](const Endpoint& endpoint) { return endpoint.priors.data() == prior; };
+    return leads(model.endpoint()) || std::ranges::any_of(model.trial().looks, [&](const Look& look) {
+               return look.locked && std::ranges::any_of(look.locked->plan.endpoints, leads);
+           });
+}
+
 } // namespace
 
-Association associationOf(const Model& model, const Data& data, const Model& other, const Data& others) {
+void Pairs::add(double first, double second) {
+    ++n;
+    sums = {sums[0] + first, sums[1] + second};
+    squares = {squares[0] + square(first), squares[1] + square(second)};
+    products += first * second;
+}
+
+Association associationOf(const Model& model, const Data& data, const Model& other, const Data& others,
+                          std::span<const Pairs> pairs) {
     const Endpoint& primary = model.trial().endpoints.front();
     const bool ownIsPrimary = model.endpoint().name == primary.name;
     const bool nested = (ownIsPrimary ? other : model).endpoint().includesPrimary;
@@ -171,8 +178,10 @@ Association associationOf(const Model& model, const Data& data, const Model& oth
     std::array<double, 2> variances{};
     Association found{.nested = nested && counted};
     double products = 0;
-    for (const Pairs& arm :
-         counted ? pairsFromCounts(data, others, typed) : pairsFromRows(model, data, other, others)) {
+    std::vector<Pairs> arms(pairs.begin(), pairs.end());
+    if (counted || pairs.empty())
+        arms = counted ? pairsFromCounts(data, others, typed) : pairsFromRows(model, data, other, others);
+    for (const Pairs& arm : arms) {
         if (arm.n == 0)
             continue;
         found.patients += static_cast<int>(arm.n);
@@ -186,35 +195,119 @@ Association associationOf(const Model& model, const Data& data, const Model& oth
         found.correlation = covariance / std::sqrt(variances[0] * variances[1]) * found.patients / (found.patients + 1);
     const bool yesNo = typeOf(model.endpoint()).yesNo && typeOf(other.endpoint()).yesNo;
     if (yesNo && found.patients == data.n.total() && data.n == others.n)
-        found.both = static_cast<int>(products);
+        found.both = std::clamp(static_cast<int>(products),
+                                std::max(data.events.total() + others.events.total() - found.patients, 0),
+                                std::min(data.events.total(), others.events.total()));
     return found;
 }
 
-Chance jointChance(const Model& model, const Data& data, std::size_t look, const Claim& claim, const Prior& prior,
-                   Quantity quantity) {
-    requireNoBest(claim);
-    const bool toTheEnd = quantity == Quantity::Predictive;
-    std::deque<Companion> companions;
-    std::vector<Strand> strands{{&model, &data, {&prior}, toTheEnd ? model.finalSize(data) : model.enrolled(data)}};
-    for (const Claim* statement : leavesOf(claim)) {
-        if (strandOf(strands, *statement) < strands.size())
+bool predictsJointly(const Criterion& criterion) {
+    return criterion.parts.empty() && criterion.predicts() && !criterion.claim.other &&
+           !criterion.claim.parts.empty() && std::ranges::any_of(leavesOf(criterion.claim), [](const Claim* statement) {
+               return statement->other != nullptr;
+           });
+}
+
+bool pairedInRules(const Trial& trial, const Endpoint& one, const Endpoint& other) {
+    const auto counted = [](const Endpoint& endpoint) { return typeOf(endpoint).yesNo && !endpoint.adjusted(); };
+    const std::string& primary = trial.endpoints.front().name;
+    return counted(one) && counted(other) && (one.name == primary || other.name == primary);
+}
+
+JointPrediction::JointPrediction(const Model& model, const Data& data, std::size_t look, Criterion question)
+    : question_(std::move(question)), strands_{{&model, &data, question_.belief, question_.horizon}} {
+    requireNoBest(question_.claim);
+    const Prior* prior = question_.belief.prior;
+    const auto statements = leavesOf(question_.claim);
+    for (const Claim* statement : statements) {
+        if (strandOf(strands_, *statement) < strands_.size())
             continue;
         const Endpoint& endpoint = *statement->other;
-        const Companion& other = companions.emplace_back(model.trial(), endpoint, look);
-        const Prior* namesake = &prior == model.endpoint().priors.data() ? nullptr : endpoint.findPrior(prior.name);
-        strands.push_back({&other.model(),
-                           &other.data(),
-                           {namesake ? namesake : &endpoint.priors.front()},
-                           toTheEnd ? other.finalSize() : other.model().enrolled(other.data()),
-                           associationOf(model, data, other.model(), other.data())});
+        const Companion& other = companions_.emplace_back(model.trial(), endpoint, look);
+        const Prior* namesake = isAnalysisPrior(model, prior) ? nullptr : endpoint.findPrior(prior->name);
+        strands_.push_back({&other.model(),
+                            &other.data(),
+                            {namesake ? namesake : &endpoint.priors.front()},
+                            horizonOf(other.model(), other.data())});
+        independent_ = independent_ && !paired(strands_.size() - 1);
     }
-    const auto summed = summedJointly(strands, claim);
-    const Chance chance = summed ? Chance{*summed} : tiedByRanks(strands, claim);
-    const bool over = std::ranges::all_of(strands, [](const Strand& strand) {
+    std::set<std::size_t> stated;
+    for (const Claim* statement : statements)
+        independent_ = stated.insert(strandOf(strands_, *statement)).second && independent_;
+}
+
+Size JointPrediction::horizonOf(const Model& model, const Data& data) const {
+    return question_.quantity == Quantity::PredictiveEnrolled ? model.enrolled(data) : plannedEnd(model, data);
+}
+
+bool JointPrediction::paired(std::size_t strand) const {
+    const Model& own = *strands_.front().model;
+    return strand > 0 && pairedInRules(own.trial(), own.endpoint(), strands_[strand].model->endpoint());
+}
+
+void JointPrediction::see(std::size_t strand, const Data& data) {
+    strands_[strand].data = &data;
+    strands_[strand].horizon = horizonOf(*strands_[strand].model, data);
+}
+
+void JointPrediction::tie(std::size_t strand, std::span<const Pairs> pairs) {
+    Strand& other = strands_[strand];
+    other.association =
+        associationOf(*strands_.front().model, *strands_.front().data, *other.model, *other.data, pairs);
+}
+
+Chance JointPrediction::chance() const {
+    const auto summed = summedJointly(strands_, question_.claim);
+    const Chance chance = summed ? Chance{*summed} : tiedByRanks(strands_, question_.claim);
+    const bool over = std::ranges::all_of(strands_, [](const Strand& strand) {
         return strand.horizon.total() <= strand.model->evaluated(*strand.data).total() &&
                !strand.model->awaitsOutcomes(*strand.data);
     });
     return {over ? std::round(chance.value) : shortOfCertain(chance.value), chance.standardError};
+}
+
+double JointPrediction::marginOf(std::size_t strand, const Claim& statement) const {
+    const Strand& own = strands_[strand];
+    return own.model->chanceOf(statement, *own.data, own.belief, own.horizon).value;
+}
+
+std::optional<bool> JointPrediction::settled(const std::function<Range(std::size_t, const Claim&)>& boundsOn) const {
+    const Range bounds = boundsOfChance(question_.claim, independent_, [&](const Claim& statement) {
+        return boundsOn(strandOf(strands_, statement), statement);
+    });
+    constexpr double integrationError = 1e-7;
+    const bool met = question_.metBy(std::max(bounds.low - integrationError, 0.0));
+    return met == question_.metBy(std::min(bounds.high + integrationError, 1.0)) ? std::optional(met) : std::nullopt;
+}
+
+Chance jointChance(const Model& model, const Data& data, std::size_t look, const Claim& claim, const Prior& prior,
+                   Quantity quantity) {
+    JointPrediction prediction(model, data, look, {quantity, claim, {&prior}});
+    prediction.see(0, data);
+    for (std::size_t strand = 1; strand < prediction.strands().size(); ++strand)
+        prediction.tie(strand);
+    return prediction.chance();
+}
+
+Chance jointQuantity(const Model& model, const Data& data, std::size_t look, const Criterion& condition) {
+    JointPrediction prediction(model, data, look, condition);
+    const auto margin = [&](std::size_t strand, const Claim& statement) {
+        const double chance = prediction.marginOf(strand, statement);
+        return Range{chance, chance};
+    };
+    for (std::size_t strand = 1; strand < prediction.strands().size(); ++strand) {
+        const Strand& other = prediction.strands()[strand];
+        const std::string name = "“" + other.model->endpoint().name + "”";
+        if (other.model->isEmpty(*other.data))
+            throw NoResult(name + " has no results yet.");
+        if (!prediction.paired(strand))
+            continue;
+        prediction.tie(strand);
+        if (other.association.patients == 0 && !model.isEmpty(data) && !condition.rests && !prediction.settled(margin))
+            throw NoResult("The rule turns on how many patients had both " + name + " and “" + model.endpoint().name +
+                           "”: give that number, for the same patients in each, or import the patients.");
+    }
+    return prediction.chance();
 }
 
 } // namespace midcourse

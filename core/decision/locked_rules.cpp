@@ -126,7 +126,7 @@ std::vector<LockedRule> rulesAsLocked(const Model& model, const Stage& stage) {
             ++next;
             if (criterion.claim.other && condition.when == Quantity::Events)
                 criterion.horizon = countedAt(then, rule.stop, stage.planned, lockedModel->evaluated(*stage.data));
-            else if (!criterion.claim.other && counterpart && condition.usesPrior())
+            else if (!reachesBeyond(criterion, then) && counterpart && condition.usesPrior())
                 (condition.when == Quantity::Posterior ? criterion.claim.prior : criterion.belief.prior) =
                     model.endpoint().priorOf(*counterpart);
             return criterion;

@@ -81,10 +81,12 @@ void Protocol::setLevel(std::size_t claim, double level) {
 
 bool Protocol::reachesBeyond() const {
     const Endpoint& own = model->endpoint();
-    const auto foreign = [&](const Rule& rule) {
-        return rule.compound() &&
-               std::ranges::any_of(rule.conditions(), [&](const Rule* each) { return !own.isNamed(each->endpoint); });
+    const auto elsewhere = [&](const Rule* condition) {
+        const Conclusion* named = own.findConclusion(condition->of);
+        return !own.isNamed(condition->endpoint) ||
+               (named && named->compound() && !endpointsBehind(model->trial(), own, *named).empty());
     };
+    const auto foreign = [&](const Rule& rule) { return std::ranges::any_of(rule.conditions(), elsewhere); };
     return std::ranges::any_of(rules, foreign) || (!claims.empty() && midcourse::reachesBeyond(claims.front(), own)) ||
            (noGo && midcourse::reachesBeyond(claims[*noGo], own));
 }

@@ -154,16 +154,16 @@ const PriorResult& EndpointResults::prior(std::size_t index) const {
 std::optional<Chance> EndpointResults::chanceAtEnd(const Claim& claim, const Belief& belief) const {
     if (endpoint().plan.empty())
         return std::nullopt;
-    // A rule has usually asked the same question already.
-    for (const Reading* reading : advice_.conditions())
-        if (reading->criterion.quantity == Quantity::Predictive && reading->criterion.claim == claim &&
-            reading->criterion.belief == belief)
-            return reading->value;
     if (reachesBeyond(claim, endpoint()))
         return belief.prior ? ifDefined([&] {
             return jointChance(*model_, data(), sitting_.look, claim, *belief.prior, Quantity::Predictive);
         })
                             : std::nullopt;
+    // A rule has usually asked the same question already.
+    for (const Reading* reading : advice_.conditions())
+        if (reading->criterion.quantity == Quantity::Predictive && reading->criterion.claim == claim &&
+            reading->criterion.belief == belief)
+            return reading->value;
     return ifDefined([&] { return model_->chanceOf(claim, data(), belief, model_->finalSize(data())); });
 }
 

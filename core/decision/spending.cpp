@@ -56,7 +56,7 @@ Criterion chargeable(const Protocol& protocol, const Protocol::Kept& kept) {
     for (auto condition = conditions.begin(); Criterion * leaf : leavesOf(own)) {
         if ((*condition++)->spending)
             return *leaf;
-        if (leaf->claim.other)
+        if (reachesBeyond(*leaf, protocol.model->endpoint()))
             *leaf = {.claim = protocol.aim(), .rests = leaf->rests};
     }
     return own;

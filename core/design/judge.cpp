@@ -2,7 +2,7 @@
 
 #include "core/design/exact/whole_trial.h"
 #include "core/design/simulation/recruitment.h"
-#include "core/design/simulation/ties.h"
+
 #include "core/model/outcome_type.h"
 
 namespace midcourse {
@@ -64,9 +64,8 @@ bool Judge::worldIsSummed(const World& world) const {
     const auto plainCount = [&](std::size_t part) {
         return typeOf(design_.parts[part].model->endpoint()).yesNo && !world.beliefs[part].prior;
     };
-    return !(tied(world) || design_.interlocks()) ||
-           (design_.parts.size() == 2 && design_.trial->arms.size() == 1 && plainCount(0) && plainCount(1) &&
-            design_.leader().timetable.back().size.total() <= mostJointPatients);
+    return !(tied(world) || design_.interlocks()) || (design_.parts.size() == 2 && design_.trial->arms.size() == 1 &&
+                                                      plainCount(0) && plainCount(1) && fewEnoughToSumJointly(design_));
 }
 
 std::span<const Boundaries> Judge::boundaries() {
@@ -82,24 +81,20 @@ Simulator& Judge::simulator() {
 }
 
 std::vector<Performance> Judge::summed(std::span<const World> worlds, bool overriding) {
-    const bool interlocks = design_.interlocks();
-    if (!interlocks && std::ranges::none_of(worlds, tied)) {
-        std::vector<Performance> all = operateIndependent(design_, boundaries(), worlds);
-        for (Performance& performance : all)
-            gatherAtPlannedLooks(design_.leader(), performance);
-        return all;
-    }
     std::vector<Performance> all;
-    all.reserve(worlds.size());
-    for (const World& world : worlds) {
-        if (!interlocks && !tied(world)) {
-            all.push_back(summed({&world, 1}, overriding).front());
-            continue;
-        }
-        checkBoth(design_, world);
-        all.push_back(operateJointly(design_, world, chanceOfBoth(world, 0), overriding));
-        gatherAtPlannedLooks(design_.leader(), all.back());
+    if (design_.interlocks()) {
+        all = operateJointly(design_, worlds, overriding);
+    } else if (std::ranges::none_of(worlds, tied)) {
+        all = operateIndependent(design_, boundaries(), worlds);
+    } else {
+        all.reserve(worlds.size());
+        for (const World& world : worlds)
+            all.push_back((tied(world) ? operateJointly(design_, {&world, 1}, overriding)
+                                       : operateIndependent(design_, boundaries(), {&world, 1}))
+                              .front());
     }
+    for (Performance& performance : all)
+        gatherAtPlannedLooks(design_.leader(), performance);
     return all;
 }
 

@@ -244,8 +244,9 @@ Rule usualRule(const Trial& trial, std::size_t index, Stop stop, Quantity when) 
         rule.at = Assumption{};
     bool wantsEvidence = forBenefit;
     if (!endpoint.conclusions.empty()) {
+        const bool jointly = when != Quantity::Conditional && !isJudgedByArm(trial);
         const bool predicts = when != Quantity::Posterior && when != Quantity::PValue &&
-                              endpointsBehind(trial, endpoint, endpoint.conclusions.front()).empty();
+                              (jointly || endpointsBehind(trial, endpoint, endpoint.conclusions.front()).empty());
         const Conclusion* feared = stop == Stop::Harm ? fearedConclusion(endpoint) : nullptr;
         const Conclusion& aim = predicts ? endpoint.conclusions.front() : endpoint.aim();
         const Conclusion& of = feared ? *feared : aim;

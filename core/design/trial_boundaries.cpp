@@ -110,7 +110,8 @@ std::optional<Boundary> BoundaryLine::region(const Entry& entry) const {
 
 std::optional<Boundary> BoundaryLine::region(const Entry& entry, int row) const {
     const Model& model = modelAt(entry);
-    if (model.rows(entry.size) == 1 || !entry.criterion.parts.empty() || subject != owner)
+    if (model.rows(entry.size) == 1 || !entry.criterion.parts.empty() || subject != owner ||
+        reachesBeyond(entry.criterion, model.endpoint()))
         return region(entry);
     return ifDefined([&] {
         return model.boundaryWithin(entry.size, entry.criterion, {1.0 * row, 1.0 * row}, model.extent(entry.size, row));

@@ -2,6 +2,7 @@
 
 #include "core/decision/adjusted_results.h"
 #include "core/decision/subgroups.h"
+#include "core/design/exact/joint_counts.h"
 #include "core/design/exact/operating.h"
 #include "core/files/json_keys.h"
 #include "core/model/outcome_type.h"
@@ -150,9 +151,31 @@ Json boundaryJson(const Model& model, const Size& size, const Boundary& boundary
     return json;
 }
 
+/// A prediction across endpoints has its threshold and, for two counts of one arm, a boundary at each of the other's.
+Json jointJson(const Protocol& protocol, std::size_t look, const Criterion& condition) {
+    const Model& own = protocol.judge(protocol.timetable[look]);
+    Json json{{"depends_on_other_endpoints", true},
+              {"threshold", condition.rests ? Json() : Json(condition.threshold)}};
+    if (condition.rests || !JointCounts::suit(own, condition))
+        return json;
+    const Size& size = protocol.size(look);
+    JointCounts counts(own, condition, size[0], protocol.enrolled(look)[0]);
+    json["endpoint"] = counts.other().name;
+    for (int others = 0; others <= size[0]; ++others) {
+        const JointCounts::Row row = counts.row(others);
+        Json entry = boundaryJson(own, size, row.surely, condition.upward());
+        for (const Span& span : row.perhaps)
+            entry["perhaps"].push_back({static_cast<int>(span.low), static_cast<int>(span.high)});
+        json["by_count"].push_back(std::move(entry));
+    }
+    return json;
+}
+
 /// A junction has its `parts` and, within one endpoint, the results that meet it as a whole.
 Json criterionJson(const Protocol& protocol, std::size_t look, const Criterion& criterion) {
     const Model& own = protocol.judge(protocol.timetable[look]);
+    if (predictsJointly(criterion))
+        return jointJson(protocol, look, criterion);
     Json json = Json::object();
     if (criterion.parts.empty() && criterion.claim.other) {
         if (const auto region = ifDefined([&] { return regionOf(protocol, look, criterion); }))
@@ -287,7 +310,7 @@ Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries) {
                 entry["rules"].push_back(bestJson(*asked));
                 continue;
             }
-            asked = compound ? asked : std::nullopt;
+            asked = compound || (asked && predictsJointly(*asked)) ? asked : std::nullopt;
             if (compound && !asked && i < model.endpoint().rules.size())
                 asked = protocol.resting(protocol.rules[i], {}, {});
             entry["rules"].push_back(

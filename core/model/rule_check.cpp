@@ -136,10 +136,22 @@ private:
         }
     }
 
-    bool namesBest(const Conclusion& conclusion) const {
+    bool namesBest(const Endpoint& holder, const Conclusion& conclusion) const {
         return conclusion.best || std::ranges::any_of(conclusion.parts(), [&](const ConclusionName& part) {
-                   return namesBest(*endpoint_.findConclusion(part.of));
+                   const Endpoint& other = *endpointNamed(model_.trial(), holder, part.endpoint);
+                   return namesBest(other, *other.findConclusion(part.of));
                });
+    }
+
+    void acrossEndpoints(const Rule& rule, const Checker& check) const {
+        const auto needs = [&](bool holds, const std::string& fault) {
+            return check.that(
+                holds, "rests on another endpoint too, " + fault + ": give the rule a condition for each endpoint",
+                named(rule.of));
+        };
+        needs(!isJudgedByArm(model_.trial()), "which is not predicted for each of several arms");
+        needs(rule.when != Quantity::Conditional, "whose truth a conditional power does not give");
+        needs(&owner_ == &endpoint_, "and only a rule of " + named(endpoint_.name) + " can predict it");
     }
 
     void subject(const Rule& rule, const Checker& check) const {
@@ -150,15 +162,15 @@ private:
         check.that(!conclusion->compound() || (rule.when != Quantity::Posterior && rule.when != Quantity::PValue),
                    "combines conclusions, and so has no one probability or p-value: give the rule a condition for each",
                    named(rule.of));
-        check.that(endpointsBehind(model_.trial(), endpoint_, *conclusion).empty(),
-                   "rests on another endpoint too: give the rule a condition for each endpoint", named(rule.of));
+        if (!endpointsBehind(model_.trial(), endpoint_, *conclusion).empty())
+            acrossEndpoints(rule, check);
         if (conclusion->best)
             check.that(rule.usesPrior() && !rule.spending,
                        "says that an arm is the best, which only a posterior or predictive probability with thresholds "
                        "can judge",
                        named(rule.of));
-        else if (conclusion->compound() && endpointsBehind(model_.trial(), endpoint_, *conclusion).empty())
-            check.that(!namesBest(*conclusion),
+        else if (conclusion->compound())
+            check.that(!namesBest(endpoint_, *conclusion),
                        "combines the best arm with other conclusions, which cannot be predicted together: give the "
                        "rule a condition for each",
                        named(rule.of));

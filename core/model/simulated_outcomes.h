@@ -86,6 +86,8 @@ public:
     /// Cuts the data at a time no earlier than the last. The rest speaks of that cut.
     virtual Headway observe(double time, std::size_t entered) = 0;
     virtual Data data() const = 0;
+    /// Of a plain yes/no outcome, whether a patient of the roster has had the event. Nothing while that is not known.
+    virtual std::optional<bool> eventOf(std::size_t /*patient*/) const { return std::nullopt; }
     /// For any criterion that is no junction. Nothing where the quantity does not exist.
     std::optional<bool> answer(const Criterion& criterion);
     /// The same where its claim is one-sided, or else if `meetsAnyClaim`.

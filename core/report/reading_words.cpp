@@ -1,6 +1,6 @@
 #include "core/report/reading_words.h"
 
-#include "core/decision/companion.h"
+#include "core/decision/joint_prediction.h"
 #include "core/model/outcome_type.h"
 #include "core/report/wording.h"
 #include <numeric>
@@ -34,7 +34,7 @@ std::string conditionText(const Model& model, const Data& data, const Rule& rule
                        (rule.wantsHigh() ? "from " : "below ") + Wording::threshold(rule.when, criterion.threshold);
     const Size size = model.evaluated(data);
     if (endpoint.measure == Measure::Rate && rule.when != Quantity::Events && size.total() > 0 &&
-        !asksForBest(criterion) && !borrowsFromOtherArms(endpoint))
+        !asksForBest(criterion) && !predictsJointly(criterion) && !borrowsFromOtherArms(endpoint))
         if (const Boundary counts = model.boundary(size, criterion);
             !counts.empty() && counts != model.everything(size))
             text += " (" + words.results(size, counts) + " of " + Wording::size(size) + ")";

@@ -1,9 +1,11 @@
 #include "core/report/rule_sections.h"
 
+#include "core/decision/joint_prediction.h"
 #include "core/design/exact/conditional_error.h"
 #include "core/design/exact/operating.h"
 #include "core/model/family.h"
 #include "core/report/curves.h"
+#include "core/report/joint_boundaries.h"
 #include "core/report/look_words.h"
 
 namespace midcourse {
@@ -48,6 +50,9 @@ std::string resultsText(const Protocol& protocol, std::size_t look, const Criter
         return "depends on the other arms";
     if (!reachesBeyond(criterion, model.endpoint()))
         return Wording(model).results(protocol.size(look), own, row);
+    if (predictsJointly(criterion))
+        return "chance " + std::string(criterion.comparison == Comparison::AtLeast ? "from " : "below ") +
+               Wording::threshold(criterion.quantity, criterion.threshold);
     if (!criterion.parts.empty()) {
         std::vector<std::string> parts;
         for (const Criterion& part : criterion.parts) {
@@ -83,7 +88,7 @@ Boundary ownPart(const Protocol& protocol, std::size_t look, Criterion criterion
     const auto prune = [&](const auto& self, Criterion& node) -> bool {
         const bool leaf = node.parts.empty();
         std::erase_if(node.parts, [&](Criterion& part) { return !self(self, part); });
-        return leaf ? !node.claim.other : !node.parts.empty();
+        return leaf ? !reachesBeyond(node, protocol.model->endpoint()) : !node.parts.empty();
     };
     return prune(prune, criterion) ? protocol.model->boundary(protocol.size(look), criterion) : Boundary();
 }
@@ -382,11 +387,13 @@ Section boundaryTable(const Protocol& protocol, const Boundaries& boundaries) {
         }
     }
 
-    return {.title = "The boundary table",
-            .subtitle = model.traits().discrete
-                            ? "count of " + words.countName() + (arms.size() == 2 ? " on " + arms[0] : "")
-                            : "estimated " + words.measure(),
-            .table = std::move(table)};
+    Section section{.title = "The boundary table",
+                    .subtitle = model.traits().discrete
+                                    ? "count of " + words.countName() + (arms.size() == 2 ? " on " + arms[0] : "")
+                                    : "estimated " + words.measure(),
+                    .table = std::move(table)};
+    spellOutJointRules(section, protocol);
+    return section;
 }
 
 std::optional<Section> boundaryTableSection(const Study& study) {

@@ -1,6 +1,7 @@
 #include "core/design/exact/whole_trial.h"
 
-#include "core/decision/companion.h"
+#include "core/design/exact/joint_counts.h"
+#include "core/design/simulation/ties.h"
 #include "core/numerics/job.h"
 
 namespace midcourse {
@@ -70,16 +71,33 @@ Performance thinned(const Protocol& leader, const Performance& own, Passing pass
     return whole;
 }
 
-/// The running trials of one arm, by both counts.
+bool anyRulePredictsJointly(const TrialDesign& design) {
+    const auto joint = [](const Criterion* leaf) { return !leaf->rests && predictsJointly(*leaf); };
+    for (const TrialDesign::Part& part : design.parts)
+        for (std::size_t rule = 0; rule < part.protocol.rules.size(); ++rule)
+            for (std::size_t look = 0; look < part.protocol.timetable.size(); ++look)
+                if (const auto asked = part.protocol.ruleAt(rule, look);
+                    asked && std::ranges::any_of(leavesOf(*asked), joint))
+                    return true;
+    return false;
+}
+
+/// The running trials of one arm, by both counts and, where a rule asks, by the number with both events.
 class JointTable final : private Evidence {
 public:
-    JointTable(const TrialDesign& design, std::array<double, 4> patient)
-        : design_(design), patient_(patient), end_(design.leader().timetable.back().size.total()),
-          mass_(static_cast<std::size_t>(end_ + 1) * (end_ + 1)) {}
+    explicit JointTable(const TrialDesign& design)
+        : design_(design), end_(design.leader().timetable.back().size.total()),
+          depth_(anyRulePredictsJointly(design) ? end_ + 1 : 1),
+          mass_(static_cast<std::size_t>(end_ + 1) * (end_ + 1) * depth_) {}
 
-    Performance follow(bool ignoreFutility) {
+    Performance follow(const World& world, bool ignoreFutility) {
+        const double first = world.beliefs[0].truth[0];
+        const double second = world.beliefs[1].truth[0];
+        const double both = chanceOfBoth(world, 0);
+        patient_ = {std::max(1 - first - second + both, 0.0), std::max(second - both, 0.0), std::max(first - both, 0.0),
+                    both};
         std::ranges::fill(mass_, 0);
-        at(0, 0) = 1;
+        at(0, 0, 0) = 1;
         Performance performance{.final = std::vector<double>(design_.leader().claims.size()),
                                 .expectedSize = 1.0 * end_};
         looks_ = {};
@@ -101,18 +119,30 @@ private:
         const Criterion* leaf;
         std::size_t part;
         Boundary results;
+        JointCounts* joint = nullptr; ///< in their place, if both endpoints have a say
     };
 
-    double& at(int first, int second) { return mass_[static_cast<std::size_t>(first) * (end_ + 1) + second]; }
+    double& at(int first, int second, int both) {
+        return mass_[(static_cast<std::size_t>(first) * (end_ + 1) + second) * depth_ + both];
+    }
+
+    /// The least and the greatest number with both events that the table tells apart.
+    std::pair<int, int> overlaps(int n, int first, int second) const {
+        return depth_ == 1 ? std::pair(0, 0) : std::pair(std::max(first + second - n, 0), std::min(first, second));
+    }
 
     /// `patient_` holds the chances of neither event, the second alone, the first alone, and both.
     void addPatient(int n) {
+        const int step = depth_ == 1 ? 0 : 1;
         for (int first = n; first >= 0; --first)
             for (int second = n; second >= 0; --second)
-                at(first, second) = patient_[0] * at(first, second) +
-                                    (second > 0 ? patient_[1] * at(first, second - 1) : 0) +
-                                    (first > 0 ? patient_[2] * at(first - 1, second) : 0) +
-                                    (first > 0 && second > 0 ? patient_[3] * at(first - 1, second - 1) : 0);
+                for (auto [both, most] = overlaps(n, first, second); both <= most; ++both)
+                    at(first, second, both) =
+                        patient_[0] * at(first, second, both) +
+                        (second > 0 ? patient_[1] * at(first, second - 1, both) : 0) +
+                        (first > 0 ? patient_[2] * at(first - 1, second, both) : 0) +
+                        (first > 0 && second > 0 && both >= step ? patient_[3] * at(first - 1, second - 1, both - step)
+                                                                 : 0);
     }
 
     bool convene(int n, bool ignoreFutility) {
@@ -139,28 +169,42 @@ private:
         n_ = n;
         known_.clear();
         for (cell_[0] = 0; cell_[0] <= n; ++cell_[0])
-            for (cell_[1] = 0; cell_[1] <= n; ++cell_[1]) {
-                double& mass = at(cell_[0], cell_[1]);
-                if (mass == 0)
-                    continue;
-                for (std::size_t claim = 0; claim < conclusions.size(); ++claim)
-                    performance.final[claim] += *concludes(0, conclusions[claim]) ? mass : 0;
-                const auto guidance = decide(agendas_, *this).guidance;
-                performance.success += guidance == Guidance::StopEfficacy || guidance == Guidance::FinalMet ? mass : 0;
-                if (isStop(guidance)) {
-                    performance.addStop(static_cast<Stop>(*guidance), looks_[0], leader.interims(), mass);
-                    performance.expectedSize -= std::exchange(mass, 0) * (end_ - endingSize(leader, n));
-                } else if (leader.noGo && !conclusions.empty()) {
-                    performance.addVerdict(
-                        finalVerdict(guidance == Guidance::FinalMet, *concludes(0, conclusions[*leader.noGo]), false),
-                        mass);
+            for (cell_[1] = 0; cell_[1] <= n; ++cell_[1])
+                for (auto [both, most] = overlaps(n, cell_[0], cell_[1]); both <= most; ++both) {
+                    both_ = both;
+                    if (double& mass = at(cell_[0], cell_[1], both); mass != 0)
+                        ruleOnCell(mass, conclusions, performance);
                 }
-            }
+    }
+
+    void ruleOnCell(double& mass, std::span<const Criterion> conclusions, Performance& performance) {
+        const Protocol& leader = design_.leader();
+        for (std::size_t claim = 0; claim < conclusions.size(); ++claim)
+            performance.final[claim] += *concludes(0, conclusions[claim]) ? mass : 0;
+        const auto guidance = decide(agendas_, *this).guidance;
+        performance.success += guidance == Guidance::StopEfficacy || guidance == Guidance::FinalMet ? mass : 0;
+        if (isStop(guidance)) {
+            performance.addStop(static_cast<Stop>(*guidance), looks_[0], leader.interims(), mass);
+            performance.expectedSize -= std::exchange(mass, 0) * (end_ - endingSize(leader, n_));
+        } else if (leader.noGo && !conclusions.empty()) {
+            performance.addVerdict(
+                finalVerdict(guidance == Guidance::FinalMet, *concludes(0, conclusions[*leader.noGo]), false), mass);
+        }
+    }
+
+    JointCounts& jointCounts(std::size_t owner, const Criterion& leaf) {
+        const auto found = std::ranges::find_if(
+            joint_, [&](const JointCounts& each) { return each.evaluated() == n_ && each.condition() == leaf; });
+        return found != joint_.end()
+                   ? *found
+                   : joint_.emplace_back(*design_.parts[owner].model, leaf, n_, endingSize(design_.leader(), n_));
     }
 
     const Counts& countsOf(std::size_t owner, const Criterion& leaf) {
         if (const auto found = std::ranges::find(known_, &leaf, &Counts::leaf); found != known_.end())
             return *found;
+        if (predictsJointly(leaf))
+            return known_.emplace_back(Counts{&leaf, owner, {}, &jointCounts(owner, leaf)});
         const std::size_t part = design_.partOf(leaf.claim, owner);
         const Criterion asked =
             leaf.claim.other ? fitted(leaf, {n_}, {endingSize(design_.leader(), n_)}, {end_}) : leaf;
@@ -173,21 +217,26 @@ private:
         return judged(criterion, [&](const Criterion& leaf) {
             const Counts& counts = countsOf(part, leaf);
             const int count = cell_[counts.part];
+            if (counts.joint)
+                return counts.joint->meets(count, cell_[1 - counts.part], both_);
             return std::ranges::any_of(counts.results,
                                        [&](const Span& span) { return span.low <= count && count <= span.high; });
         });
     }
 
     const TrialDesign& design_;
-    std::array<double, 4> patient_;
+    std::array<double, 4> patient_{};
     int end_;
+    int depth_;
     std::vector<double> mass_;
     std::array<std::size_t, 2> looks_{};
     std::array<bool, 2> due_{};
     std::array<Agenda, 2> agendas_;
     std::array<int, 2> cell_{};
+    int both_ = 0;
     int n_ = 0;
-    std::vector<Counts> known_; ///< at this look
+    std::vector<Counts> known_;     ///< at this look
+    std::deque<JointCounts> joint_; ///< of every look, since they serve in any world
 };
 
 std::vector<Belief> beliefsOf(std::span<const World> worlds, std::size_t part) {
@@ -224,15 +273,24 @@ std::vector<Performance> operateIndependent(const TrialDesign& design, std::span
     return all;
 }
 
-Performance operateJointly(const TrialDesign& design, const World& world, double both, bool overriding) {
-    const double first = world.beliefs[0].truth[0];
-    const double second = world.beliefs[1].truth[0];
-    JointTable table(design, {std::max(1 - first - second + both, 0.0), std::max(second - both, 0.0),
-                              std::max(first - both, 0.0), both});
-    Performance performance = table.follow(false);
-    performance.successIfFutilityIgnored =
-        overriding && design.stopsFor(Stop::Futility) ? table.follow(true).success : performance.success;
-    return performance;
+bool fewEnoughToSumJointly(const TrialDesign& design) {
+
+    constexpr int mostByThreeCounts = 120;
+    const int size = design.leader().timetable.back().size.total();
+    return size <= mostByThreeCounts || (size <= mostJointPatients && !anyRulePredictsJointly(design));
+}
+
+std::vector<Performance> operateJointly(const TrialDesign& design, std::span<const World> worlds, bool overriding) {
+    JointTable table(design);
+    std::vector<Performance> all;
+    all.reserve(worlds.size());
+    for (const World& world : worlds) {
+        checkBoth(design, world);
+        Performance& performance = all.emplace_back(table.follow(world, false));
+        performance.successIfFutilityIgnored =
+            overriding && design.stopsFor(Stop::Futility) ? table.follow(world, true).success : performance.success;
+    }
+    return all;
 }
 
 } // namespace midcourse

@@ -10,10 +10,12 @@ namespace midcourse {
 std::vector<Performance> operateIndependent(const TrialDesign& design, std::span<const Boundaries> boundaries,
                                             std::span<const World> worlds);
 
-/// The most patients for which `operateJointly` is quicker than a simulation.
+/// The most patients for which `operateJointly` is quicker than a simulation, by the two counts alone.
 inline constexpr int mostJointPatients = 400;
-/// Two yes/no endpoints of one arm, over the table of both counts. `both` is a patient's chance of both events. With
-/// `overriding` it also follows the trials that ignore futility.
-Performance operateJointly(const TrialDesign& design, const World& world, double both, bool overriding);
+/// Fewer will do where a rule asks for the number with both events.
+bool fewEnoughToSumJointly(const TrialDesign& design);
+/// Two yes/no endpoints of one arm, over the table of both counts, and of the number with both events if a rule asks
+/// that. With `overriding` it also follows the trials that ignore futility.
+std::vector<Performance> operateJointly(const TrialDesign& design, std::span<const World> worlds, bool overriding);
 
 } // namespace midcourse

@@ -28,11 +28,18 @@ void TrialRun::check(const World& world) const {
 
 std::optional<bool> TrialRun::concludes(std::size_t part, const Criterion& criterion) {
     return judged(criterion, [&](const Criterion& leaf) -> std::optional<bool> {
+        if (interlocks_ && predictsJointly(leaf))
+            return jointEvidence(part, leaf).met();
         if (!leaf.claim.other)
             return outcomes_[part]->answer(leaf);
         const std::size_t other = design_.partOf(leaf.claim, part);
         return answerOfOther(design_.parts[other].protocol, *outcomes_[other], headways_[other], leaf);
     });
+}
+
+JointEvidence& TrialRun::jointEvidence(std::size_t part, const Criterion& leaf) {
+    const auto found = std::ranges::find_if(joint_, [&](const JointEvidence& each) { return each.isFor(leaf); });
+    return found != joint_.end() ? *found : joint_.emplace_back(design_, outcomes_, roster_, part, leaf);
 }
 
 double TrialRun::timeOfEnd() {
@@ -144,6 +151,11 @@ Look TrialRun::presentLook(bool final) const {
         if (!looked_[part] && !interlocks_)
             continue;
         Data& data = look.data[endpoint.name] = outcomes_[part]->data();
+        if (interlocks_ && part > 0 && design_.parts.front().endpoint == 0 && !endpoint.includesPrimary &&
+            pairedInRules(*design_.trial, design_.trial->endpoints.front(), endpoint) &&
+            headways_[part].evaluated == headways_.front().evaluated)
+            for (const Pairs& arm : pairsOf(roster_, *outcomes_.front(), *outcomes_[part]))
+                data.both.push_back(static_cast<int>(arm.products));
         if (!endpoint.plan.empty())
             data.planned =
                 static_cast<int>(final && part == 0 ? endpoint.plan.size()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/design/simulation/joint_evidence.h"
 #include "core/design/simulation/simulated_run.h"
 
 namespace midcourse {
@@ -27,6 +28,7 @@ private:
         return concludes(part, question.criterion);
     }
     std::optional<bool> concludes(std::size_t part, const Criterion& criterion) override;
+    JointEvidence& jointEvidence(std::size_t part, const Criterion& leaf);
     /// When the final analysis falls, once every endpoint that the verdict names is complete.
     double timeOfEnd();
 
@@ -48,6 +50,7 @@ private:
     std::vector<Analysis> analyses_; ///< what the present look is to each part
     std::vector<bool> looked_;
     std::vector<Headway> headways_;
+    std::deque<JointEvidence> joint_;
     bool interlocks_;
     std::vector<std::size_t> awaited_; ///< the parts for which the final analysis waits
     std::size_t entered_ = 0;

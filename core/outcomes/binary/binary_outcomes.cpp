@@ -77,6 +77,10 @@ public:
 
     bool meetsAnyClaim() const override { return true; }
 
+    std::optional<bool> eventOf(std::size_t patient) const override {
+        return isKnown(patient) ? std::optional(outcomes_[patient] != 0) : std::nullopt;
+    }
+
     std::optional<double> estimate() override {
         if (std::ranges::count(known(), 0) > 0)
             return std::nullopt;

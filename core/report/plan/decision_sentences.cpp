@@ -1,5 +1,6 @@
 #include "core/report/plan/decision_sentences.h"
 
+#include "core/decision/joint_prediction.h"
 #include "core/model/family.h"
 #include "core/report/wording.h"
 #include "core/trial/arms.h"
@@ -105,6 +106,15 @@ std::string quantityOf(const Model& model, const Rule& rule, const Conclusion* c
     }
 }
 
+/// Names the endpoints that a prediction across several does not tie to its own.
+std::string independenceText(const Trial& trial, const Endpoint& endpoint, const Conclusion* conclusion) {
+    std::vector<std::string> names;
+    for (const std::size_t other : conclusion ? endpointsBehind(trial, endpoint, *conclusion) : std::set<std::size_t>())
+        if (!pairedInRules(trial, endpoint, trial.endpoints[other]))
+            names.push_back(inQuotes(trial.endpoints[other].name));
+    return names.empty() ? "" : ", with " + listText(names) + " predicted as independent,";
+}
+
 /// `part` counts the plain conditions so far.
 Sentence conditionOf(const Trial& trial, const Endpoint& owner, const Rule& rule, std::size_t& part) {
     if (rule.compound()) {
@@ -127,7 +137,8 @@ Sentence conditionOf(const Trial& trial, const Endpoint& owner, const Rule& rule
         sentence << statementOf(*model, *conclusion, named, Term::Quantity, own) << " with probability "
                  << thresholdsOf(rule, "at least ", own);
     } else {
-        sentence << Run(quantityOf(*model, rule, conclusion, owner, named), Term::Quantity, own);
+        sentence << Run(quantityOf(*model, rule, conclusion, owner, named), Term::Quantity, own)
+                 << independenceText(trial, endpoint, conclusion);
         if (rule.spending)
             sentence << " crosses the "
                      << Run(std::string(rule.spending->function == SpendingFunction::Pocock ? "Pocock"

@@ -44,6 +44,7 @@ protected:
     /// The counts of `n`, `pending` and `lost`, by group.
     Data counted() const { return {.n = known_, .pending = pending_, .lost = lost_}; }
     const Size& known() const { return known_; }
+    bool isKnown(std::size_t patient) const { return patient < settled_ && roster_->stayOf(patient) >= delay_; }
     bool steady() const { return steady_; }
 
 private:
