@@ -21,6 +21,7 @@ QList<QCommandLineOption> answerOptions() {
             {"hoped", "The rate or effect hoped for, or the toxicity to detect.", "Y"},
             {"alpha", "The greatest type I error, false go or false alarm.", "A"},
             {"power", "The power wanted.", "P"},
+            {"false-no-go", "The greatest chance of a no-go at the value hoped for.", "P"},
             {"second-null", "The second endpoint's rate with no benefit.", "X"},
             {"second-hoped", "The second endpoint's rate hoped for.", "Y"},
             {"both-null", "The share with both events where there is no benefit.", "P"},
@@ -31,10 +32,14 @@ QList<QCommandLineOption> answerOptions() {
             {"analyses", "How many analyses, with the final one.", "K"}};
 }
 
-Json designJson(const Trial& trial, const std::optional<DesignGoal>& goal) {
-    Json json{{"endpoints", toJson(trial)["endpoints"]}};
-    if (const auto score = goal ? std::optional(scoreOf(trial, *goal)) : std::nullopt)
-        json.update({{"error", score->error}, {"power", score->power}, {"expected_size", score->expectedSize}});
+Json designJson(const Trial& trial, const FoundDesign& found) {
+    const DesignScore score = scoreOf(trial, found.goal, found.endpoint);
+    Json json{{"endpoints", toJson(trial)["endpoints"]},
+              {found.goal.harm ? "false_alarms" : "error", score.error},
+              {found.goal.harm ? "detection" : "power", score.power},
+              {"expected_size", score.expectedSize}};
+    if (!found.goal.harm && !trial.endpoints.front().noGo.empty())
+        json["false_no_go"] = score.falseNoGo;
     return json;
 }
 
@@ -59,8 +64,8 @@ int named(Invocation& call) {
     call.print(
         [&] {
             return Json{{"answers", answers.numbers},
-                        {"named", designJson(found.trial, found.goal)},
-                        {"best", better ? designJson(better->trial, found.goal) : Json()}};
+                        {"named", designJson(found.trial, found)},
+                        {"best", better ? designJson(better->trial, found) : Json()}};
         },
         [&] {
             std::string text = sectionText(namedComparison(design, found, better));

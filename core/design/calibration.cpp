@@ -59,40 +59,8 @@ Performance wholePower(const Trial& trial, std::size_t index, const Truth& alter
     return Judge(design)(worldWith(design, {nullptr, alternative}), {.simulation = simulation, .withTimes = false});
 }
 
-/// What a calibrated endpoint really does. Simulated figures come from random numbers that no search has seen.
-Calibration confirmed(const Trial& trial, std::size_t index, const DesignGoal& goal, int trials) {
-    const SimulationOptions fresh{.trials = trials, .round = 1};
-    TrialDesign design = TrialDesign::alone(trial, index);
-    const std::vector<World> nulls = nullWorlds(design, goal);
-    Calibration result{trial.endpoints[index]};
-    for (const std::size_t other : endpointsBehindVerdict(trial, result.endpoint))
-        result.others[other] = trial.endpoints[other];
-    const auto count = [&](const Performance& at, double chance) {
-        result.errorError = chance >= result.score.error ? at.chance(chance).standardError : result.errorError;
-        result.score.error = std::max(result.score.error, chance);
-    };
-    const JudgeOptions options{.simulation = {trials, !design.byArm(), std::nullopt, fresh.round}, .withTimes = false};
-    for (const Performance& at : Judge(design)(nulls, options)) {
-        count(at, goal.binding || design.byArm() ? at.error() : at.successIfFutilityIgnored);
-        result.score.expectedSize += at.expectedSize / nulls.size();
-    }
-    // With several arms the error may be the greater either way.
-    if (design.byArm() && !goal.binding && design.stopsFor(Stop::Futility)) {
-        design.edit(0, restFutility);
-        for (const Performance& at : Judge(design)(nulls, options))
-            count(at, at.error());
-    }
-    if (goal.alternative) {
-        const Performance hoped = wholePower(trial, index, *goal.alternative, fresh);
-        result.score.power = hoped.success;
-        result.powerError = hoped.chance(hoped.success).standardError;
-        result.score.falseNoGo = result.endpoint.noGo.empty() ? 0 : hoped.verdict(FinalVerdict::NoGo);
-    }
-    return result;
-}
-
 Calibration confirmed(const Trial& original, std::size_t index, Endpoint endpoint, const DesignGoal& goal, int trials) {
-    return confirmed(withEndpoint(original, index, std::move(endpoint)), index, goal, trials);
+    return measured(withEndpoint(original, index, std::move(endpoint)), index, goal, trials);
 }
 
 /// The endpoint's own power must make up for the trials that other endpoints' harm rules stop.
@@ -147,10 +115,10 @@ Calibration bestEffort(const Trial& trial, std::size_t index, const DesignGoal& 
         first.alternative = goal.power > 0 ? goal.alternative : std::nullopt;
         Trial aimed = trial;
         bestEffort(trial, index, first).applyTo(aimed, index);
-        return confirmed(withFalseNoGo(aimed, index, goal), index, goal, usualTrials);
+        return measured(withFalseNoGo(aimed, index, goal), index, goal, usualTrials);
     }
     if (needsCompoundCalibration(trial, index))
-        return confirmed(calibratedCompound(trial, index, goal), index, goal, usualTrials);
+        return measured(calibratedCompound(trial, index, goal), index, goal, usualTrials);
     if (summable(trial, index, goal))
         return confirmed(trial, index, bySums(trial, index, goal), goal, usualTrials);
     return bySimulation(trial, index, goal);
@@ -189,6 +157,38 @@ bool reachesPower(const Calibration& calibration, const DesignGoal& goal) {
 }
 
 } // namespace
+
+// Simulated figures come from random numbers that no search has seen.
+Calibration measured(const Trial& trial, std::size_t index, const DesignGoal& goal, int trials) {
+    const SimulationOptions fresh{.trials = trials, .round = 1};
+    TrialDesign design = TrialDesign::alone(trial, index);
+    const std::vector<World> nulls = nullWorlds(design, goal);
+    Calibration result{trial.endpoints[index]};
+    for (const std::size_t other : endpointsBehindVerdict(trial, result.endpoint))
+        result.others[other] = trial.endpoints[other];
+    const auto count = [&](const Performance& at, double chance) {
+        result.errorError = chance >= result.score.error ? at.chance(chance).standardError : result.errorError;
+        result.score.error = std::max(result.score.error, chance);
+    };
+    const JudgeOptions options{.simulation = {trials, !design.byArm(), std::nullopt, fresh.round}, .withTimes = false};
+    for (const Performance& at : Judge(design)(nulls, options)) {
+        count(at, goal.binding || design.byArm() ? at.error() : at.successIfFutilityIgnored);
+        result.score.expectedSize += at.expectedSize / nulls.size();
+    }
+    // With several arms the error may be the greater either way.
+    if (design.byArm() && !goal.binding && design.stopsFor(Stop::Futility)) {
+        design.edit(0, restFutility);
+        for (const Performance& at : Judge(design)(nulls, options))
+            count(at, at.error());
+    }
+    if (goal.alternative) {
+        const Performance hoped = wholePower(trial, index, *goal.alternative, fresh);
+        result.score.power = hoped.success;
+        result.powerError = hoped.chance(hoped.success).standardError;
+        result.score.falseNoGo = result.endpoint.noGo.empty() ? 0 : hoped.verdict(FinalVerdict::NoGo);
+    }
+    return result;
+}
 
 Calibration calibrate(const Trial& trial, std::size_t index, const DesignGoal& goal) {
     const bool harm = goal.harm || isSafetyEndpoint(trial.endpoints[index]);

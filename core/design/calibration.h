@@ -11,6 +11,9 @@ namespace midcourse {
 /// names the part of the goal which is out of reach.
 Calibration calibrate(const Trial& trial, std::size_t endpoint, const DesignGoal& goal);
 
+/// What the endpoint does as it stands, measured as a calibration for this goal would be.
+Calibration measured(const Trial& trial, std::size_t endpoint, const DesignGoal& goal, int trials);
+
 /// Calibrations at powers from the greatest that the size allows downwards, the goal's among them if it is in reach.
 std::vector<Calibration> powerSizeTrade(const Trial& trial, std::size_t endpoint, const DesignGoal& goal);
 

@@ -138,6 +138,20 @@ TEST_F(DesignWindow, ASimulatedHeadlineSharpens) {
     EXPECT_NE(headline(), first);
 }
 
+TEST_F(DesignWindow, CalibrationStartsFromTheErrorAndPowerOfTheFirstQuestions) {
+    withDialogs([&] { trigger(window, "New trial"); }, {[](QDialog& dialog) {
+                    type(dialog, "Type I error", "10");
+                    type(dialog, "Power", "85");
+                    confirm(dialog, "Create the trial");
+                }});
+    withDialogs([&] { click(window, "Calibrate…"); }, {[](QDialog& dialog) {
+                    settle();
+                    EXPECT_EQ(dynamic_cast<QLineEdit*>(named(dialog, "Type I error"))->text(), "10");
+                    EXPECT_EQ(dynamic_cast<QLineEdit*>(named(dialog, "Power wanted"))->text(), "85");
+                    dialog.reject();
+                }});
+}
+
 TEST_F(DesignWindow, ASafetyEndpointIsCalibratedByItsFalseAlarms) {
     create("One arm", "Yes or no");
     addBleeding();

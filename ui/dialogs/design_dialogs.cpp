@@ -1,6 +1,7 @@
 #include "ui/dialogs/design_dialogs.h"
 
 #include "core/design/harm_calibration.h"
+#include "core/design/present_goal.h"
 #include "core/model/family.h"
 #include "core/report/design_sections.h"
 #include "core/report/search_sections.h"
@@ -175,7 +176,29 @@ private:
         rows->setRowVisible(falseNoGo_, !harm() && hasNoGo());
         caption_->setVisible(trades);
         list_->setVisible(trades);
-        harm() ? calibrateHarmRule() : calibrateAim();
+        if (!begun_)
+            beginFromPresentDesign();
+        else
+            harm() ? calibrateHarmRule() : calibrateAim();
+    }
+
+    /// The limits that the design keeps now are most likely those that it was made for.
+    void beginFromPresentDesign() {
+        const DesignGoal goal{.nulls = {nullTruth(*model_)},
+                              .alternative = harm() ? harmfulTruth(*model_) : hopedTruth(*model_),
+                              .harm = harm()};
+        runner.run([trial = trial_, index = index_, goal] { return presentLimits(*trial, index, goal); },
+                   [this, forHarm = goal.harm](const PresentLimits& limits) {
+                       const auto suggest = [](NumberEntry* entry, std::optional<double> limit) {
+                           if (limit && !entry->isModified())
+                               entry->set(*limit, Units::percent());
+                       };
+                       suggest(forHarm ? alarms_ : alpha_, limits.alpha);
+                       suggest(forHarm ? detection_ : power_, limits.power);
+                       suggest(falseNoGo_, limits.falseNoGo);
+                       begun_ = true;
+                       recompute();
+                   });
     }
 
     void calibrateHarmRule() {
@@ -256,6 +279,7 @@ private:
     TrialPtr trial_;
     std::size_t index_;
     std::unique_ptr<Model> model_;
+    bool begun_ = false; ///< whether the limits have been taken from the design
     bool overControlRates_;
     bool joint_; ///< the aim rests on other endpoints too, whose truths the scenarios give
     QComboBox* counted_ =

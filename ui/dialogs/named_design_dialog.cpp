@@ -55,7 +55,7 @@ private:
                 entry->setText(sizesText(question.looks));
             } else if (!question.suggested) {
                 entry->clear();
-                entry->setPlaceholderText("by chance");
+                entry->setPlaceholderText(question.ifLeftOut);
             }
             // What the user has typed for one design stands for the next, where the question is the same.
             if (typed_.contains(question.label))

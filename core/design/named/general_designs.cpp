@@ -60,6 +60,7 @@ std::vector<DesignQuestion> dualQuestions(const Trial& trial) {
     questions.insert(questions.end(), {{"relevant", "Least estimate worth pursuing", Kind::Measure,
                                         roundValue(std::lerp(null, hoped, relevantShare), std::abs(hoped - null) / 20)},
                                        {"alpha", "False go at most", Kind::Chance, 0.1},
+                                       {"false-no-go", "False no-go at most", Kind::Chance, {}, {}, "no limit"},
                                        {"looks",
                                         primary.plan.back().size() > 1 ? "Sizes on " + trial.arms[0] + " at the looks"
                                                                        : "Sizes at the looks",
@@ -103,7 +104,9 @@ FoundDesign findDual(Trial trial, const DesignAnswers& answers) {
                      rules);
     primary.noGo = "No-go";
     setLooks(primary, answers.looks);
-    calibrate(trial, 0, {goal.nulls, goal.alpha}).applyTo(trial, 0);
+    goal.power = 0;
+    goal.falseNoGo = answers.find("false-no-go");
+    calibrate(trial, 0, goal.falseNoGo ? goal : DesignGoal{goal.nulls, goal.alpha}).applyTo(trial, 0);
     goal.power = std::max(scoreOf(trial, goal).power - samePower, samePower);
     constexpr int usualAnalyses = 3;
     return {trial,

@@ -80,33 +80,39 @@ FoundDesign findDesign(const NamedDesign& design, const Trial& trial, const Desi
     return found;
 }
 
-DesignScore scoreOf(const Trial& trial, const DesignGoal& goal) {
-    const TrialDesign design = TrialDesign::alone(trial, 0);
+DesignScore scoreOf(const Trial& trial, const DesignGoal& goal, std::size_t endpoint) {
+    const TrialDesign design = TrialDesign::alone(trial, endpoint);
+    if (goal.harm) {
+        const std::array worlds{worldAt(design, {nullptr, goal.nulls.front()}),
+                                worldAt(design, {nullptr, *goal.alternative})};
+        const std::vector<Performance> all = Judge(design)(worlds, {.withTimes = false});
+        return {all.front().harm(), all.back().harm(), all.back().expectedSize};
+    }
     std::vector<World> worlds = nullWorlds(design, goal);
     worlds.push_back(worldWith(design, {nullptr, *goal.alternative}));
     const std::vector<Performance> all =
         Judge(design)(worlds, {.simulation = {.overriding = !goal.binding}, .withTimes = false});
-    DesignScore score{0, all.back().success, all.front().expectedSize};
+    DesignScore score{0, all.back().success, all.front().expectedSize,
+                      design.leader().noGo ? all.back().verdict(FinalVerdict::NoGo) : 0};
     for (const Performance& null : std::span(all).first(all.size() - 1))
         score.error = std::max(score.error, goal.binding ? null.success : null.successIfFutilityIgnored);
     return score;
 }
 
 std::optional<BetterDesign> betterThan(const FoundDesign& found) {
-    if (!found.goal)
-        return std::nullopt;
     Trial trial = found.trial;
     try {
         if (found.rival)
             trial = found.rival();
         else
-            calibrate(found.trial, 0, *found.goal).applyTo(trial, 0);
+            calibrate(found.trial, 0, found.goal).applyTo(trial, 0);
     } catch (const Refusal&) {
         // Another endpoint's harm rule may put the power out of the search's reach.
         return std::nullopt;
     }
     constexpr double leastSaving = 0.05;
-    const double saved = scoreOf(found.trial, *found.goal).expectedSize - scoreOf(trial, *found.goal).expectedSize;
+    const double saved = scoreOf(found.trial, found.goal, found.endpoint).expectedSize -
+                         scoreOf(trial, found.goal, found.endpoint).expectedSize;
     return saved >= leastSaving ? std::optional(BetterDesign{std::move(trial), saved}) : std::nullopt;
 }
 

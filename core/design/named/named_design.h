@@ -15,6 +15,7 @@ struct DesignQuestion {
     Kind kind;
     std::optional<double> suggested{}; ///< absent where the answer may be left out
     std::vector<int> looks{};          ///< in the first arm
+    const char* ifLeftOut = "by chance";
 };
 
 struct DesignAnswers {
@@ -27,11 +28,12 @@ struct DesignAnswers {
 
 struct FoundDesign {
     Trial trial;
-    /// What it was found for. Another design must meet it to be compared; absent where none is sought.
-    std::optional<DesignGoal> goal{};
+    /// What it was found for. Another design must meet it to be compared.
+    DesignGoal goal;
     std::vector<std::string> sentences{}; ///< how it was chosen
     /// The search for one that needs fewer patients, where calibrating the same looks is not it.
     std::function<Trial()> rival{};
+    std::size_t endpoint = 0; ///< that the goal concerns
 };
 
 /// It rewrites the plan of a trial's primary endpoint, and may add an endpoint. Data and all else are kept.
@@ -56,12 +58,12 @@ FoundDesign findDesign(const NamedDesign& design, const Trial& trial, const Desi
 
 struct BetterDesign {
     Trial trial;
-    double saved; ///< patients or events on average, where there is no benefit
+    double saved; ///< patients or events on average, where there is no benefit or, for a harm rule, where there is harm
 };
 /// The best that the search finds within the same limits on error and power. Absent if it saves nothing worth having.
 std::optional<BetterDesign> betterThan(const FoundDesign& found);
-/// The figures of a design under its goal.
-DesignScore scoreOf(const Trial& trial, const DesignGoal& goal);
+/// The figures of a design under its goal. Those of a harm rule are its own, with the size where there is harm.
+DesignScore scoreOf(const Trial& trial, const DesignGoal& goal, std::size_t endpoint = 0);
 
 // What the designs share.
 

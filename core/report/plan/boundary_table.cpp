@@ -129,6 +129,31 @@ Table turnedIfWide(Table table) {
     return turned;
 }
 
+/// Two rules that stop for the same reason from a count of the same endpoint act as one, from the lower count.
+std::vector<BoundaryLine> withCountsMerged(std::vector<BoundaryLine> lines) {
+    const auto stopsFromCount = [](const BoundaryLine& line) {
+        const Rule* rule = line.stop && line.whole ? &line.owner->protocol.rules[line.item] : nullptr;
+        return rule && rule->when == Quantity::Events && rule->wantsHigh();
+    };
+    std::vector<BoundaryLine> merged;
+    merged.reserve(lines.size());
+    for (BoundaryLine& line : lines) {
+        if (merged.empty() || !stopsFromCount(line) || !stopsFromCount(merged.back()) ||
+            line.owner != merged.back().owner || line.stop != merged.back().stop) {
+            merged.push_back(std::move(line));
+            continue;
+        }
+        auto& entries = merged.back().entries;
+        for (const LineEntry& entry : line.entries)
+            if (const auto same = std::ranges::find(entries, entry.analysis, &LineEntry::analysis);
+                same == entries.end())
+                entries.push_back(entry);
+            else
+                same->criterion.threshold = std::min(same->criterion.threshold, entry.criterion.threshold);
+    }
+    return merged;
+}
+
 std::string deviateText(double z) {
     return std::isfinite(z) ? fixedText(z, 3) : noValue;
 }
@@ -158,7 +183,7 @@ Section trialBoundaryTable(Judge& judge) {
             Judge ofOne(own);
             return trialBoundaryTable(ofOne);
         });
-    const std::vector<BoundaryLine> lines = boundaryLines(design);
+    const std::vector<BoundaryLine> lines = withCountsMerged(boundaryLines(design));
     Section section{.title = "The rules, in counts"};
     Table table{{sizeHeading(design)}};
     std::map<LookKey, std::vector<Cell>> rows;
@@ -225,7 +250,7 @@ Section trialBoundaryTable(Judge& judge) {
 Section charterTable(const TrialDesign& design) {
     if (design.byArm())
         return rulesOfEachArm(design, charterTable);
-    const std::vector<BoundaryLine> lines = boundaryLines(design);
+    const std::vector<BoundaryLine> lines = withCountsMerged(boundaryLines(design));
     std::vector<CharterEntry> entries = charterEntries(lines);
     const auto analysis = [&](const CharterEntry& each) -> auto& {
         return lines[each.line].analysisOf(lines[each.line].entries[each.entry]);

@@ -1,7 +1,9 @@
 #include "core/design/calibration.h"
 #include "core/design/exact/operating.h"
+#include "core/design/first_design.h"
 #include "core/design/judge.h"
 #include "core/design/named/named_design.h"
+#include "core/design/present_goal.h"
 #include "core/outcomes/binary/named/simon.h"
 #include "tests/core/support.h"
 
@@ -149,11 +151,76 @@ TEST(NamedDesigns, EachKeepTheirErrorAsDoesTheSearchesBest) {
             const bool watches = std::string(design.name) == "toxicity";
             EXPECT_LT(watches ? idle.harm() : idle.success, alpha + 3 * idle.chance(alpha).standardError)
                 << design.name;
-            if (found.goal) {
-                EXPECT_GE(scoreOf(trial, *found.goal).power, found.goal->power) << design.name;
-            }
+            EXPECT_GE(scoreOf(trial, found.goal, found.endpoint).power, found.goal.power - 1e-12) << design.name;
         }
     }
+}
+
+/// The chance of an alarm and the mean size, where `counts` has the toxicities that raise it after each patient.
+std::pair<double, double> alarmsAndSize(const std::vector<int>& counts, double rate) {
+    std::vector<double> mass{1};
+    double size = 0;
+    for (const int alarm : counts) {
+        size = std::accumulate(mass.begin(), mass.end(), size);
+        mass.push_back(0);
+        for (std::size_t count = mass.size(); count-- > 0;)
+            mass[count] = mass[count] * (1 - rate) + (count > 0 ? mass[count - 1] * rate : 0);
+        mass.resize(std::min<std::size_t>(mass.size(), alarm));
+    }
+    return {1 - std::accumulate(mass.begin(), mass.end(), 0.0), size};
+}
+
+TEST(NamedDesigns, OfferTheBestOfAllBoundariesForToxicity) {
+    constexpr int end = 12;
+    const NamedDesign& design = *std::ranges::find(namedDesigns(), std::string("toxicity"), &NamedDesign::name);
+    Trial trial = design.blank();
+    trial.endpoints[0].plan = {{end}};
+    int improved = 0;
+    for (const double alpha : {0.03, 0.05, 0.08, 0.15}) {
+        const FoundDesign found = findDesign(design, trial, {{{"null", 0.2}, {"hoped", 0.5}, {"alpha", alpha}}});
+        double least = infinity;
+        std::vector<int> counts;
+        // A count that rose by two could be raised by one before, to no other effect than a later stop.
+        for (int first = 1; first <= 6; ++first)
+            for (unsigned rises = 0; rises < 1U << (end - 1); ++rises) {
+                counts = {first};
+                for (int patient = 1; patient < end; ++patient)
+                    counts.push_back(counts.back() + static_cast<int>((rises >> (patient - 1)) & 1U));
+                if (const auto [detection, size] = alarmsAndSize(counts, 0.5);
+                    size < least && detection >= found.goal.power - 1e-12 && alarmsAndSize(counts, 0.2).first <= alpha)
+                    least = size;
+            }
+        const DesignScore best = scoreOf(found.rival(), found.goal, found.endpoint);
+        EXPECT_NEAR(best.expectedSize, least, 1e-9) << alpha;
+        EXPECT_LE(best.error, alpha);
+        EXPECT_GE(best.power, found.goal.power - 1e-12);
+        improved += betterThan(found) ? 1 : 0;
+    }
+    EXPECT_GT(improved, 0);
+}
+
+TEST(NamedDesigns, LimitADualCriterionsFalseNoGoIfAsked) {
+    const auto falseNoGo = [](const FoundDesign& found) {
+        return performanceAt(found.trial, {0.5, 0.3}).verdict(FinalVerdict::NoGo);
+    };
+    const FoundDesign free = foundWith("dual-criterion", {}, {20});
+    const FoundDesign limited = foundWith("dual-criterion", {{"false-no-go", 0.1}}, {20});
+    EXPECT_GT(falseNoGo(free), 0.1);
+    EXPECT_LE(falseNoGo(limited), 0.1);
+    EXPECT_GT(falseNoGo(limited), 0.05);
+    EXPECT_EQ(performanceAt(limited.trial, {0.3, 0.3}).success, performanceAt(free.trial, {0.3, 0.3}).success);
+}
+
+TEST(PresentLimits, AreThoseThatTheDesignWasMadeFor) {
+    const DesignGoal truths{.nulls = {{0.2}}, .alternative = Truth{0.4}};
+    Trial trial = blankTrial(1, "Response", 0.2, 0.4);
+    trial.endpoints[0].plan = {{15}, {30}, {45}};
+    for (const FirstGoal goal : {FirstGoal{0.1, 0.9}, {0.025, 0.75}}) {
+        const PresentLimits limits = presentLimits(firstDesign(trial, goal).trial, 0, truths);
+        EXPECT_EQ(limits.alpha, goal.alpha);
+        EXPECT_EQ(limits.power, goal.power);
+    }
+    EXPECT_EQ(presentLimits(foundWith("simon-optimal", {}).trial, 0, truths).alpha, 0.1);
 }
 
 TEST(NamedDesigns, SayWhichAnswerIsOutOfReach) {

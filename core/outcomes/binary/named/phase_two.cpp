@@ -27,17 +27,6 @@ DesignGoal bindingGoal(const DesignAnswers& answers) {
     return {{{answers["null"]}}, answers["alpha"], true, Truth{answers["hoped"]}, answers["power"]};
 }
 
-/// Sets the aim's guarantee so that it is concluded from this count on, towards its side.
-void concludeFrom(Trial& trial, int count) {
-    Endpoint& endpoint = trial.endpoints.front();
-    const auto model = makeModel(trial, endpoint);
-    Criterion aim = criterionOf(claimOf(endpoint, endpoint.aim()));
-    Data cell;
-    model->place(cell, endpoint.plan.back(), 0, count);
-    aim.threshold = model->quantity(aim, cell).value;
-    endpoint.conclusions.front().guarantee = shortestThreshold(levelOf(*model, endpoint.plan.back(), aim));
-}
-
 /// Looks after every few patients, from the tenth or an earlier first look.
 Trial withMoreLooks(Trial trial, const DesignGoal& goal) {
     Endpoint& endpoint = trial.endpoints.front();
@@ -76,7 +65,7 @@ FoundDesign findSimon(Trial trial, const DesignAnswers& answers) {
         .byLook.emplace_back(above ? stages->firstBound + 1 : stages->firstSize - stages->firstBound);
     replaceDecisions(endpoint, {statementOn("Promising", hopedSide(answers), answers["null"], 0.5)}, {stop});
     endpoint.plan = {{stages->firstSize}, {stages->size}};
-    concludeFrom(trial, above ? stages->bound + 1 : stages->size - stages->bound - 1);
+    concludeFrom(trial, 0, above ? stages->bound + 1 : stages->size - stages->bound - 1);
     const DesignGoal goal = bindingGoal(answers);
     return {trial,
             goal,
@@ -128,7 +117,7 @@ Trial withOneThreshold(Trial trial, const DesignGoal& goal) {
         const int count = static_cast<int>(aim.side == Side::Above ? region.low - eased : region.high + eased);
         if (count < 1 || count >= calibrated.plan.back()[0])
             continue;
-        concludeFrom(trial, count);
+        concludeFrom(trial, 0, count);
         if (const auto score = stopWithinPower(trial, goal) ? std::optional(scoreOf(trial, goal)) : std::nullopt;
             score && score->error <= goal.alpha && score->expectedSize < least) {
             least = score->expectedSize;
@@ -194,49 +183,6 @@ FoundDesign findHistorical(Trial trial, const DesignAnswers& answers) {
              "one threshold at every look."}};
 }
 
-std::vector<DesignQuestion> toxicityQuestions(const Trial& /*trial*/) {
-    return {{"null", "Acceptable rate of toxicity", Kind::Chance, 0.2},
-            {"hoped", "Rate to detect", Kind::Chance, 0.4},
-            {"alpha", "False alarms at most", Kind::Chance, 0.05}};
-}
-
-bool hasOneArmPlan(const Trial& trial) {
-    const Endpoint& primary = trial.endpoints.front();
-    return trial.arms.size() == 1 && !primary.plan.empty() && !primary.conclusions.empty() &&
-           !makeModel(trial, primary)->traits().plansEvents;
-}
-
-FoundDesign findToxicity(Trial trial, const DesignAnswers& answers) {
-    if (hopedSide(answers) == Side::Below)
-        throw Refusal("hoped", exactText(answers["hoped"]), "must be above the acceptable rate");
-    const auto model = makeModel(trial, trial.endpoints.front());
-    const Truth hoped = hopedTruth(*model);
-    setTruths(trial, nullTruth(*model), hoped);
-    Endpoint& toxicity = secondRate(trial, "Toxicity");
-    const std::string name = toxicity.name;
-    toxicity.conclusions = {statementOn("Too toxic", Side::Above, answers["null"], 0.95)};
-    toxicity.rules = {
-        {.stop = Stop::Harm, .when = Quantity::Posterior, .of = "Too toxic", .atLeast = {{0.95}}, .every = 1}};
-    leadWithPrior(toxicity, "Vague", answers["null"], 1);
-    std::erase_if(trial.scenarios, [&](const TrialScenario& each) { return each.name == "Harm in " + name; });
-    for (TrialScenario& scenario : trial.scenarios) {
-        scenario.at[name] = {answers["null"]};
-        scenario.both = {};
-    }
-    TrialScenario harmful{"Harm in " + name, trial.scenarios.front().at};
-    harmful.at[trial.endpoints.front().name] = hoped;
-    harmful.at[name] = {answers["hoped"]};
-    trial.scenarios.push_back(std::move(harmful));
-    const Calibration rule =
-        calibrate(trial, 1, {{{answers["null"]}}, answers["alpha"], false, Truth{answers["hoped"]}, 0});
-    rule.applyTo(trial, 1);
-    return {trial,
-            std::nullopt,
-            {"One threshold serves after every patient. By itself the rule gives a false alarm in " +
-             percentText(rule.score.error) + " of trials, and detects the higher rate in " +
-             percentText(rule.score.power) + ". The primary endpoint’s plan stays as it is."}};
-}
-
 } // namespace
 
 bool isOneRate(const Trial& trial) {
@@ -265,6 +211,16 @@ void leadWithPrior(Endpoint& endpoint, const std::string& name, double mean, dou
         makeAnalysisPrior(endpoint, endpoint.priors.size() - 1);
 }
 
+void concludeFrom(Trial& trial, std::size_t index, int count) {
+    Endpoint& endpoint = trial.endpoints[index];
+    const auto model = makeModel(trial, endpoint);
+    Criterion aim = criterionOf(claimOf(endpoint, endpoint.aim()));
+    Data cell;
+    model->place(cell, endpoint.plan.back(), 0, count);
+    aim.threshold = model->quantity(aim, cell).value;
+    endpoint.conclusions.front().guarantee = shortestThreshold(levelOf(*model, endpoint.plan.back(), aim));
+}
+
 Endpoint& secondRate(Trial& trial, const std::string& name) {
     if (trial.endpoints.size() == 1 || !typeOf(trial.endpoints[1]).yesNo)
         trial.endpoints.insert(trial.endpoints.begin() + 1,
@@ -291,9 +247,7 @@ std::vector<NamedDesign> phaseTwoDesigns() {
         {"thall-simon-estey", "Thall, Simon and Estey’s design",
          "Compares one arm with a standard that is known from earlier patients (Thall, Simon and Estey, 1995).",
          suitsHistorical, blankRate, historicalQuestions, findHistorical},
-        {"toxicity", "Continuous toxicity monitoring",
-         "Adds a rule that is checked after every patient, with a limit on false alarms.", hasOneArmPlan, blankRate,
-         toxicityQuestions, findToxicity}};
+        toxicityDesign()};
     const std::vector<NamedDesign> bop2 = bop2Designs();
     designs.insert(designs.begin() + 2, bop2.begin(), bop2.end());
     return designs;
