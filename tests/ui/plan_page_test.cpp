@@ -133,6 +133,20 @@ TEST_F(PlanWindow, CompoundDesignsAreBuiltByOffers) {
     EXPECT_TRUE(says(window, "Conclude “Go” if “Significant” or “Relevant” holds."));
 }
 
+TEST_F(PlanWindow, ARuleMayPredictAnAimAcrossEndpointsAndTheButtonsStayPut) {
+    openExample("response-toxicity");
+    goTo("Plan");
+    click(window, "Add a rule");
+    click(window, "A futility rule");
+    EXPECT_TRUE(says(window, "Stop for futility if the chance of concluding “Promising” falls below 5%."));
+    EXPECT_EQ(table("The rules, look by look").header[3], "Futility: chance of Promising");
+    const auto place = [&] { return named(window, "Calibrate…")->mapTo(&window, QPoint()); };
+    const QPoint before = place();
+    document().edit("No stops", [](Trial& trial) { trial.endpoints[0].rules.clear(); });
+    settle();
+    EXPECT_EQ(place(), before);
+}
+
 TEST_F(PlanWindow, ABorrowedControlDecidesAllButHarm) {
     withDialogs([&] { click(window, "New trial…"); }, {[](QDialog& dialog) {
                     choose(dialog, "Design", "randomised");

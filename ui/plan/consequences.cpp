@@ -96,7 +96,16 @@ void Consequences::explain(const std::string& reason, const std::string& missing
     supply_->setVisible(!missingField.empty());
 }
 
+void Consequences::hideEvent(QHideEvent* /*event*/) {
+    behaviour_.card->setMinimumHeight(0);
+    scenariosShown_.reset();
+}
+
 void Consequences::refresh() {
+    // A shorter headline, as of a number half typed, would move the buttons from under the pointer.
+    const std::size_t scenarios = document_.trial().scenarios.size();
+    behaviour_.card->setMinimumHeight(isVisible() && scenarios == scenariosShown_ ? behaviour_.card->height() : 0);
+    scenariosShown_ = scenarios;
     copier_.cancel();
     copied_->clear();
     copy_->setEnabled(document_.valid());

@@ -19,6 +19,9 @@ public:
     /// Marks what is shown as stale and, if the document is valid, starts computing what replaces it.
     void refresh();
 
+protected:
+    void hideEvent(QHideEvent* event) override;
+
 private:
     struct Panel {
         Card* card = new Card;
@@ -37,6 +40,7 @@ private:
     Runner& runner_;
     Runner copier_{nullptr};
     bool charter_ = false;
+    std::optional<std::size_t> scenariosShown_;
     std::string missingField_;
     Text* method_ = word({}, Text::Small);
     Text* summary_ = new Text;

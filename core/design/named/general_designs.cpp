@@ -70,20 +70,16 @@ std::vector<DesignQuestion> dualQuestions(const Trial& trial) {
     return questions;
 }
 
-/// The same size with so many even looks, and the futility stops that the goal leaves room for.
-std::function<Trial()> withEvenLooks(const Trial& trial, const DesignGoal& goal, int analyses) {
-    return [trial, goal, analyses] {
-        Trial rival = trial;
-        Endpoint& primary = rival.endpoints.front();
-        const int end = primary.plan.back()[0];
-        std::set<int> looks;
-        for (int look = 1; look <= analyses; ++look)
-            looks.insert((look * end + analyses - 1) / analyses);
-        std::erase_if(primary.rules, [](const Rule& rule) { return rule.stop == Stop::Futility; });
-        setLooks(primary, {looks.begin(), looks.end()});
-        calibrate(rival, 0, goal).applyTo(rival, 0);
-        return rival;
-    };
+/// The same size with so many even looks, and no futility stops yet.
+Trial withEvenLooks(Trial trial, int analyses) {
+    Endpoint& primary = trial.endpoints.front();
+    const int end = primary.plan.back()[0];
+    std::set<int> looks;
+    for (int look = 1; look <= analyses; ++look)
+        looks.insert((look * end + analyses - 1) / analyses);
+    std::erase_if(primary.rules, [](const Rule& rule) { return rule.stop == Stop::Futility; });
+    setLooks(primary, {looks.begin(), looks.end()});
+    return trial;
 }
 
 FoundDesign findDual(Trial trial, const DesignAnswers& answers) {
@@ -113,7 +109,9 @@ FoundDesign findDual(Trial trial, const DesignAnswers& answers) {
             goal,
             {"The guarantee of “Significant” is the most lenient that holds a false go within its limit by itself; "
              "“Relevant” asks that the estimate reach the least worth pursuing."},
-            withEvenLooks(trial, goal, std::max(usualAnalyses, static_cast<int>(answers.looks.size())))};
+            [rival = withEvenLooks(trial, std::max(usualAnalyses, static_cast<int>(answers.looks.size()))), goal] {
+                return calibratedAlone(rival, goal);
+            }};
 }
 
 std::vector<DesignQuestion> sequentialQuestions(const Trial& trial) {
@@ -170,7 +168,11 @@ FoundDesign findSequential(Trial trial, const DesignAnswers& answers) {
                     goal,
                     {"The looks are evenly spaced. The futility thresholds are those that the search finds to need the "
                      "fewest patients at this power, and the error holds even if they are overridden."},
-                    withEvenLooks(trial, goal, analyses + 1)};
+                    [trial, goal, analyses] {
+                        Trial rival = withEvenLooks(trial, analyses + 1);
+                        calibrate(rival, 0, goal).applyTo(rival, 0);
+                        return rival;
+                    }};
         } catch (const Refusal& refusal) {
             if (refusal.problems().front().field != "power" || tries == mostTries)
                 throw;

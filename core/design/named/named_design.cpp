@@ -100,20 +100,28 @@ DesignScore scoreOf(const Trial& trial, const DesignGoal& goal, std::size_t endp
 }
 
 std::optional<BetterDesign> betterThan(const FoundDesign& found) {
-    Trial trial = found.trial;
+    Trial trial;
     try {
-        if (found.rival)
-            trial = found.rival();
-        else
-            calibrate(found.trial, 0, found.goal).applyTo(trial, 0);
+        trial = found.rival ? found.rival() : calibratedAlone(found.trial, found.goal);
     } catch (const Refusal&) {
-        // Another endpoint's harm rule may put the power out of the search's reach.
+        // The search's thresholds may not reach the goal that the named ones do.
         return std::nullopt;
     }
+    trial.title = found.trial.title;
     constexpr double leastSaving = 0.05;
     const double saved = scoreOf(found.trial, found.goal, found.endpoint).expectedSize -
                          scoreOf(trial, found.goal, found.endpoint).expectedSize;
     return saved >= leastSaving ? std::optional(BetterDesign{std::move(trial), saved}) : std::nullopt;
+}
+
+Trial calibratedAlone(const Trial& trial, const DesignGoal& goal) {
+    Trial alone = trial;
+    for (Endpoint& other : std::span(alone.endpoints).subspan(1))
+        other.rules.clear();
+    calibrate(alone, 0, goal).applyTo(alone, 0);
+    for (std::size_t other = 1; other < trial.endpoints.size(); ++other)
+        alone.endpoints[other].rules = trial.endpoints[other].rules;
+    return alone;
 }
 
 Trial blankTrial(std::size_t arms, const std::string& endpoint, double reference, double hoped) {

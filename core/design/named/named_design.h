@@ -70,6 +70,9 @@ DesignScore scoreOf(const Trial& trial, const DesignGoal& goal, std::size_t endp
 /// Where a design sets no power, one that is short of its own by so little counts as the same.
 inline constexpr double samePower = 0.005;
 
+/// Calibrates the primary endpoint to a power of its own, from which other endpoints' harm stops take nothing.
+Trial calibratedAlone(const Trial& trial, const DesignGoal& goal);
+
 /// A trial of a yes/no outcome with so many arms, from its starter.
 Trial blankTrial(std::size_t arms, const std::string& endpoint, double reference, double hoped);
 /// Gives the primary endpoint these truths in the scenarios of no benefit and of hope, which are added if need be.

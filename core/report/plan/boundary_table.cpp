@@ -1,5 +1,6 @@
 #include "core/report/plan/boundary_table.h"
 
+#include "core/decision/joint_prediction.h"
 #include "core/design/exact/operating.h"
 #include "core/report/design_by_arm.h"
 #include "core/report/wording.h"
@@ -58,6 +59,9 @@ bool dependsOnControl(const BoundaryLine& line, const LineEntry& entry) {
 /// "Futility: Response". With two arms and one endpoint, the small print says what the numbers are.
 std::string lineHeading(const TrialDesign& design, const BoundaryLine& line) {
     const Model& model = *line.subject->model;
+    if (!line.entries.empty() && predictsJointly(line.entries.front().criterion))
+        return lineName(line) + (line.condition > 0 ? " " : ": ") + "chance of " +
+               line.owner->protocol.rules[line.item].conditions()[line.condition]->of;
     if (design.parts.size() > 1 || (model.traits().discrete && model.arms() == 1))
         return lineName(line) + (line.condition > 0 ? " " : ": ") + model.endpoint().name;
     return lineName(line);

@@ -199,6 +199,17 @@ TEST(NamedDesigns, OfferTheBestOfAllBoundariesForToxicity) {
     EXPECT_GT(improved, 0);
 }
 
+TEST(NamedDesigns, KeepAHarmRuleAndSaveAsMuchBesideIt) {
+    const Trial watched = foundWith("toxicity", {}).trial;
+    const NamedDesign& simon = *std::ranges::find(namedDesigns(), std::string("simon-optimal"), &NamedDesign::name);
+    const auto beside = betterThan(findDesign(simon, watched, suggestedAnswers(simon, watched)));
+    const auto alone = betterThan(foundWith("simon-optimal", {}));
+    ASSERT_TRUE(beside && alone);
+    EXPECT_NEAR(beside->saved, alone->saved, 1e-9);
+    EXPECT_EQ(beside->trial.endpoints.at(1).rules, watched.endpoints[1].rules);
+    EXPECT_EQ(alone->trial.title, simon.title);
+}
+
 TEST(NamedDesigns, LimitADualCriterionsFalseNoGoIfAsked) {
     const auto falseNoGo = [](const FoundDesign& found) {
         return performanceAt(found.trial, {0.5, 0.3}).verdict(FinalVerdict::NoGo);

@@ -38,8 +38,7 @@ Trial withMoreLooks(Trial trial, const DesignGoal& goal) {
     looks.push_back(end);
     setLooks(endpoint, looks);
     replaceDecisions(endpoint, {endpoint.conclusions.front()}, {});
-    calibrate(trial, 0, goal).applyTo(trial, 0);
-    return trial;
+    return calibratedAlone(trial, goal);
 }
 
 std::vector<DesignQuestion> withPower(const Trial& trial) {
