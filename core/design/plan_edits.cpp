@@ -244,7 +244,9 @@ Rule usualRule(const Trial& trial, std::size_t index, Stop stop, Quantity when) 
         rule.at = Assumption{};
     bool wantsEvidence = forBenefit;
     if (!endpoint.conclusions.empty()) {
-        const bool jointly = when != Quantity::Conditional && !isJudgedByArm(trial);
+        const auto countsPatients = [&](const Endpoint& each) { return !makeModel(one, each)->traits().plansEvents; };
+        const bool jointly = when != Quantity::Conditional && !isJudgedByArm(trial) &&
+                             std::ranges::all_of(one.endpoints, countsPatients);
         const bool predicts = when != Quantity::Posterior && when != Quantity::PValue &&
                               (jointly || endpointsBehind(trial, endpoint, endpoint.conclusions.front()).empty());
         const Conclusion* feared = stop == Stop::Harm ? fearedConclusion(endpoint) : nullptr;

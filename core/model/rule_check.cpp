@@ -143,7 +143,7 @@ private:
                });
     }
 
-    void acrossEndpoints(const Rule& rule, const Checker& check) const {
+    void acrossEndpoints(const Rule& rule, const std::set<std::size_t>& others, const Checker& check) const {
         const auto needs = [&](bool holds, const std::string& fault) {
             return check.that(
                 holds, "rests on another endpoint too, " + fault + ": give the rule a condition for each endpoint",
@@ -152,6 +152,13 @@ private:
         needs(!isJudgedByArm(model_.trial()), "which is not predicted for each of several arms");
         needs(rule.when != Quantity::Conditional, "whose truth a conditional power does not give");
         needs(&owner_ == &endpoint_, "and only a rule of " + named(endpoint_.name) + " can predict it");
+        for (const std::size_t index : others) {
+            const Endpoint& other = model_.trial().endpoints[index];
+            if (rule.when == Quantity::Predictive && other.plan.empty() && familyOf(model_.trial(), other))
+                check.that(!traits_.plansEvents && !makeModel(model_.trial(), other)->traits().plansEvents,
+                           "rests on " + named(other.name) + " too, which needs a plan of its own with a final size",
+                           named(rule.of));
+        }
     }
 
     void subject(const Rule& rule, const Checker& check) const {
@@ -162,8 +169,8 @@ private:
         check.that(!conclusion->compound() || (rule.when != Quantity::Posterior && rule.when != Quantity::PValue),
                    "combines conclusions, and so has no one probability or p-value: give the rule a condition for each",
                    named(rule.of));
-        if (!endpointsBehind(model_.trial(), endpoint_, *conclusion).empty())
-            acrossEndpoints(rule, check);
+        if (const auto others = endpointsBehind(model_.trial(), endpoint_, *conclusion); !others.empty())
+            acrossEndpoints(rule, others, check);
         if (conclusion->best)
             check.that(rule.usesPrior() && !rule.spending,
                        "says that an arm is the best, which only a posterior or predictive probability with thresholds "

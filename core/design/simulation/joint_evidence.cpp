@@ -49,6 +49,28 @@ Range JointEvidence::boundsOn(std::size_t strand, const Claim& statement) {
     return {above > -rungs ? chanceAt(above - 1) : 0, above <= rungs ? chanceAt(above) : 1};
 }
 
+bool JointEvidence::metInFull() {
+    std::vector<double> counts;
+    bool onlyCounts = true;
+    for (std::size_t strand = 0; strand < outcomes_.size(); ++strand) {
+        if (prediction_.paired(strand))
+            prediction_.tie(strand, pairsOf(roster_, *outcomes_.front(), *outcomes_[strand]));
+        onlyCounts = onlyCounts && (strand == 0 || prediction_.paired(strand));
+        const Strand& own = prediction_.strands()[strand];
+        for (const Size& each : {own.data->n, own.data->events, own.data->pending, own.horizon})
+            counts.insert(counts.end(), each.begin(), each.end());
+        counts.insert(counts.end(), {1.0 * own.data->next.value_or(0), own.association.correlation,
+                                     1.0 * own.association.both.value_or(-1)});
+    }
+    if (const auto known = known_.find(counts); known != known_.end())
+        return known->second;
+    const bool met = prediction_.question().metBy(prediction_.chance().value);
+    constexpr std::size_t mostKept = 100'000;
+    if (onlyCounts && known_.size() < mostKept)
+        known_[counts] = met;
+    return met;
+}
+
 std::optional<bool> JointEvidence::met() {
     try {
         for (std::size_t strand = 0; strand < outcomes_.size(); ++strand) {
@@ -60,10 +82,7 @@ std::optional<bool> JointEvidence::met() {
         if (const auto settled = prediction_.settled(
                 [&](std::size_t strand, const Claim& statement) { return boundsOn(strand, statement); }))
             return settled;
-        for (std::size_t strand = 1; strand < outcomes_.size(); ++strand)
-            if (prediction_.paired(strand))
-                prediction_.tie(strand, pairsOf(roster_, *outcomes_.front(), *outcomes_[strand]));
-        return prediction_.question().metBy(prediction_.chance().value);
+        return metInFull();
     } catch (const NoResult&) {
         return std::nullopt;
     }

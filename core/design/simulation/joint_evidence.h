@@ -24,10 +24,13 @@ public:
 private:
     Range boundsOn(std::size_t strand, const Claim& statement);
 
+    bool metInFull();
+
     const Roster& roster_;
     std::deque<Data> data_{1}; ///< by strand, as are the outcomes
     std::vector<SimulatedOutcomes*> outcomes_;
     JointPrediction prediction_;
+    std::map<std::vector<double>, bool> known_; ///< by the counts, which many trials share
 };
 
 } // namespace midcourse
