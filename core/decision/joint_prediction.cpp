@@ -305,7 +305,8 @@ Chance jointQuantity(const Model& model, const Data& data, std::size_t look, con
         prediction.tie(strand);
         if (other.association.patients == 0 && !model.isEmpty(data) && !condition.rests && !prediction.settled(margin))
             throw NoResult("The rule turns on how many patients had both " + name + " and “" + model.endpoint().name +
-                           "”: give that number, for the same patients in each, or import the patients.");
+                           "”: give that number with the further endpoint’s counts, for the same patients as the "
+                           "primary one’s, or import the patients.");
     }
     return prediction.chance();
 }

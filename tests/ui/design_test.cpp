@@ -144,6 +144,7 @@ TEST_F(DesignWindow, CalibrationStartsFromTheErrorAndPowerOfTheFirstQuestions) {
                     type(dialog, "Power", "85");
                     confirm(dialog, "Create the trial");
                 }});
+    retype(window, "Final size", "64");
     withDialogs([&] { click(window, "Calibrate…"); }, {[](QDialog& dialog) {
                     settle();
                     EXPECT_EQ(dynamic_cast<QLineEdit*>(named(dialog, "Type I error"))->text(), "10");

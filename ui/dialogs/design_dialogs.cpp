@@ -80,6 +80,19 @@ Truth harmfulTruth(const Model& model) {
     return truth;
 }
 
+PresentLimits limitsOf(const Trial& trial, std::size_t index, bool harm) {
+    const auto model = makeModel(trial, trial.endpoints[index]);
+    if (model->endpoint().conclusions.empty())
+        return {};
+    return ifDefined([&] {
+               return presentLimits(trial, index,
+                                    {.nulls = {nullTruth(*model)},
+                                     .alternative = harm ? harmfulTruth(*model) : hopedTruth(*model),
+                                     .harm = harm});
+           })
+        .value_or(PresentLimits());
+}
+
 std::optional<Section> curvesOf(Trial trial, std::size_t index, const Calibration& calibration) {
     calibration.applyTo(trial, index);
     return ifDefined([&] { return powerSection(Study(trial, index)); }).value_or(std::nullopt);
@@ -109,7 +122,8 @@ class CalibrationDialog : public LiveDialog {
 public:
     CalibrationDialog(QWidget* parent, const Document& document)
         : LiveDialog(parent, "Calibrate the plan", "Adopt this design"), trial_(document.snapshot()),
-          index_(document.endpoint()), model_(makeModel(*trial_, trial_->endpoints[index_])) {
+          designed_(document.asDesigned()), index_(document.endpoint()),
+          model_(makeModel(*trial_, trial_->endpoints[index_])) {
         const Endpoint& endpoint = model_->endpoint();
         const Truth null = nullTruth(*model_);
         const auto entry = [&](const QString& name, const Truth& truth) {
@@ -182,13 +196,13 @@ private:
             harm() ? calibrateHarmRule() : calibrateAim();
     }
 
-    /// The limits that the design keeps now are most likely those that it was made for.
+    /// Edits since the design was found are why it is calibrated again, so they have no say in the limits.
     void beginFromPresentDesign() {
-        const DesignGoal goal{.nulls = {nullTruth(*model_)},
-                              .alternative = harm() ? harmfulTruth(*model_) : hopedTruth(*model_),
-                              .harm = harm()};
-        runner.run([trial = trial_, index = index_, goal] { return presentLimits(*trial, index, goal); },
-                   [this, forHarm = goal.harm](const PresentLimits& limits) {
+        const bool kept = designed_ && index_ < designed_->endpoints.size() &&
+                          designed_->endpoints[index_].name == model_->endpoint().name;
+        runner.run([trial = kept ? designed_ : trial_, index = index_,
+                    forHarm = harm()] { return limitsOf(*trial, index, forHarm); },
+                   [this, forHarm = harm()](const PresentLimits& limits) {
                        const auto suggest = [](NumberEntry* entry, std::optional<double> limit) {
                            if (limit && !entry->isModified())
                                entry->set(*limit, Units::percent());
@@ -277,6 +291,7 @@ private:
     }
 
     TrialPtr trial_;
+    TrialPtr designed_;
     std::size_t index_;
     std::unique_ptr<Model> model_;
     bool begun_ = false; ///< whether the limits have been taken from the design
@@ -376,8 +391,8 @@ void calibrateDesign(Document& document, QWidget* parent) {
     unlessUnanswered(parent, [&] {
         CalibrationDialog dialog(parent, document);
         if (dialog.exec() == QDialog::Accepted)
-            document.edit("Adopt a calibrated design",
-                          [&](Trial& trial) { dialog.chosen().applyTo(trial, document.endpoint()); });
+            document.adopt("Adopt a calibrated design",
+                           [&](Trial& trial) { dialog.chosen().applyTo(trial, document.endpoint()); });
     });
 }
 

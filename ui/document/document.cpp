@@ -60,6 +60,7 @@ Document::~Document() {
 }
 
 void Document::setUp() {
+    designed_ = valid() ? trial_ : nullptr;
     undo_.setUndoLimit(500);
     recoveryTimer_.setSingleShot(true);
     recoveryTimer_.setInterval(1000);
@@ -77,6 +78,11 @@ void Document::edit(const QString& description, const std::function<void(Trial&)
     change(*next);
     if (*next != *trial_)
         undo_.push(new Step(*this, description, std::move(next), mergeKey));
+}
+
+void Document::adopt(const QString& description, const std::function<void(Trial&)>& change) {
+    edit(description, change);
+    designed_ = valid() ? trial_ : nullptr;
 }
 
 void Document::enter(const std::function<void(Trial&)>& change) {

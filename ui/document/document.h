@@ -35,11 +35,15 @@ public:
     const Trial& trial() const { return *trial_; }
     /// For a job on another thread.
     TrialPtr snapshot() const { return trial_; }
+    /// As it was opened, or when it last took a design that a search had found. Null if it was not valid then.
+    TrialPtr asDesigned() const { return designed_; }
     const std::vector<Problem>& problems() const { return problems_; }
     bool valid() const { return problems_.empty(); }
 
     /// One step of undo. Successive edits with the same `mergeKey` make one step. If `change` throws, nothing changes.
     void edit(const QString& description, const std::function<void(Trial&)>& change, const void* mergeKey = nullptr);
+    /// An edit that takes a design which a search has found.
+    void adopt(const QString& description, const std::function<void(Trial&)>& change);
     /// An entry in the record, which neither it nor anything before it can undo.
     void enter(const std::function<void(Trial&)>& change);
     QUndoStack& undoStack() { return undo_; }
@@ -80,6 +84,7 @@ private:
     void replace(TrialPtr trial);
 
     TrialPtr trial_;
+    TrialPtr designed_;
     std::vector<Problem> problems_;
     QUndoStack undo_;
     std::size_t endpoint_ = 0;

@@ -112,7 +112,7 @@ private:
 
     void adoptNamedDesign() {
         if (const auto chosen = chooseNamedDesign(this, &document.trial())) {
-            document.edit("Start from a named design", [&](Trial& trial) { trial = *chosen; });
+            document.adopt("Start from a named design", [&](Trial& trial) { trial = *chosen; });
             select(PlanTopic::Endpoint, 0);
         }
     }
