@@ -7,7 +7,7 @@
 
 namespace midcourse {
 
-/// Which adverse events an arm makes more common, judged together: Berry and Berry's (2004) three levels of mixture,
+/// Which adverse events an arm makes more common, judged together: three levels of mixture, after Berry and Berry (2004),
 /// summed on a grid. Some share of the organ classes is affected; in such a class, some share of the terms; and those
 /// terms' log odds ratios are normal about the class's own mean. Every other term has no effect at all.
 class SignalModel {

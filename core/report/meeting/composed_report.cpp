@@ -15,6 +15,7 @@
 #include "core/report/meeting/trial_sections.h"
 #include "core/report/posterior_sections.h"
 #include "core/trial/history.h"
+#include "core/conduct/enrolment.h"
 
 #include <deque>
 
@@ -41,13 +42,19 @@ void thin(Section& section) {
                             " is shown. The Rules tab and the boundaries command give them all.");
 }
 
+/// The closed report only recalls the design's figures, and should not wait long for those of a large trial.
+ViewOptions viewFor(const Trial& trial, ReportKind kind) {
+    constexpr int large = 2'000;
+    return {.trials = kind == ReportKind::Closed && enrolmentTarget(trial) > large ? usualTrials / 5 : usualTrials};
+}
+
 class ReportComposer {
 public:
     ReportComposer(const Trial& trial, const ReportOptions& options)
         : trial_(trial), options_(options), shown_(trial, options.look, options.view) {
         for (std::size_t endpoint = 0; endpoint < results_.trial->endpoints.size(); ++endpoint)
             for (const ArmResults& arm : results_.arms)
-                studies_.emplace_back(arm.results.endpoints[endpoint]);
+                studies_.emplace_back(arm.results.endpoints[endpoint], view_);
     }
 
     const ShownLook& shown() const { return shown_; }
@@ -225,7 +232,7 @@ private:
     }
 
     void addFamily(const std::vector<std::string>& ids) {
-        const Study family(*results_.trial, 0);
+        const Study family(*results_.trial, 0, view_);
         for (const std::string& id : ids)
             add(compose(family, id));
     }
@@ -362,7 +369,8 @@ private:
     const ReportOptions& options_;
     ShownLook shown_;
     const TrialResults& results_ = shown_.results();
-    ConductStudy conduct_{*results_.trial, results_.look};
+    ViewOptions view_ = viewFor(trial_, options_.kind);
+ ConductStudy conduct_{*results_.trial, results_.look};
     std::deque<Study> studies_;
     std::vector<Figure> drawn_;
     std::vector<Section> sections_;
