@@ -14,22 +14,24 @@ double logNormalHeight(double x, double sd) {
     return -square(x / sd) / 2;
 }
 
-/// Brute force: the mass at the middle of each cell of a grid, kept with the value of a quantity there.
+/// Brute force: the mass at the middle of each cell of a grid, spread evenly over the values of a quantity there.
 class GridTally {
 public:
-    void add(double value, double logMass) { cells_.emplace_back(value, std::exp(logMass)); }
+    void add(Range values, double logMass) { cells_.emplace_back(values, std::exp(logMass)); }
+    void add(double value, double logMass) { add({value, value}, logMass); }
     double below(double cut) const {
         double under = 0;
         double all = 0;
-        for (const auto& [value, mass] : cells_) {
-            under += value < cut ? mass : 0;
+        for (const auto& [values, mass] : cells_) {
+            if (values.low < cut)
+                under += values.high <= cut ? mass : mass * (cut - values.low) / values.width();
             all += mass;
         }
         return under / all;
     }
 
 private:
-    std::vector<std::pair<double, double>> cells_;
+    std::vector<std::pair<Range, double>> cells_;
 };
 
 std::vector<double> middles(double low, double high, double step) {
@@ -39,18 +41,21 @@ std::vector<double> middles(double low, double high, double step) {
     return points;
 }
 
-/// The stated accuracy is 0.004, and 5% of a tail. The grid's own tails are good to 1.5%.
+/// The stated accuracy is 0.003, and 5% of a tail. The grid's own tails are good to 1.5%.
 void expectAsGrid(const Distribution& found, const GridTally& grid, double cut, double gridCut) {
     const double wanted = grid.below(gridCut);
     const double tail = std::min(wanted, 1 - wanted);
     ASSERT_GT(tail, 5e-5) << cut;
-    EXPECT_NEAR(found.tails(cut).below, wanted, std::min(0.004, 0.065 * tail)) << cut;
+    EXPECT_NEAR(found.tails(cut).below, wanted, std::min(0.003, 0.065 * tail)) << cut;
 }
 
-TEST(Regression, LogisticAgreesWithAGridWhereALevelHasNoEvent) {
+/// Ten patients in a level of their own, and these events among the other 15 of each arm. The cuts are of the log odds
+/// ratio, the difference and the ratio.
+void expectLogisticAsGrid(std::array<double, 2> armEvents, const std::vector<double>& intercepts,
+                          const std::array<std::vector<double>, 3>& cuts) {
     // Arm, column, patients and events.
     const std::array<std::array<double, 4>, 4> cells{
-        {{0, 0.75, 5, 0}, {1, 0.75, 5, 0}, {0, -0.25, 15, 1}, {1, -0.25, 15, 6}}};
+        {{0, 0.75, 5, 0}, {1, 0.75, 5, 0}, {0, -0.25, 15, armEvents[0]}, {1, -0.25, 15, armEvents[1]}}};
     RegressionRows rows{.columns = {{}}};
     for (const auto& [arm, column, patients, events] : cells)
         for (int i = 0; i < patients; ++i) {
@@ -61,33 +66,54 @@ TEST(Regression, LogisticAgreesWithAGridWhereALevelHasNoEvent) {
     GridTally effects;
     GridTally differences;
     GridTally ratios;
-    Random jitter(1, 0, 0); // keeps the grid from lining up with a cut of the standardised measures
-    for (const double effect : middles(-8, 3, 0.1))
-        for (const double slope : middles(-12, 4, 0.4))
-            for (double intercept : middles(-8, 1, 0.125)) {
-                intercept += 0.125 * (jitter.uniform() - 0.5);
+    for (const double slope : middles(-12, 8, 0.5))
+        for (const double intercept : intercepts) {
+            const auto risksAt = [&](double effect) {
+                std::array<double, 2> risks{};
+                for (const auto& [arm, column, patients, events] : cells)
+                    risks[static_cast<std::size_t>(arm)] +=
+                        expit(intercept + slope * column + effect * (0.5 - arm)) * patients / 20;
+                return risks;
+            };
+            for (const double effect : middles(-8, 8, 0.1)) {
                 double height =
                     logNormalHeight(effect, 2) + logNormalHeight(slope, columnSd) + logNormalHeight(intercept, 10);
-                std::array<double, 2> risks{};
                 for (const auto& [arm, column, patients, events] : cells) {
-                    const double risk = expit(intercept + slope * column + effect * (0.5 - arm));
-                    height += events * std::log(risk) + (patients - events) * std::log1p(-risk);
-                    risks[static_cast<std::size_t>(arm)] += risk * patients / 20;
+                    const double logOdds = intercept + slope * column + effect * (0.5 - arm);
+                    height += events * logOdds - patients * std::log1p(std::exp(logOdds));
                 }
+                const auto low = risksAt(effect - 0.05);
+                const auto high = risksAt(effect + 0.05);
                 effects.add(effect, height);
-                differences.add(risks[0] - risks[1], height);
-                ratios.add(risks[0] / risks[1], height);
+                differences.add({low[0] - low[1], high[0] - high[1]}, height);
+                ratios.add({low[0] / low[1], high[0] / high[1]}, height);
             }
+        }
     const NormalMixture prior{{1, {0, 2}}};
     const EffectPosterior odds(logisticRegression(rows, Standardised::None), prior);
-    for (const double cut : {-5.5, -3.0, -2.0, -1.0, 0.0, 1.0})
+    for (const double cut : cuts[0])
         expectAsGrid(odds, effects, std::exp(cut), cut);
     const auto difference = logisticRegression(rows, Standardised::Difference)->standardised(prior);
-    for (const double cut : {-0.5, -0.3, -0.2, -0.1, 0.0})
+    for (const double cut : cuts[1])
         expectAsGrid(*difference, differences, cut, cut);
     const auto ratio = logisticRegression(rows, Standardised::Ratio)->standardised(prior);
-    for (const double cut : {0.02, 0.1, 0.25, 0.5, 1.0})
+    for (const double cut : cuts[2])
         expectAsGrid(*ratio, ratios, cut, cut);
+}
+
+TEST(Regression, LogisticAgreesWithAGridWhereALevelHasNoEvent) {
+    expectLogisticAsGrid({1, 6}, middles(-8, 1, 0.125),
+                         {{{-5.5, -3, -2, -1, 0, 1}, {-0.5, -0.3, -0.2, -0.1, 0}, {0.02, 0.1, 0.25, 0.5, 1}}});
+}
+
+TEST(Regression, LogisticAgreesWithAGridWhereEventsAreFew) {
+    expectLogisticAsGrid({0, 2}, middles(-14, 0, 0.2),
+                         {{{-3, -1, 1}, {-0.3, -0.1, -0.05, -0.02, -0.005, 0.01, 0.1}, {0.01, 0.1, 0.3, 2, 10}}});
+}
+
+TEST(Regression, LogisticAgreesWithAGridBeforeAnyEvent) {
+    expectLogisticAsGrid({0, 0}, middles(-45, 0, 0.5),
+                         {{{-3, 1}, {-0.1, -0.01, -1e-3, -1e-5, -1e-8, 1e-7, 1e-4, 0.05}, {0.01, 0.2, 3, 100}}});
 }
 
 TEST(Regression, ProportionalOddsAgreesWithAGridWhereALevelIsEmpty) {
@@ -204,6 +230,36 @@ TEST(Regression, NoAnswerDependsOnWhatWasAskedBefore) {
     const auto second = proportionalOddsRegression(rows, 3);
     EXPECT_LT(second->logAt(-300), second->logAt(-6));
     EXPECT_EQ(first->logAt(0.3), second->logAt(0.3));
+}
+
+TEST(Regression, RoughTailsAreNearlyThoseOfThePosterior) {
+    Random random(7, 0, 0);
+    RegressionRows rows{.columns = std::vector<std::vector<double>>(3)};
+    RegressionRows graded = rows;
+    for (int i = 0; i < 80; ++i) {
+        for (std::vector<double>& column : rows.columns)
+            column.push_back(random.normal());
+        const double latent = rows.columns[0].back() + 0.8 * (i % 2) + logit(random.uniform());
+        rows.arm.push_back(i % 2);
+        rows.outcome.push_back(latent > 1.5 ? 1 : 0);
+        rows.value.push_back(random.exponential());
+        graded.outcome.push_back(static_cast<int>(std::clamp(latent + 2, 0.0, 3.0)));
+    }
+    graded = {.arm = rows.arm, .outcome = graded.outcome, .columns = rows.columns};
+    // An error of 0.02 in the normal score is 0.12 points of a tail of 2.5%.
+    const auto expectRoughly = [](const Distribution& posterior, const auto& roughAt) {
+        for (const double score : {-2.5, -0.1, 0.6, 2.0})
+            EXPECT_NEAR(-normalScoreAbove(roughAt(posterior.quantile(normalTails(score).below))), score, 0.02);
+    };
+    for (const NormalMixture& prior : {NormalMixture{{1, {0, 2}}}, NormalMixture{{0.3, {0, 1}}, {0.7, {-0.5, 0.3}}}}) {
+        for (const RegressionPtr& fit : {RegressionPtr(logisticRegression(rows, Standardised::None)),
+                                         proportionalOddsRegression(graded, 4), coxRegression(rows)})
+            expectRoughly(EffectPosterior(fit, prior), [&](double cut) { return fit->roughTails(prior, cut); });
+        for (const Standardised measure : {Standardised::Difference, Standardised::Ratio}) {
+            const auto fit = logisticRegression(rows, measure);
+            expectRoughly(*fit->standardised(prior), [&](double cut) { return fit->roughStandardised(prior, cut); });
+        }
+    }
 }
 
 /// Talts and others (2018): over truths drawn from the priors, the posterior's tail at the truth is uniform. `tailOf`

@@ -24,21 +24,22 @@ Ridge ridgeFrom(const Vector& at, const Expansion& there, double& gain) {
     return ridge;
 }
 
-/// Newton's method, with each step halved until it gains. Without `precision`, the coefficient stays as it is.
-Ridge climb(const Likelihood& likelihood, Vector at, std::optional<double> precision, double tolerance) {
+/// Newton's method, with each step halved until it gains. Without a prior, the coefficient stays as it is.
+Ridge climb(const Likelihood& likelihood, Vector at, std::optional<Normal> prior, double tolerance) {
     constexpr int mostRounds = 300;
     constexpr double longestStep = 5; // in any parameter, since curvature can fade by exp(−step)
     constexpr double roundingShare = 1e-12;
-    const auto penalty = [&](const Vector& point) { return precision.value_or(0) * square(point[at.size() - 1]) / 2; };
+    const auto penalty = [&](const Vector& point) { return prior ? square((point[at.size() - 1] - prior->mean) / prior->sd) / 2 : 0; };
     Expansion there = likelihood.expandAt(at);
     for (int round = 0; round < mostRounds;) {
         checkpoint();
         double gain = 0;
         Ridge ridge = ridgeFrom(at, there, gain);
         Vector step = ridge.peak - at;
-        if (precision) {
-            const double slope = ridge.score.slope - *precision * ridge.effect();
-            const double move = slope / (ridge.score.information + *precision);
+        if (prior) {
+            const double precision = 1 / square(prior->sd);
+            const double slope = ridge.score.slope - precision * (ridge.effect() - prior->mean);
+            const double move = slope / (ridge.score.information + precision);
             step += move * ridge.tangent;
             gain += move * slope;
         }
@@ -56,9 +57,9 @@ Ridge climb(const Likelihood& likelihood, Vector at, std::optional<double> preci
 
 } // namespace
 
-Ridge ridgeAtPeak(const Likelihood& likelihood, double priorSd) {
+Ridge ridgeAtPeak(const Likelihood& likelihood, Normal prior, const Vector& start) {
     constexpr double peakTolerance = 1e-3;
-    return climb(likelihood, likelihood.start(), 1 / square(priorSd), peakTolerance);
+    return climb(likelihood, start, prior, peakTolerance);
 }
 
 Ridge ridgeAt(const Likelihood& likelihood, double effect, const Ridge& near, double tolerance) {

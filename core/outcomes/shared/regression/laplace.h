@@ -16,8 +16,8 @@ struct Ridge {
     double effect() const { return peak[peak.size() - 1]; }
 };
 
-/// Through the peak of all the parameters, under a centred normal prior on the coefficient.
-Ridge ridgeAtPeak(const Likelihood& likelihood, double priorSd);
+/// Through the peak of all the parameters, under a normal prior on the coefficient.
+Ridge ridgeAtPeak(const Likelihood& likelihood, Normal prior, const Vector& start);
 /// `tolerance` is the distance from the peak, in standard deviations, at which a last step needs no checking.
 Ridge ridgeAt(const Likelihood& likelihood, double effect, const Ridge& near, double tolerance);
 

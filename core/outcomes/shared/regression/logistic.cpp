@@ -49,6 +49,25 @@ public:
         return std::log(line / std::abs(effect));
     }
 
+/// Zero where that measure is at the cut: the first arm's mean risk, less what the cut makes of the second's.
+    Expansion excessAt(const Vector& parameters, Standardised measure, double cut) const {
+        const bool ratio = measure == Standardised::Ratio;
+        const Index last = parameters.size() - 1;
+        const Array logOdds = logOddsAt(parameters);
+        Matrix rows(logOdds.size(), last + 1);
+        rows << Vector::Ones(logOdds.size()), design();
+        Expansion there{ratio ? 0 : -cut, Vector::Zero(last + 1), Matrix::Zero(last + 1, last + 1)};
+        for (const auto& [arm, factor] : {std::pair(0.5, 1.0), std::pair(-0.5, ratio ? -cut : -1.0)}) {
+            rows.col(last).setConstant(arm);
+            const Array risks = (1 + (-logOdds - arm * parameters[last]).exp()).inverse();
+            const Array parts = factor / weights_.sum() * weights_ * risks;
+            there.value += parts.sum();
+            there.gradient += rows.transpose() * Vector(parts * (1 - risks));
+            there.information -= weightedSquares(rows, parts * (1 - risks) * (1 - 2 * risks));
+        }
+        return there;
+    }
+
 private:
     static constexpr double interceptPrecision = 1e-2;
 
@@ -93,29 +112,31 @@ private:
 class LogisticFit final : public LogisticRegression {
 public:
     LogisticFit(const RegressionRows& rows, Standardised wanted)
-        : wanted_(wanted), likelihood_(std::make_shared<LogisticLikelihood>(rows)) {
-        const ParameterFunction slope = [own = likelihood_, wanted](const Vector& at) {
-            return own->logSlope(at, wanted);
-        };
-        marginal_ = std::make_shared<Marginal>(likelihood_);
-        if (wanted != Standardised::None)
-            slopes_ = std::make_shared<Marginal>(likelihood_, slope);
-    }
+        : wanted_(wanted), likelihood_(std::make_shared<LogisticLikelihood>(rows)),
+          marginal_(std::make_shared<Marginal>(likelihood_)),
+          slope_(marginal_, [this](const Vector& at) { return likelihood_->logSlope(at, wanted_); }) {}
 
     Normal estimate() const override { return marginal_->estimate(); }
     double logAt(double effect) const override { return marginal_->logAt(effect); }
     Score scoreAt(double effect) const override { return marginal_->scoreAt(effect); }
 
+    Tails roughTails(const NormalMixture& prior, double ratio) const override { return marginal_->roughTails(prior, ratio); }
+
+    Tails roughStandardised(const NormalMixture& prior, double cut) const override {
+        const auto tails = marginal_->roughTailsOf(prior, [&](const Vector& at) { return likelihood_->excessAt(at, wanted_, cut); });
+        return tails ? *tails : standardised(prior)->tails(cut);
+    }
+
     DistributionPtr standardised(const NormalMixture& prior) const override {
         if (wanted_ == Standardised::None)
             return std::make_shared<EffectPosterior>(marginal_, prior);
-        return std::make_shared<StandardisedPosterior>(*slopes_, EffectPosterior(marginal_, prior),
+        return std::make_shared<StandardisedPosterior>(slope_, EffectPosterior(marginal_, prior),
                                                        wanted_ == Standardised::Ratio ? Range{0, infinity}
                                                                                       : Range{-1, 1});
     }
 
     std::vector<double> fittedLogOdds() const override {
-        const Array logOdds = likelihood_->logOddsAt(marginal_->peak());
+        const Array logOdds = likelihood_->logOddsAt(marginal_->centre().peak);
         return {logOdds.begin(), logOdds.end()};
     }
 
@@ -125,8 +146,7 @@ private:
     Standardised wanted_;
     std::shared_ptr<const LogisticLikelihood> likelihood_;
     std::shared_ptr<const Marginal> marginal_;
-    /// Its draws cost more, and a statement at no effect needs none of them.
-    std::shared_ptr<const Marginal> slopes_;
+    Conditional slope_;
 };
 
 } // namespace

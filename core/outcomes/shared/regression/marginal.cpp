@@ -2,13 +2,12 @@
 
 #include "core/numerics/special.h"
 
-#include <Eigen/Cholesky>
-#include <numeric>
+
 
 namespace midcourse::regression {
 namespace {
 
-constexpr double vagueSd = 2;
+constexpr Normal vaguePrior{0, 2};
 /// Further from the centre than this, the profile goes on as a parabola.
 constexpr double farthest = 40;
 /// A log likelihood on a logit or log scale bends little within this, whatever the number of patients.
@@ -26,16 +25,6 @@ constexpr double worstTiltError = 0.006;
 constexpr Index trialPairs = 4;
 constexpr Index plainPairs = 32;
 constexpr Index fewestShapedPairs = 128;
-constexpr Index mostPairs = 16384;
-/// Multiplications for one node: the most that may be spent, and what a followed quantity is always given.
-constexpr double greatestCost = 1e9;
-constexpr double followedCost = 4e6;
-constexpr double mostFollowedPairs = 2048;
-
-Array relativeWeights(const Array& logWeights) {
-    const Array weights = (logWeights - logWeights.maxCoeff()).exp();
-    return weights / weights.mean();
-}
 
 double logMeanWeight(const Array& logWeights) {
     const double greatest = logWeights.maxCoeff();
@@ -50,36 +39,11 @@ double differenceError(const Array& one, const Array& other) {
                      static_cast<double>(pairs * (pairs - 1)));
 }
 
-/// By weighted least squares on the normal scores of the values' weighted ranks.
-QuantileCurve quantileCurve(const Array& values, const Array& weights) {
-    constexpr double rankedForBends = 1000; // with fewer values, the two highest powers would only follow noise
-    std::vector<Index> order(values.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](Index i) { return values[i]; });
-    const Index powers = static_cast<double>(values.size()) < rankedForBends ? 4 : QuantileCurve::SizeAtCompileTime;
-    Matrix terms(values.size(), powers);
-    const double total = weights.sum();
-    double below = 0;
-    for (const Index i : order) {
-        const double score = normalQuantile(std::clamp((below + weights[i] / 2) / total, 1e-9, 1 - 1e-9));
-        below += weights[i];
-        terms(i, 0) = 1;
-        for (Index power = 1; power < powers; ++power)
-            terms(i, power) = terms(i, power - 1) * score;
-    }
-    const Eigen::LLT<Matrix> factor(weightedSquares(terms, weights));
-    if (factor.info() != Eigen::Success)
-        throwNoConvergence();
-    QuantileCurve curve = QuantileCurve::Zero();
-    curve.head(powers) = factor.solve(Vector(terms.transpose() * Vector(weights * values)));
-    return curve;
-}
-
 } // namespace
 
-Marginal::Marginal(std::shared_ptr<const Likelihood> likelihood, ParameterFunction followed)
-    : likelihood_(std::move(likelihood)), followed_(std::move(followed)), centre_(ridgeAtPeak(*likelihood_, vagueSd)),
-      spread_(1 / std::sqrt(centre_.score.information + 1 / square(vagueSd))), nodes_{{centre_}} {}
+Marginal::Marginal(std::shared_ptr<const Likelihood> likelihood)
+    : likelihood_(std::move(likelihood)), centre_(ridgeAtPeak(*likelihood_, vaguePrior, likelihood_->start())),
+      spread_(1 / std::sqrt(centre_.score.information + 1 / square(vaguePrior.sd))), nodes_{{centre_}} {}
 
 Normal Marginal::estimate() const {
     constexpr double leastInformation = 1e-9;
@@ -150,40 +114,41 @@ Marginal::Profile Marginal::profileAt(double effect) const {
 }
 
 // Lagrange's cubic through the four nearest nodes.
-Marginal::Correction Marginal::correctionAt(double effect) const {
+std::array<Marginal::Share, 4> Marginal::sharesAt(double effect) const {
+    const double within = std::clamp(effect, centre_.effect() - farthest, centre_.effect() + farthest);
+    const int first = nodeBelow(within) - 1;
+    std::array<Share, 4> near{};
+    for (int i = 0; i < 4; ++i)
+        near[i] = {first + i, &node(first + i).ridge, 1};
+    for (Share& own : near)
+        for (const Share& other : near)
+            if (other.node != own.node)
+                own.share *= (within - other.ridge->effect()) / (own.ridge->effect() - other.ridge->effect());
+    return near;
+}
+
+double Marginal::logVolumeAt(double effect) const {
     if (!draws_)
         chooseDraws();
     if (tooSparse_)
         throw NoResult("The patients are too few, or their outcomes too alike, for a model with so many levels and "
                        "covariates, so its posterior cannot be found accurately.");
-    const double within = std::clamp(effect, centre_.effect() - farthest, centre_.effect() + farthest);
-    const int first = nodeBelow(within) - 1;
-    std::array<Node*, 4> near{};
-    for (int i = 0; i < 4; ++i)
-        near[i] = &node(first + i);
-    Correction sum;
-    for (Node* own : near) {
-        if (!own->correction)
-            own->correction =
-                correctionFrom(own->ridge, draws_->count() > 0 ? draws_->logWeightsOn(own->ridge) : Array());
-        double share = 1;
-        for (const Node* other : near)
-            if (other != own)
-                share *= (within - other->ridge.effect()) / (own->ridge.effect() - other->ridge.effect());
-        sum.logVolume += share * own->correction->logVolume;
-        sum.followed += share * own->correction->followed;
+    double sum = 0;
+    for (const auto& [index, ridge, share] : sharesAt(effect)) {
+        std::optional<double>& known = node(index).logVolume;
+        if (!known)
+            known = logVolumeFrom(*ridge, draws_->count() > 0 ? draws_->logWeightsOn(*ridge) : Array());
+        sum += share * *known;
     }
     return sum;
 }
 
-Marginal::Correction Marginal::correctionFrom(const Ridge& ridge, const Array& logWeights) const {
-    Correction correction{ridge.logVolume - centre_.logVolume +
-                          (logWeights.size() > 0 ? logMeanWeight(logWeights) : 0)};
-    if (!std::isfinite(correction.logVolume))
+double Marginal::logVolumeFrom(const Ridge& ridge, const Array& logWeights) const {
+    const double logVolume =
+        ridge.logVolume - centre_.logVolume + (logWeights.size() > 0 ? logMeanWeight(logWeights) : 0);
+    if (!std::isfinite(logVolume))
         throwNoConvergence();
-    if (followed_)
-        correction.followed = quantileCurve(draws_->valuesOn(ridge, followed_), relativeWeights(logWeights));
-    return correction;
+    return logVolume;
 }
 
 void Marginal::chooseDraws() const {
@@ -203,39 +168,30 @@ void Marginal::chooseDraws() const {
         atHigh = draws.logWeightsOn(high.ridge);
         return differenceError(atLow, atHigh) * perSpread;
     };
-    if (!followed_) {
-        constexpr double errorsOfMargin = 3;
-        const double error = tiltErrorWith(trialPairs);
-        if (std::abs(logMeanWeight(atHigh) - logMeanWeight(atLow)) * perSpread + errorsOfMargin * error <
-            negligibleTilt) {
-            draws_.emplace(*likelihood_, centre_);
-            return;
-        }
+    constexpr double errorsOfMargin = 3;
+    if (const double error = tiltErrorWith(trialPairs);
+        std::abs(logMeanWeight(atHigh) - logMeanWeight(atLow)) * perSpread + errorsOfMargin * error < negligibleTilt) {
+        draws_.emplace(*likelihood_, centre_);
+        return;
     }
     // Normal draws can miss a long tail and not show it, so they must pass with room to spare.
-    if (followed_ || !(tiltErrorWith(plainPairs) < wantedTiltError / 3)) {
+    if (!(tiltErrorWith(plainPairs) < wantedTiltError / 3)) {
         draws.followShape(centre_);
-        const double pairCost = 2 * likelihood_->cost();
         Index pairs = fewestShapedPairs;
-        if (followed_) {
-            draws.stratifyFor(centre_, followed_);
-            pairs = std::max(plainPairs, static_cast<Index>(std::min(followedCost / pairCost, mostFollowedPairs)));
-        }
-        const auto most = static_cast<Index>(std::min(greatestCost / pairCost, static_cast<double>(mostPairs)));
+        const Index most = mostPairsFor(*likelihood_);
         double error = tiltErrorWith(pairs);
-        // A followed quantity needs only its own distribution at each node, and not their weights against each other.
-        while (!(error < (followed_ ? worstTiltError : wantedTiltError)) && pairs < most)
+        while (!(error < wantedTiltError) && pairs < most)
             error = tiltErrorWith(pairs = std::min(most, (error < 2 * wantedTiltError ? 2 : 4) * pairs));
         tooSparse_ = !(error < worstTiltError);
     }
     draws_.emplace(std::move(draws));
-    low.correction = correctionFrom(low.ridge, atLow);
-    high.correction = correctionFrom(high.ridge, atHigh);
+    low.logVolume = logVolumeFrom(low.ridge, atLow);
+    high.logVolume = logVolumeFrom(high.ridge, atHigh);
 }
 
 double Marginal::logAt(double effect) const {
     const std::scoped_lock lock(mutex_);
-    return profileAt(effect).height + correctionAt(effect).logVolume;
+    return profileAt(effect).height + logVolumeAt(effect);
 }
 
 Score Marginal::scoreAt(double effect) const {
@@ -243,9 +199,45 @@ Score Marginal::scoreAt(double effect) const {
     return profileAt(effect).score;
 }
 
-QuantileCurve Marginal::followedAt(double effect) const {
+Tails Marginal::roughTails(const NormalMixture& prior, double ratio) const {
+    const std::scoped_lock lock(roughMutex_);
+    if (!lastRough_ || lastRough_->prior != prior || lastRough_->ratio != ratio) {
+        const auto tails = roughTailsOf(prior, [&](const Vector& at) {
+            const Index last = at.size() - 1;
+            return Expansion{at[last] - std::log(ratio), Vector::Unit(at.size(), last), Matrix::Zero(at.size(), at.size())};
+        });
+        lastRough_ = {prior, ratio, tails ? *tails : EffectPosterior(shared_from_this(), prior).tails(ratio)};
+    }
+    return lastRough_->tails;
+}
+
+std::optional<Tails> Marginal::roughTailsOf(const NormalMixture& prior, const Surface& surface) const {
+    Mixture<Tails> parts;
+    parts.reserve(prior.size());
+    for (const auto& [weight, normal] : prior) {
+        const Vector start = centre_.peak + (nearPeak(normal) - centre_.effect()) * centre_.tangent;
+        const auto part = tailsBySaddlepoint(*likelihood_, normal,
+                                             normal == vaguePrior ? centre_.peak : ridgeAtPeak(*likelihood_, normal, start).peak, surface);
+        if (!part)
+            return std::nullopt;
+        parts.push_back({std::log(weight) + part->weight, part->shape});
+    }
+    Tails sum;
+    for (const auto& [weight, tails] : fromLogWeights(std::move(parts)))
+        sum.add(weight, tails);
+    return shortOfCertain(sum);
+}
+
+std::array<Marginal::Share, 4> Marginal::ridgesAround(double effect) const {
     const std::scoped_lock lock(mutex_);
-    return correctionAt(effect).followed;
+    return sharesAt(effect);
+}
+
+Draws Marginal::draws() const {
+    const std::scoped_lock lock(mutex_);
+    if (!draws_)
+        chooseDraws();
+    return *draws_;
 }
 
 } // namespace midcourse::regression

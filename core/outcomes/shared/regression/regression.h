@@ -26,6 +26,8 @@ public:
     /// The coefficient and its standard error: one Newton step from the peak under a vague prior, which leaves it
     /// finite even if the data set no bound. Throws NoResult if they say nothing of it.
     virtual Normal estimate() const = 0;
+    /// The posterior's tails at this ratio, nearly, for the cost of a second fit: what a simulated trial can afford.
+    virtual Tails roughTails(const NormalMixture& prior, double ratio) const = 0;
 };
 using RegressionPtr = std::shared_ptr<const Regression>;
 
@@ -36,6 +38,8 @@ class LogisticRegression : public Regression {
 public:
     /// The posterior of that comparison, or else of the odds ratio, under a prior on the coefficient.
     virtual DistributionPtr standardised(const NormalMixture& prior) const = 0;
+    /// As `roughTails`, at a value of that comparison which lies inside its support.
+    virtual Tails roughStandardised(const NormalMixture& prior, double cut) const = 0;
     /// Each patient's fitted log odds, midway between the arms.
     virtual std::vector<double> fittedLogOdds() const = 0;
 };
@@ -54,6 +58,7 @@ struct LinearFit {
     double error = 0;
     int df = 0;
     double residualSd = 0;
+    bool operator==(const LinearFit&) const = default;
 };
 /// Columns that repeat others are left out. Throws NoResult if they also tell the arm, or leave no spread.
 LinearFit linearRegression(const RegressionRows& rows);

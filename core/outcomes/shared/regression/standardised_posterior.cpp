@@ -1,39 +1,45 @@
 #include "core/outcomes/shared/regression/standardised_posterior.h"
 
 #include "core/numerics/special.h"
+#include "core/numerics/normal_mixture.h"
 
 namespace midcourse::regression {
 namespace {
 
-/// The plane of the two normal scores is cut into squares of this side, so many each way from the middle.
-constexpr double cellSide = 0.125;
-constexpr int cellsEachWay = 44;
+/// Knots are so far apart in the normal score, or on the curve's own scale, and reach this score.
 constexpr double knotSpacing = 0.2;
-constexpr int knotsEachWay = 23;
+constexpr double widestPiece = 0.6;
+constexpr double outermostScore = 4.6;
 /// Past this the measure can no longer be told from an end of its support.
 constexpr double edgeOfLine = 200;
 
-/// One square's probability, spread evenly over the values that the measure takes in it.
+/// One square in the plane of the two normal scores. Its probability is spread evenly over the measure's values in it.
 struct Cell {
     double middle;
     double width;
     double mass;
 };
 
-std::vector<Cell> cellsOf(const Marginal& marginal, const Distribution& ratio) {
-    constexpr Index side = 2 * cellsEachWay + 1;
-    const Array scores = Array::LinSpaced(side, -cellsEachWay * cellSide, cellsEachWay * cellSide);
-    const Array masses = cellSide * scores.unaryExpr([](double score) { return normalDensity(score); });
+/// The coefficient at each of these normal scores.
+Array coefficientsAt(const Array& scores, const Distribution& ratio) {
+    const Normal rough = mixtureMoments(ratio.sketch());
+    const auto effectAt = [&](double z) { return std::clamp(rough.mean + z * rough.sd, -edgeOfLine, edgeOfLine); };
+    const auto knotAt = [&](double z) {
+        const double x = std::exp(effectAt(z));
+        return ScoreCurve::Knot::of(z, ratio.tails(x), ratio.density(x) * x * rough.sd);
+    };
+    const ScoreCurve curve = ScoreCurve::tracing(knotAt, 0, 1);
+    return scores.unaryExpr([&](double score) { return effectAt(curve.at(score)); });
+}
+
+std::vector<Cell> cellsOf(const Conditional& slope, const Distribution& ratio) {
+    const Array scores = Conditional::scores();
+    const Index side = scores.size();
+    const Array masses = Conditional::scoreStep * scores.unaryExpr([](double score) { return normalDensity(score); });
+    const Array effects = coefficientsAt(scores, ratio);
     Matrix values(side, side);
-    for (Index j = 0; j < side; ++j) {
-        const double effect =
-            std::clamp(std::log(ratio.quantile(normalTails(scores[j]).below)), -edgeOfLine, edgeOfLine);
-        const QuantileCurve curve = marginal.followedAt(effect);
-        Array followed = Array::Zero(side);
-        for (Index power = curve.size() - 1; power >= 0; --power)
-            followed = followed * scores + curve[power];
-        values.col(j) = (effect * followed.min(edgeOfLine).exp()).max(-edgeOfLine).min(edgeOfLine);
-    }
+    for (Index j = 0; j < side; ++j)
+        values.col(j) = (effects[j] * slope.quantilesAt(effects[j]).min(edgeOfLine).exp()).max(-edgeOfLine).min(edgeOfLine);
     std::vector<Cell> cells;
     cells.reserve(side * side);
     for (Index j = 1; j + 1 < side; ++j)
@@ -56,18 +62,23 @@ double scoreBelow(const std::vector<Cell>& cells, double z) {
     return -normalScoreAbove(shortOfCertain(sum));
 }
 
-/// One is at no effect, where the score is known exactly.
-std::vector<ScoreCurve::Knot> knotsOf(const std::vector<Cell>& cells, double scoreOfNoEffect) {
-    std::vector<ScoreCurve::Knot> found{{0, scoreOfNoEffect, 0}};
-    auto cell = cells.begin();
+/// On the scale asinh(z / `unit`). One is at no effect, where the score is known exactly.
+std::vector<ScoreCurve::Knot> knotsOf(const std::vector<Cell>& cells, double unit, double scoreOfNoEffect) {
+    const auto apart = [](const ScoreCurve::Knot& one, const ScoreCurve::Knot& other) {
+        return std::abs(one.score - other.score) / knotSpacing + std::abs(one.z - other.z) / widestPiece;
+    };
+    const ScoreCurve::Knot noEffect{0, scoreOfNoEffect, 0};
+    std::vector found{noEffect};
+    ScoreCurve::Knot last{-infinity, -infinity, 0};
     double below = 0;
-    for (int i = -knotsEachWay; i <= knotsEachWay; ++i) {
-        for (const double wanted = normalTails(i * knotSpacing).below;
-             below + cell->mass < wanted && cell + 1 != cells.end(); ++cell)
-            below += cell->mass;
-        const double score = scoreBelow(cells, cell->middle);
-        if ((cell->middle > 0 ? score - scoreOfNoEffect : scoreOfNoEffect - score) > knotSpacing / 2)
-            found.push_back({cell->middle, score, 0});
+    for (const Cell& cell : cells) {
+        below += cell.mass;
+        const ScoreCurve::Knot rough{std::asinh(cell.middle / unit), normalQuantile(shortOfCertain(below)), 0};
+        if (std::abs(rough.score) > outermostScore || apart(rough, last) < 1 || apart(rough, noEffect) < 0.5)
+            continue;
+        last = rough;
+        if (const double score = scoreBelow(cells, cell.middle); (score > scoreOfNoEffect) == (cell.middle > 0))
+            found.push_back({rough.z, score, 0});
     }
     std::ranges::stable_sort(found, {}, &ScoreCurve::Knot::z);
     std::vector<ScoreCurve::Knot> knots;
@@ -91,17 +102,20 @@ std::vector<ScoreCurve::Knot> knotsOf(const std::vector<Cell>& cells, double sco
 
 } // namespace
 
-StandardisedPosterior::StandardisedPosterior(const Marginal& marginal, const Distribution& ratio, Range support)
+StandardisedPosterior::StandardisedPosterior(const Conditional& slope, const Distribution& ratio, Range support)
     : scale_{support} {
 
     weights_ = ratio.weights();
-    const std::vector<Cell> cells = cellsOf(marginal, ratio);
-    curve_.emplace(knotsOf(cells, -normalScoreAbove(ratio.tails(1))));
-    sketch_ = {{1, {curve_->at(0), (curve_->at(2) - curve_->at(-2)) / 4}}};
+    const std::vector<Cell> cells = cellsOf(slope, ratio);
+    const Normal coefficient = mixtureMoments(ratio.sketch());
+    constexpr Index lowSlope = Conditional::scoresEachWay / 2;
+    unit_ = coefficient.sd * std::exp(std::max(slope.quantilesAt(coefficient.mean)[lowSlope], -edgeOfLine));
+    curve_.emplace(knotsOf(cells, unit_, -normalScoreAbove(ratio.tails(1))));
+    sketch_ = {{1, {lineAt(0), (lineAt(2) - lineAt(-2)) / 4}}};
 
     // A ratio's mean can rest on a tail that the cells do not reach.
     constexpr double mostFromTail = 1e-2;
-    const double far = curve_->at(knotsEachWay * knotSpacing);
+    const double far = lineAt(outermostScore);
     double sum = 0;
     double fromTail = 0;
     for (const Cell& cell : cells) {
@@ -116,18 +130,21 @@ StandardisedPosterior::StandardisedPosterior(const Marginal& marginal, const Dis
 Tails StandardisedPosterior::tails(double x) const {
     if (x <= support().low || x >= support().high)
         return shortOfCertain(x <= support().low ? Tails{0, 1} : Tails{1, 0});
-    return shortOfCertain(curve_->tails(scale_.toLine(x)));
+    return shortOfCertain(curve_->tails(std::asinh(scale_.toLine(x) / unit_)));
 }
 
 double StandardisedPosterior::density(double x) const {
     const auto [low, high] = support();
-    return x > low && x < high ? curve_->density(scale_.toLine(x)) * (1 / (x - low) + 1 / (high - x)) : 0;
+    if (!(x > low && x < high))
+        return 0;
+    const double z = scale_.toLine(x);
+    return curve_->density(std::asinh(z / unit_)) / std::hypot(z, unit_) * (1 / (x - low) + 1 / (high - x));
 }
 
 double StandardisedPosterior::quantile(double probability) const {
     if (probability <= 0 || probability >= 1)
         return probability <= 0 ? support().low : support().high;
-    return scale_.fromLine(curve_->at(normalQuantile(probability)));
+    return scale_.fromLine(lineAt(normalQuantile(probability)));
 }
 
 } // namespace midcourse::regression
