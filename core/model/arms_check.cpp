@@ -34,6 +34,15 @@ void checkShares(const Trial& trial, const Checker& check) {
               exactText(allocation.floor));
 }
 
+/// Only an arm that has not opened may have none: a rate ratio would otherwise be divided by zero.
+void checkExposureOfOpenArms(const Trial& trial, std::size_t look, const std::vector<Opening>& openings, const Checker& check) {
+    const std::vector<std::string> layout = armsAt(trial, look);
+    for (const auto& [name, data] : trial.looks[look].data)
+        for (std::size_t arm = 0; !data.exposure.empty() && arm < judgedArms(trial); ++arm)
+            if (const auto place = placeAmong(layout, trial, arm); place && look >= openings[arm].looksBefore)
+                (check / name / "exposure").that(data.exposure[*place] > 0, "must be above 0 for " + armInQuotes(trial.arms[arm]) + ", which has opened");
+}
+
 } // namespace
 
 void checkJudgedArm(const Trial& trial, const std::string& name, ArmSet arms, const Checker& check) {
@@ -92,6 +101,8 @@ void checkLateArms(const Trial& trial, const Checker& check) {
     if (!isJudgedByArm(trial) || !hasControl(trial))
         return;
     const std::vector<Opening> openings = openingsOf(trial);
+    for (std::size_t look = 0; look < trial.looks.size(); ++look)
+        checkExposureOfOpenArms(trial, look, openings, (check / "looks")[look] / "data");
     for (std::size_t arm = 0; arm < openings.size(); ++arm)
         for (const Endpoint& endpoint :
              openings[arm].looksBefore > 0 ? std::span(trial.endpoints) : std::span<const Endpoint>()) {

@@ -76,7 +76,11 @@ void EventsModel::place(Data& data, const Size& size, int /*row*/, int column) c
 }
 
 double EventsModel::exposureRatio(const Data& data) const {
-    return data.exposure.empty() ? endpoint().allocationRatio.value_or(1) : data.exposure[0] / data.exposure[1];
+    if (data.exposure.empty())
+        return endpoint().allocationRatio.value_or(1);
+    if (!(data.exposure[0] > 0 && data.exposure[1] > 0))
+        throw NoResult("An arm has no exposure yet.");
+    return data.exposure[0] / data.exposure[1];
 }
 
 double EventsModel::rateAt(double value, const Data& data) const {
