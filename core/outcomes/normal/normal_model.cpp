@@ -18,6 +18,14 @@ bool hasSpread(const Data& data) {
 
 } // namespace
 
+namespace {
+
+bool isFitted(const Endpoint& endpoint, const Data& data) {
+    return isAdjusted(endpoint, data) || partOf<SimulatedFit>(data).fit;
+}
+
+} // namespace
+
 bool usesEffectPrior(const Criterion& criterion) {
     const bool judged = criterion.quantity == Quantity::Posterior || (criterion.predicts() && !criterion.claim.byTest);
     return (judged && !criterion.claim.prior->effect.empty()) ||
@@ -89,13 +97,15 @@ void NormalModel::checkData(const Data& data, const Checker& check) const {
 }
 
 const LinearFit& NormalModel::regressionOf(const Data& data) const {
+    if (const auto& fit = partOf<SimulatedFit>(data).fit)
+        return *fit;
     return cache<RecentFits<LinearFit>>().of(data, [&] { return linearRegression(casesOf(endpoint(), data).rows); });
 }
 
 // Covariates that are drawn from those seen add, on average, the imbalance that as many coefficients give by chance.
 VarianceSources NormalModel::sourcesAt(const Data& data, const Size& size) const {
     VarianceSources sources = varianceSources(size, separate());
-    if (!isAdjusted(endpoint(), data) || isEmpty(data))
+    if (!isFitted(endpoint(), data) || isEmpty(data))
         return sources;
     const LinearFit& fit = regressionOf(data);
     const double factor = square(fit.error / fit.residualSd);
@@ -113,7 +123,7 @@ StudentEstimate NormalModel::studentOf(const Data& data) const {
         throw NoResult(arms() == 1  ? "A standard deviation needs at least two patients."
                        : separate() ? "Separate variances need at least two patients in each arm."
                                     : "A difference needs a patient in each arm, and three in all.");
-    if (isAdjusted(endpoint(), data)) {
+    if (isFitted(endpoint(), data)) {
         const LinearFit& fit = regressionOf(data);
         return {fit.estimate, {{1.0 * fit.df, square(fit.error)}}};
     }
@@ -136,7 +146,7 @@ Normal NormalModel::estimateOf(const Data& data) const {
 }
 
 Span NormalModel::position(const Data& data) const {
-    if (isAdjusted(endpoint(), data))
+    if (isFitted(endpoint(), data))
         return ScoreModel::position(data);
     const double value = partOf<Means>(data).mean[0] - partOf<Means>(data).mean[1];
     return {0, value, value};
@@ -216,7 +226,7 @@ bool NormalModel::needsSimulation() const {
     constexpr int enoughWithAnyPrior = 100;
     const Endpoint& own = endpoint();
     // Edges that move apart with the standard deviation are beyond the walk.
-    if (std::ranges::any_of(own.rules, &Rule::compound) ||
+    if (needsRefitting() || std::ranges::any_of(own.rules, &Rule::compound) ||
         std::ranges::any_of(own.conclusions, [](const Conclusion& each) { return each.compound() || each.between(); }))
         return true;
     const auto flat = [](const Prior* prior) { return prior->effect.empty(); };
@@ -226,7 +236,7 @@ bool NormalModel::needsSimulation() const {
         std::ranges::all_of(own.rules, [&](const Rule& rule) {
             return !rule.at && (rule.when == Quantity::PValue || flat(own.priorOf(rule)));
         });
-    const std::vector<Size>& plan = own.plan.empty() ? trial().endpoints.front().plan : own.plan;
+    const std::vector<Size>& plan = planFollowedBy(trial(), own);
     if (plan.empty() || std::ranges::any_of(own.rules, [](const Rule& rule) { return rule.every.has_value(); }))
         return true;
     if (scaleFree && plan.size() == 1 && !separate())
@@ -235,16 +245,29 @@ bool NormalModel::needsSimulation() const {
            (scaleFree ? enoughWithFlatPriors : enoughWithAnyPrior);
 }
 
+bool NormalModel::needsRefitting() const {
+    constexpr int patientsForEach = 15;
+    const std::vector<Size>& plan = planFollowedBy(trial(), endpoint());
+    return endpoint().adjusted() &&
+           patientsForEach * plannedCoefficients(trial(), endpoint()) > (plan.empty() ? 0 : plan.front().total());
+}
+
+// Chance imbalance in p covariates multiplies the variance by (n − 3) / (n − 3 − p).
+double NormalModel::imbalanceAt(int patients) const {
+    constexpr double mostSpent = 0.9;
+    return 1 / (1 - std::min(plannedCoefficients(trial(), endpoint()) / std::max(patients - 3.0, 1.0), mostSpent));
+}
+
+double NormalModel::finalImbalance() const {
+    const std::vector<Size>& plan = planFollowedBy(trial(), endpoint());
+    return plan.empty() ? 1 : imbalanceAt(plan.back().total());
+}
+
 // The first look stands in, and not the latest, so that a threshold once used never changes.
 PerArm<double> NormalModel::planningSd() const {
     PerArm<double> sd = partOf<NormalPlan>(endpoint()).planningSd;
-    if (sd.size() == 1 && endpoint().adjusted()) {
-        // Chance imbalance in p covariates multiplies the variance by (n − 3) / (n − 3 − p).
-        const auto& plan = endpoint().plan.empty() ? trial().endpoints.front().plan : endpoint().plan;
-        const double spent =
-            plan.empty() ? 0 : plannedCoefficients(trial(), endpoint()) / std::max(plan.back().total() - 3.0, 1.0);
-        sd[0] *= std::sqrt(endpoint().unexplained() / (1 - std::min(spent, 0.9)));
-    }
+    if (sd.size() == 1 && endpoint().adjusted())
+        sd[0] *= std::sqrt(endpoint().unexplained() * finalImbalance());
     for (const Look& look : trial().looks)
         if (const Data* data = sd.empty() ? look.find(endpoint().name) : nullptr; data && hasSpread(*data))
             sd = observedSd(*data);

@@ -4,9 +4,17 @@
 #include "core/outcomes/shared/scores/score_model.h"
 
 #include "core/outcomes/normal/normal_keys.h"
+#include "core/outcomes/shared/regression/regression.h"
 #include "core/outcomes/shared/scores/cases.h"
 
 namespace midcourse {
+
+/// The regression of a simulated look, in place of its patients. It is never saved.
+struct SimulatedFit {
+    using Owner = Data;
+    std::optional<LinearFit> fit;
+    bool operator==(const SimulatedFit&) const = default;
+};
 
 /// One mean or the difference of two, with the variances unknown.
 class NormalModel final : public ScoreModel {
@@ -38,6 +46,12 @@ public:
     double designError(const Size& size) const override;
     /// Each arm's standard deviation in the design: `planning_sd`, or else that of the data.
     PerArm<double> planningSd() const;
+    /// Whether the first look is so small for its coefficients that a simulated trial must fit them.
+    bool needsRefitting() const;
+    /// The factor by which the covariates are expected to widen the estimate's variance. `planningSd` has the final
+    /// one.
+    double imbalanceAt(int patients) const;
+    double finalImbalance() const;
     bool separate() const {
         return arms() == 2 && !endpoint().adjusted() && partOf<NormalPlan>(endpoint()).variances == Variances::Separate;
     }

@@ -4,6 +4,7 @@
 #include "core/outcomes/normal/normal_model.h"
 #include "core/outcomes/shared/simulated/criterion_memo.h"
 #include "core/outcomes/shared/simulated/delayed_arms.h"
+#include "core/outcomes/shared/simulated/simulated_covariates.h"
 
 namespace midcourse {
 namespace {
@@ -13,10 +14,10 @@ constexpr double nodeStep = 0.2;
 
 /// Measurements. Far from a criterion's tabulated edge the table answers; near it the full computation does, but for
 /// predictions, which would take too long.
-class NormalOutcomes final : public DelayedOutcomes {
+class NormalOutcomes : public DelayedOutcomes {
 public:
-    explicit NormalOutcomes(const NormalModel& model)
-        : DelayedOutcomes(model, model.arms()), normal_(model), sd_(model.planningSd()) {}
+    NormalOutcomes(const NormalModel& model, const PerArm<double>& sd)
+        : DelayedOutcomes(model, model.arms()), normal_(model), sd_(sd) {}
 
     Data data() const override {
         Data data = counted();
@@ -30,8 +31,8 @@ public:
 
     std::optional<bool> meets(const Criterion& criterion) override {
         const bool settled = criterion.predicts() && criterion.horizon.total() <= known().total();
-        const VarianceSources sources = varianceSources(known(), normal_.separate());
-        const auto met = estimable(sources) && !settled ? fromTable(criterion, sources) : std::nullopt;
+        const auto seen = settled ? std::nullopt : comparison();
+        const auto met = seen ? fromTable(criterion, *seen) : std::nullopt;
         return met ? met : meetsInFull(criterion, data());
     }
 
@@ -42,11 +43,10 @@ public:
     std::unique_ptr<ArmOutcomes> ofAllArms(const Model& whole, std::vector<SimulatedOutcomes*> own) override;
 
     Normal roughMeasure(const Prior& prior) override {
-        const VarianceSources sources = varianceSources(known(), normal_.separate());
-        if (!estimable(sources))
+        const auto seen = comparison();
+        if (!seen)
             throw NoResult("The data show no spread yet.");
-        const Normal estimate{meanOf(0) - meanOf(1), std::sqrt(estimateVariance(sources))};
-        return prior.effect.empty() ? estimate : mixtureMoments(afterEstimate(prior.effect, estimate));
+        return prior.effect.empty() ? seen->estimate : mixtureMoments(afterEstimate(prior.effect, seen->estimate));
     }
 
     double trueSd(std::size_t arm) const { return sd_[arm]; }
@@ -60,7 +60,23 @@ public:
         }
     }
 
-private:
+protected:
+    struct Difference {
+        Normal estimate;
+        double df; ///< the least of any variance
+    };
+    virtual std::optional<Difference> comparison() const {
+        const VarianceSources sources = varianceSources(known(), separate());
+        if (!estimable(sources))
+            return std::nullopt;
+        return Difference{{meanOf(0) - meanOf(1), std::sqrt(estimateVariance(sources))},
+                          std::ranges::min(sources, {}, &VarianceSource::df).df};
+    }
+    /// Data with this estimate, and `scale` times the design's standard error.
+    virtual Data dataWith(const Size& size, double estimate, double scale) const {
+        return normal_.plannedData(size, estimate, scale);
+    }
+
     void drawOutcomes(Roster& roster, const Circumstances& circumstances, Luck& luck) override {
         effect_ = circumstances.truth[0];
         sums_ = squares_ = {};
@@ -76,6 +92,11 @@ private:
         }
     }
 
+    const NormalModel& normal() const { return normal_; }
+    double effect() const { return effect_; }
+    double deviationOf(std::size_t patient) const { return deviations_[patient]; }
+
+private:
     double meanOf(std::size_t arm) const {
         return known()[arm] > 0 ? sums_[arm] / known()[arm] + (arm == 0 ? effect_ : 0) : 0;
     }
@@ -96,7 +117,7 @@ private:
         const double sign = criterion.upward() == (criterion.comparison == Comparison::AtLeast) ? 1 : -1;
         const auto excess = [&](double t) {
             const double value =
-                model().quantity(criterion, normal_.plannedData(size, criterion.claim.cut + t * error, scale)).value;
+                model().quantity(criterion, dataWith(size, criterion.claim.cut + t * error, scale)).value;
             return sign * (normalQuantile(shortOfCertain(value)) - normalQuantile(shortOfCertain(criterion.threshold)));
         };
         constexpr double closeEnough = 1e-3;
@@ -113,24 +134,23 @@ private:
         return variance;
     }
 
-    std::optional<bool> fromTable(const Criterion& asked, const VarianceSources& sources) {
-        const double variance = estimateVariance(sources);
-        const double df = std::ranges::min(sources, {}, &VarianceSource::df).df;
+    std::optional<bool> fromTable(const Criterion& asked, const Difference& seen) {
+        const double df = seen.df;
         const auto [criterion, size] =
             steady() ? std::pair(asked, known()) : CriterionMemo<bool>::rounded(asked, known());
-        const double t = (meanOf(0) - meanOf(1) - criterion.claim.cut) / std::sqrt(variance);
+        const double t = (seen.estimate.mean - criterion.claim.cut) / seen.estimate.sd;
         const bool scaleFree = !usesEffectPrior(criterion);
         const double reach = scaleFree && !criterion.predicts() ? 1e3 : monotoneReach(df);
         if (!(std::abs(t) < reach) && !criterion.predicts())
             return std::nullopt;
-        const double place = scaleFree ? 0 : std::log(std::sqrt(variance) / normal_.designError(size)) / nodeStep;
+        const double place = scaleFree ? 0 : std::log(seen.estimate.sd / normal_.designError(size)) / nodeStep;
         const int node = static_cast<int>(std::floor(place));
         const double low = edgeAt(criterion, size, node, reach);
         const double high = scaleFree ? low : edgeAt(criterion, size, node + 1, reach);
         const auto within = [&](double edge) { return std::clamp(edge, -reach, reach); };
         const double edge = low == high ? low : std::lerp(within(low), within(high), place - node);
         // Interpolation, rounded sizes and the arms' shares of the variance each move the edge a little.
-        const double doubt = 0.1 + std::abs(within(high) - within(low)) / 4 + (sources.size() == 2 ? 4 / df : 0);
+        const double doubt = 0.1 + std::abs(within(high) - within(low)) / 4 + (separate() ? 4 / df : 0);
         if (!criterion.predicts() && std::abs(t - edge) < doubt)
             return std::nullopt;
         return (t >= edge) == criterion.upward();
@@ -145,8 +165,68 @@ private:
     CriterionMemo<std::map<int, double>> edges_;
 };
 
+/// The patients have covariates, and each look's model is fitted. Their true coefficients would cancel from the fit, so
+/// the patients' deviations are only what the covariates leave.
+class RefittedMeans final : public NormalOutcomes {
+public:
+    explicit RefittedMeans(const NormalModel& model)
+        : NormalOutcomes(model, PerArm<double>::filled(2, model.planningSd()[0] / std::sqrt(model.finalImbalance()))),
+          covariates_(model) {}
+
+    Data data() const override {
+        Data data = NormalOutcomes::data();
+        partOf<SimulatedFit>(data).fit = fit();
+        return data;
+    }
+    std::optional<bool> meets(const Criterion& criterion) override {
+        return fit() || known().total() == 0 ? NormalOutcomes::meets(criterion) : std::nullopt;
+    }
+    std::optional<double> estimate() override { return fit() ? std::optional(fit()->estimate) : std::nullopt; }
+
+    void adoptPatients(const std::vector<double>& first, const std::vector<double>& second) {
+        byArm_ = {first, second};
+        fit_.reset();
+    }
+
+private:
+    void drawOutcomes(Roster& roster, const Circumstances& circumstances, Luck& luck) override {
+        NormalOutcomes::drawOutcomes(roster, circumstances, luck);
+        adoptPatients({}, {});
+    }
+    void add(std::span<const std::uint32_t> patients, std::span<const std::uint8_t> groups) override {
+        NormalOutcomes::add(patients, groups);
+        for (const std::uint32_t patient : patients)
+            byArm_[groups[patient]].push_back(deviationOf(patient));
+        fit_.reset();
+    }
+
+    const std::optional<LinearFit>& fit() const {
+        if (fit_)
+            return *fit_;
+        RegressionRows rows = covariates_.begin(known().total());
+        for (const int arm : {0, 1})
+            for (const double deviation : byArm_[arm])
+                covariates_.addUnrelated(rows, arm, deviation + (arm == 0 ? effect() : 0), deviation);
+        return fit_.emplace(rows.arm.empty() ? std::nullopt : ifDefined([&] { return linearRegression(rows); }));
+    }
+    std::optional<Difference> comparison() const override {
+        return fit() ? std::optional(Difference{{fit()->estimate, fit()->error}, 1.0 * fit()->df}) : std::nullopt;
+    }
+    Data dataWith(const Size& size, double estimate, double scale) const override {
+        Data data = NormalOutcomes::dataWith(size, estimate, scale);
+        const double error = scale * normal().designError(size);
+        partOf<SimulatedFit>(data).fit = {estimate, error, std::max(size.total() - 2 - covariates_.coefficients(), 1),
+                                          error / std::sqrt(reciprocalSize(size) * normal().imbalanceAt(size.total()))};
+        return data;
+    }
+
+    SimulatedCovariates covariates_;
+    std::array<std::vector<double>, 2> byArm_; ///< the deviations that are known
+    mutable std::optional<std::optional<LinearFit>> fit_;
+};
+
 /// The control's true mean is 0.
-class NormalArms final : public DelayedArms {
+class NormalArms : public DelayedArms {
 public:
     NormalArms(const Model& whole, std::vector<SimulatedOutcomes*> own) : DelayedArms(whole, std::move(own)) {}
 
@@ -229,14 +309,48 @@ private:
     }
 };
 
+/// The arms are ranked by their fitted comparisons.
+class RefittedArms final : public NormalArms {
+public:
+    using NormalArms::NormalArms;
+
+    bool takesPeriods() const override { return false; }
+    bool roughValues(std::size_t prior, std::span<NearlyNormal> values) override {
+        // NOLINTNEXTLINE(bugprone-parent-virtual-call): the sums are not those of the fit
+        return ArmOutcomes::roughValues(prior, values);
+    }
+    std::optional<BestChances> roughBest(std::size_t prior, Side side) override {
+        // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+        return ArmOutcomes::roughBest(prior, side);
+    }
+
+private:
+    void restart() override {
+        DelayedArms::restart();
+        bySlot_.assign(arms() + judged(), {});
+    }
+    void tally(std::size_t slot, double value) override { bySlot_[slot].push_back(value); }
+    void handTallies(std::size_t arm, std::size_t controlSlot) override {
+        if (auto* refitted = dynamic_cast<RefittedMeans*>(&own(arm)))
+            refitted->adoptPatients(bySlot_[arm], bySlot_[controlSlot]);
+    }
+
+    std::vector<std::vector<double>> bySlot_;
+};
+
 std::unique_ptr<ArmOutcomes> NormalOutcomes::ofAllArms(const Model& whole, std::vector<SimulatedOutcomes*> own) {
+    if (std::ranges::any_of(own,
+                            [](const SimulatedOutcomes* each) { return dynamic_cast<const RefittedMeans*>(each); }))
+        return std::make_unique<RefittedArms>(whole, std::move(own));
     return std::make_unique<NormalArms>(whole, std::move(own));
 }
 
 } // namespace
 
 std::unique_ptr<SimulatedOutcomes> NormalModel::simulated() const {
-    return std::make_unique<NormalOutcomes>(*this);
+    if (needsRefitting())
+        return std::make_unique<RefittedMeans>(*this);
+    return std::make_unique<NormalOutcomes>(*this, planningSd());
 }
 
 } // namespace midcourse

@@ -1,9 +1,8 @@
 #include "core/outcomes/ordinal/level_odds.h"
 
-#include "core/numerics/roots.h"
 #include "core/numerics/sampling_tails.h"
 #include "core/numerics/special.h"
-#include "core/numerics/trapezoid.h"
+#include "core/outcomes/shared/simulated/latent_scale.h"
 
 namespace midcourse {
 namespace {
@@ -153,38 +152,7 @@ double oddsInformation(const ByLevel& shares) {
 }
 
 double informationAfterAdjusting(const ByLevel& shares, double explained) {
-    const std::vector<QuadratureNode> nodes = normalTrapezoid(0.2, 5);
-    // The variance of the mean rank, and the mean information, among patients whose log odds have this spread.
-    const auto momentsAt = [&](double slope) {
-        std::vector<ByLevel> own(nodes.size());
-        std::vector<double> ranks(nodes.size());
-        double before = 0;
-        for (const double share : shares) {
-            const double upTo = std::clamp(before + share, 1e-12, 1 - 1e-12);
-            const auto excess = [&](double split) {
-                double sum = -upTo;
-                for (const auto& [score, weight] : nodes)
-                    sum += weight * expit(split - slope * score);
-                return sum;
-            };
-            const double split =
-                &share + 1 == shares.end() ? infinity : risingRoot(excess, logit(upTo), 1 + slope, 1e-6);
-            for (std::size_t i = 0; i < nodes.size(); ++i) {
-                own[i].push_back(expit(split - slope * nodes[i].position) - own[i].total());
-                ranks[i] += *(own[i].end() - 1) * (before + share / 2 - 0.5);
-            }
-            before += share;
-        }
-        std::array<double, 2> moments{};
-        for (std::size_t i = 0; i < nodes.size(); ++i)
-            moments = {moments[0] + nodes[i].weight * square(ranks[i]),
-                       moments[1] + nodes[i].weight * oddsInformation(own[i])};
-        return moments;
-    };
-    constexpr double steepest = 20;
-    const double whole = oddsInformation(shares);
-    const auto surplus = [&](double slope) { return momentsAt(slope)[0] / (whole / 4) - explained; };
-    return momentsAt(rootIfBracketed(surplus, {0, steepest}, 1e-4).value_or(surplus(0) >= 0 ? 0 : steepest))[1] / whole;
+    return (1 - LatentScale::explaining({shares.begin(), shares.end()}, explained).ties()) / 3 / oddsInformation(shares);
 }
 
 Score rankScore(const LevelTable& counts) {

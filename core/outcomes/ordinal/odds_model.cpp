@@ -61,6 +61,10 @@ DistributionPtr OddsModel::posterior(const Prior& prior, const Data& data) const
     return std::make_shared<EffectPosterior>(fitOf(data), prior.effect);
 }
 
+Tails OddsModel::statement(const Prior& prior, const Data& data, double cut) const {
+    return hasSimulatedCases(data) && !isEmpty(data) ? fitOf(data)->roughTails(prior.effect, cut) : Model::statement(prior, data, cut);
+}
+
 double OddsModel::testScore(double cut, const Data& data) const {
     Score score = rankScore(tableOf(data));
     if (!(score.information > 0))

@@ -4,6 +4,8 @@
 #include "core/outcomes/ordinal/odds_model.h"
 #include "core/outcomes/shared/scores/overfit.h"
 #include "core/outcomes/shared/simulated/delayed_arms.h"
+#include "core/outcomes/shared/simulated/simulated_covariates.h"
+#include <bit>
 
 namespace midcourse {
 namespace {
@@ -12,7 +14,7 @@ namespace {
 class LevelDraw {
 public:
     LevelDraw() = default;
-    explicit LevelDraw(const ByLevel& shares) {
+    explicit LevelDraw(const std::ranges::range auto& shares) {
         std::partial_sum(shares.begin(), shares.end() - 1, std::back_inserter(ends_));
     }
 
@@ -40,7 +42,7 @@ std::vector<int> wholeCounts(const ByLevel& counts) {
 class LevelOutcomes : public DelayedOutcomes {
 public:
     void requireWhole(const Truth& truth) const final { ordinal_.trueShares(truth[0]); }
-    Data data() const final {
+    Data data() const override {
         Data data = counted();
         for (std::size_t arm = 0; arm < model().arms(); ++arm)
             partOf<LevelCounts>(data).counts.push_back(wholeCounts(counts_[arm]));
@@ -57,12 +59,13 @@ public:
 
     const std::array<LevelDraw, 2>& drawsAt(double truth) {
         if (truth != truth_)
-            draws_ = {LevelDraw(ordinal_.trueShares(truth)), LevelDraw(ordinal_.plannedShares())};
+            draws_ = newDraws(truth);
         truth_ = truth;
         return draws_;
     }
-    void adopt(const ByLevel& first, const ByLevel& second) {
+    void adopt(const ByLevel& first, const ByLevel& second, SimulatedCovariates::Source source) {
         counts_ = {first, second};
+        source_ = source;
         forget();
     }
     ByLevel nobody() const { return ByLevel::filled(ordinal_.levels().size()); }
@@ -71,10 +74,14 @@ protected:
     explicit LevelOutcomes(const OrdinalModel& model) : DelayedOutcomes(model, model.arms()), ordinal_(model) {}
 
     virtual std::optional<bool> meetsQuickly(const Criterion& criterion) = 0;
+    virtual std::array<LevelDraw, 2> newDraws(double truth) {
+        return {LevelDraw(ordinal_.trueShares(truth)), LevelDraw(ordinal_.plannedShares())};
+    }
     /// The counts have changed.
     virtual void forget() {}
     const LevelTable& counts() const { return counts_; }
     double truth() const { return *truth_; }
+ SimulatedCovariates::Source source() const { return source_; }
 
     /// `score` is that of the claim's probability, and `doubt` the most that it may be off by.
     static std::optional<bool> settledBy(const Criterion& criterion, double score, double doubt) {
@@ -91,11 +98,12 @@ protected:
 private:
     void drawOutcomes(Roster& roster, const Circumstances& circumstances, Luck& luck) final {
         const auto& draws = drawsAt(circumstances.truth[0]);
-        adopt(nobody(), nobody());
+        
         levels_.resize(roster.size());
         for (std::size_t i = 0; i < roster.size(); ++i)
             levels_[i] = draws[roster.arm[i]](luck.uniform(i),
                                               circumstances.drift == 0 ? 0 : circumstances.drift * roster.place(i));
+ adopt(nobody(), nobody(), {luck.random()()});
     }
     void add(std::span<const std::uint32_t> patients, std::span<const std::uint8_t> groups) final {
         for (const std::uint32_t patient : patients)
@@ -108,6 +116,7 @@ private:
     std::array<LevelDraw, 2> draws_;
     std::vector<std::uint8_t> levels_;
     LevelTable counts_;
+ SimulatedCovariates::Source source_;
 };
 
 /// How far the posterior's normal score may be from that of the profile likelihood, whose error this is. Unequal arms
@@ -211,6 +220,41 @@ private:
     std::optional<std::pair<double, Normal>> nearCut_;
 };
 
+/// The patients have covariates, and each look's model is fitted.
+class RefittedOdds final : public LevelOutcomes {
+public:
+    RefittedOdds(const OddsModel& model, const ByLevel& shares)
+        : LevelOutcomes(model), odds_(model), covariates_(model),
+          control_(LatentScale::explaining({shares.begin(), shares.end()}, 1 - model.endpoint().unexplained())), treated_(control_) {}
+
+    Data data() const override {
+        const auto& [first, second] = counts();
+        if (!cases_.rows)
+            cases_ = covariates_.behind({std::span(first.begin(), first.end()), std::span(second.begin(), second.end())}, {&treated_, &control_}, source());
+        Data data = LevelOutcomes::data();
+        partOf<SimulatedCases>(data) = cases_;
+        return data;
+    }
+    std::optional<double> estimate() override {
+        return ifDefined([&] { return odds_.estimateOf(data()).mean; });
+    }
+    Normal roughMeasure(const Prior& prior) override { return odds_.posteriorNear(prior, data(), 1); }
+
+private:
+    std::optional<bool> meetsQuickly(const Criterion& /*criterion*/) override { return std::nullopt; }
+    std::array<LevelDraw, 2> newDraws(double truth) override {
+        treated_ = control_.shifted(std::log(truth));
+        return {LevelDraw(treated_.shares()), LevelDraw(control_.shares())};
+    }
+    void forget() override { cases_ = {}; }
+
+    const OddsModel& odds_;
+    SimulatedCovariates covariates_;
+    LatentScale control_;
+    LatentScale treated_;
+    mutable SimulatedCases cases_;
+};
+
 class MeanScoreOutcomes final : public LevelOutcomes {
 public:
     explicit MeanScoreOutcomes(const MeanScoreModel& model) : LevelOutcomes(model), means_(model) {}
@@ -275,7 +319,7 @@ private:
     void tally(std::size_t slot, double value) override { ++tallies_[slot][static_cast<std::size_t>(value)]; }
 
     void handTallies(std::size_t arm, std::size_t controlSlot) override {
-        own<LevelOutcomes>(arm).adopt(tallies_[arm], tallies_[controlSlot]);
+        own<LevelOutcomes>(arm).adopt(tallies_[arm], tallies_[controlSlot], {std::bit_cast<std::uint64_t>(drawOf(0)), arm});
     }
 
     std::vector<LevelDraw> draws_;
@@ -289,6 +333,9 @@ std::unique_ptr<ArmOutcomes> LevelOutcomes::ofAllArms(const Model& whole, std::v
 } // namespace
 
 std::unique_ptr<SimulatedOutcomes> OddsModel::simulated() const {
+    if (const auto shares = endpoint().adjusted() ? ifDefined([&] { return plannedShares(); }) : std::nullopt;
+        shares && SimulatedCovariates(*this).needRefitting(1 - std::ranges::max(*shares)))
+        return std::make_unique<RefittedOdds>(*this, *shares);
     return std::make_unique<OddsOutcomes>(*this);
 }
 

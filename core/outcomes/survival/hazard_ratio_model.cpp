@@ -58,8 +58,8 @@ HazardRatioModel::Fit& HazardRatioModel::fitOf(const Data& data) const {
             return {patients, crude, logRank(sets), maximum ? *maximum : crude->peakUnder(vague), maximum.has_value()};
         const RegressionPtr cox = coxRegression(casesOf(endpoint(), data).rows);
         const auto estimate = maximum ? ifDefined([&] { return cox->estimate(); }) : std::nullopt;
-        return {patients, cox, cox->scoreAt(0), estimate ? *estimate : cox->peakUnder(vague), estimate.has_value()};
-    });
+        return {patients, cox, cox->scoreAt(0), estimate ? *estimate : cox->peakUnder(vague), estimate.has_value(), cox};
+});
 }
 
 Normal HazardRatioModel::estimateOf(const Data& data) const {
@@ -72,6 +72,11 @@ DistributionPtr HazardRatioModel::posterior(const Prior& prior, const Data& data
     if (isEmpty(data))
         return std::make_shared<NormalMixtureDistribution>(normalised(prior.effect), true);
     return std::make_shared<EffectPosterior>(fitOf(data).likelihood, prior.effect);
+}
+
+Tails HazardRatioModel::statement(const Prior& prior, const Data& data, double cut) const {
+    const RegressionPtr fit = hasSimulatedCases(data) ? fitOf(data).adjusted : nullptr;
+    return fit ? fit->roughTails(prior.effect, cut) : Model::statement(prior, data, cut);
 }
 
 Score HazardRatioModel::testScore(const Fit& fit, double cut) const {

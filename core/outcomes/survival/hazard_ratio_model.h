@@ -2,6 +2,7 @@
 
 #include "core/outcomes/survival/patients.h"
 #include "core/outcomes/survival/projection.h"
+#include "core/outcomes/shared/regression/regression.h"
 #include <map>
 
 namespace midcourse {
@@ -22,7 +23,8 @@ public:
     Endpoint asObserved(const Data& data) const override;
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
-    double pValue(const Claim& claim, const Data& data) const override;
+    Tails statement(const Prior& prior, const Data& data, double cut) const override;
+ double pValue(const Claim& claim, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
     Classical classical(const Claim& claim, const Data& data, double level) const override;
     /// Cox's estimate, or while that is infinite the peak under the vague prior.
@@ -37,7 +39,10 @@ public:
     /// How the trial is taken to go on to `horizon`. Throws NoResult if neither the plan nor the data say.
     Prospects prospects(const RiskSummary& risk, const Size& horizon) const;
 
-    static constexpr Normal vague{0, 2};
+    /// What the test of this cut rests on.
+ Score testScore(const Data& data, double cut) const { return testScore(fitOf(data), cut); }
+
+ static constexpr Normal vague{0, 2};
 
 private:
     /// What the final score must do for a claim, and how likely that is under each true ratio.
@@ -57,7 +62,8 @@ private:
         Score atNoEffect;
         Normal estimate;
         bool bounded; ///< whether the likelihood has a maximum
-        std::optional<RiskSummary> risk{};
+        RegressionPtr adjusted{}; ///< the likelihood again, if it has covariates or strata
+ std::optional<RiskSummary> risk{};
         std::vector<Target> targets{};
     };
 

@@ -2,17 +2,17 @@
 #include "core/numerics/special.h"
 #include "core/outcomes/shared/scores/overfit.h"
 #include "core/outcomes/shared/simulated/event_times.h"
+#include "core/outcomes/shared/simulated/simulated_covariates.h"
 #include "core/outcomes/survival/hazard_ratio_model.h"
 
 namespace midcourse {
 namespace {
 
 /// Two arms' times to an event, reduced at each look to their risk sets.
-class HazardRatioOutcomes final : public EventTimes {
+class HazardRatioOutcomes : public EventTimes {
 public:
     explicit HazardRatioOutcomes(const HazardRatioModel& model)
-        : EventTimes(model), own_(model), byEvents_(model.traits().plansEvents),
-          coefficients_(plannedCoefficients(model.trial(), model.endpoint())) {}
+        : EventTimes(model), own_(model), byEvents_(model.traits().plansEvents) {}
 
     double allocationRatio() const override { return model().endpoint().allocationRatio.value_or(1); }
     void requireWhole(const Truth& /*truth*/) const override {
@@ -52,19 +52,42 @@ public:
         }
         // The posterior is nearly normal, the more so the more events the poorer arm has.
         const double needed = normalQuantile(shortOfCertain(criterion.threshold));
-        const double score = normalQuantile(
-            shortOfCertain(onSide(mixtureTails(roughPosterior(*claim.prior), std::log(claim.cut)), claim.side)));
-        const int fewest = std::min(events_[0], events_[1]);
-        if (coefficients_ > 0 || std::abs(score - needed) > (0.5 + square(needed) / 4) / std::sqrt(fewest))
+        const double score = normalQuantile(shortOfCertain(
+            onSide(mixtureTails(roughPosterior(*claim.prior, claim.cut), std::log(claim.cut)), claim.side)));
+        if (std::abs(score - needed) >= (0.5 + square(needed) / 4) * roughness())
             return (score > needed) == (criterion.comparison == Comparison::AtLeast);
         return criterion.metBy(onSide(EffectPosterior(likelihood(), claim.prior->effect).tails(claim.cut), claim.side));
     }
 
     std::optional<double> estimate() override {
-        return sets_.empty() ? std::nullopt : std::optional(coefficients_ > 0 ? adjustedFit(true).mean : fit().mean);
+        return sets_.empty() ? std::nullopt : ifDefined([&] { return estimated(); });
     }
     Normal roughMeasure(const Prior& prior) override {
-        return mixtureMoments(sets_.empty() ? normalised(prior.effect) : roughPosterior(prior));
+        return mixtureMoments(sets_.empty() ? normalised(prior.effect) : roughPosterior(prior, 1));
+    }
+
+protected:
+    // What covariates change. Each needs an event.
+    virtual double estimated() { return fit().mean; }
+    virtual Score testScore(const Claim& claim) {
+        return claim.cut == 1 ? logRank(sets_) : likelihood()->scoreAt(std::log(claim.cut));
+    }
+    /// It is wanted most near this cut.
+    virtual NormalMixture roughPosterior(const Prior& prior, double /*cut*/) {
+        return prior.effect.size() == 1 ? NormalMixture{{1, likelihood()->peakUnder(prior.effect.front().shape)}}
+                                        : afterEstimate(prior.effect, fit());
+    }
+    /// The scale of that posterior's error in a normal score, if the full computation would mend it.
+    virtual double roughness() const { return 1 / std::sqrt(std::min(events_[0], events_[1])); }
+
+    const HazardRatioModel& own() const { return own_; }
+    Normal fit() {
+        const CoxLikelihood& cox = *likelihood();
+        if (!fit_)
+            fit_ = cox.maximum();
+        if (!fit_)
+            fit_ = cox.peakUnder(HazardRatioModel::vague);
+        return *fit_;
     }
 
 private:
@@ -122,34 +145,6 @@ private:
         return likelihood_;
     }
 
-    Normal fit() {
-        const CoxLikelihood& cox = *likelihood();
-        if (!fit_)
-            fit_ = cox.maximum();
-        if (!fit_)
-            fit_ = cox.peakUnder(HazardRatioModel::vague);
-        return *fit_;
-    }
-
-    Normal adjustedFit(bool forTest) {
-        return Overfit(coefficients_ / static_cast<double>(entered()), 1)
-            .ofCoefficient(fit(), std::log(truth()[0]), forTest);
-    }
-
-    Score testScore(const Claim& claim) {
-        if (coefficients_ == 0)
-            return claim.cut == 1 ? logRank(sets_) : likelihood()->scoreAt(std::log(claim.cut));
-        const auto [estimate, error] = adjustedFit(true);
-        return {(estimate - std::log(claim.cut)) / square(error), 1 / square(error)};
-    }
-
-    NormalMixture roughPosterior(const Prior& prior) {
-        if (coefficients_ > 0)
-            return afterEstimate(prior.effect, adjustedFit(false));
-        return prior.effect.size() == 1 ? NormalMixture{{1, likelihood()->peakUnder(prior.effect.front().shape)}}
-                                        : afterEstimate(prior.effect, fit());
-    }
-
     /// The posterior is taken as normal. Far from the threshold its information grows with the events; nearer, as the
     /// projection expects; and with few events, the prediction itself decides.
     std::optional<bool> meetsPrediction(const Criterion& criterion) {
@@ -161,14 +156,16 @@ private:
         const double cut = std::log(claim.cut);
         const Score score = claim.byTest ? testScore(claim) : Score{0, 1};
         const int fewest = std::min(events_[0], events_[1]);
+        // Without the covariates, whose full posterior would take a hundred times as long.
+        const auto inFull = [&] { return meetsInFull(criterion, HazardRatioOutcomes::data()); };
         if (fewest == 0 || !(score.information > 0))
-            return meetsInFull(criterion, data());
+            return inFull();
         const Normal judged = claim.byTest
                                   ? Normal{cut + score.slope / score.information, 1 / std::sqrt(score.information)}
-                                  : mixtureMoments(roughPosterior(*claim.prior));
+                                  : mixtureMoments(roughPosterior(*claim.prior, claim.cut));
         Normal believed = judged;
         if (claim.byTest || belief.prior != claim.prior)
-            believed = belief.prior ? mixtureMoments(roughPosterior(*belief.prior)) : Normal{fit().mean, 0};
+            believed = belief.prior ? mixtureMoments(roughPosterior(*belief.prior, claim.cut)) : Normal{estimated(), 0};
         if (!belief.truth.empty())
             believed.mean = std::log(belief.truth[0]);
         const auto beyond = [&](double gain, double doubt) {
@@ -182,15 +179,12 @@ private:
             if (const auto met = beyond(coming * pairs, 0.4 / std::sqrt(fewest) + std::abs(believed.mean) / 2))
                 return met;
         constexpr int enoughEvents = 10;
-        const Data now = data();
-        const RiskSummary risk = summariseRisk(*now.patients);
+        const RiskSummary risk = summariseRisk(patients());
         const double gain =
             projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2)
                 .gain.information;
-        const auto met = gain > 0
-                             ? beyond(gain, fewest < enoughEvents && coefficients_ == 0 ? 0.5 / std::sqrt(fewest) : 0)
-                             : std::nullopt;
-        return met ? met : meetsInFull(criterion, now);
+        const auto met = gain > 0 ? beyond(gain, fewest < enoughEvents ? 0.5 * roughness() : 0) : std::nullopt;
+        return met ? met : inFull();
     }
 
     struct Placed {
@@ -200,7 +194,7 @@ private:
 
     const HazardRatioModel& own_;
     bool byEvents_;
-    int coefficients_;
+
     std::vector<Placed> sorted_; ///< by the time from entry
     std::vector<std::uint32_t> bucketEnds_;
     std::vector<RiskSet> sets_;
@@ -209,10 +203,81 @@ private:
     std::optional<Normal> fit_;
 };
 
+/// A trial that is large for its coefficients, which `Overfit` charges for.
+class ChargedHazards final : public HazardRatioOutcomes {
+public:
+    ChargedHazards(const HazardRatioModel& model, int coefficients)
+        : HazardRatioOutcomes(model), coefficients_(coefficients) {}
+
+private:
+    Normal charged(bool forTest) {
+        return Overfit(coefficients_ / static_cast<double>(entered()), 1)
+            .ofCoefficient(fit(), std::log(truth()[0]), forTest);
+    }
+    double estimated() override { return charged(true).mean; }
+    Score testScore(const Claim& claim) override {
+        const auto [estimate, error] = charged(true);
+        return {(estimate - std::log(claim.cut)) / square(error), 1 / square(error)};
+    }
+    NormalMixture roughPosterior(const Prior& prior, double /*cut*/) override {
+        return afterEstimate(prior.effect, charged(false));
+    }
+    double roughness() const override { return 0; }
+
+    int coefficients_;
+};
+
+/// The patients have covariates, and each look's model is fitted.
+class RefittedHazards final : public HazardRatioOutcomes {
+public:
+    explicit RefittedHazards(const HazardRatioModel& model) : HazardRatioOutcomes(model), covariates_(model) {}
+
+    Headway observe(double time, std::size_t entered) override {
+        data_.reset();
+        return HazardRatioOutcomes::observe(time, entered);
+    }
+    Data data() const override { return withCases(); }
+    std::optional<bool> meets(const Criterion& criterion) override {
+        return ifDefined([&] { return HazardRatioOutcomes::meets(criterion); }).value_or(std::nullopt);
+    }
+
+private:
+    const Data& withCases() const {
+        if (data_)
+            return *data_;
+        Data data = HazardRatioOutcomes::data();
+        RegressionRows rows = covariates_.begin(entered());
+        rows.outcome.assign(data.patients->event.begin(), data.patients->event.end());
+        for (std::size_t i = 0; i < entered(); ++i)
+            covariates_.addUnrelated(rows, exits()[i].arm, data.patients->time[i], exits()[i].time);
+        partOf<SimulatedCases>(data) = covariates_.finish(std::move(rows));
+        return data_.emplace(std::move(data));
+    }
+    double estimated() override { return own().estimateOf(withCases()).mean; }
+    Score testScore(const Claim& claim) override { return own().testScore(withCases(), claim.cut); }
+    NormalMixture roughPosterior(const Prior& prior, double cut) override {
+        return {{1, own().posteriorNear(prior, withCases(), cut)}};
+    }
+    double roughness() const override { return 0; }
+
+    SimulatedCovariates covariates_;
+    mutable std::optional<Data> data_;
+};
+
 } // namespace
 
 std::unique_ptr<SimulatedOutcomes> HazardRatioModel::simulated() const {
-    return std::make_unique<HazardRatioOutcomes>(*this);
+    const SimulatedCovariates covariates(*this);
+    if (covariates.coefficients() == 0)
+        return std::make_unique<HazardRatioOutcomes>(*this);
+    // Where the plan counts patients, four over the variance is the events that the design expects.
+    const auto eventsEach = [&] {
+        const Size& first = endpoint().plan.front();
+        return 4 / square(designError(first)) / first.total();
+    };
+    if (covariates.needRefitting(endpoint().plan.empty() ? 0 : ifDefined(eventsEach).value_or(0)))
+        return std::make_unique<RefittedHazards>(*this);
+    return std::make_unique<ChargedHazards>(*this, covariates.coefficients());
 }
 
 } // namespace midcourse

@@ -137,31 +137,6 @@ TEST(AdjustedFuture, AnOrdinalDesignHasThePowerOfPatientsWithCovariates) {
     EXPECT_NEAR(informationAfterAdjusting({0.3, 0.7}, 0.4), 0.6, 1e-3);
 }
 
-// The figures are those of thousands of trials of patients, simulated and refitted in R. Their errors are about 0.002.
-TEST(AdjustedFuture, ADesignPaysForItsCoefficients) {
-    const auto designed = [](const std::string& keys, int half, double explained, int coefficients) {
-        Trial trial = trialWith(2, vagueEffect + effective + keys + R"(, "adjust": {"numbers": ["x"]}, "rules": [
-            {"stop": "efficacy", "when": "posterior", "of": "Effective", "at_least": 0.995},
-            {"stop": "futility", "when": "predictive", "of": "Effective", "below": 0.1}], "plan": [[1, 1], [2, 2]])");
-        trial.endpoints[0].plan = {{half, half}, {2 * half, 2 * half}};
-        trial.endpoints[0].adjust = {{"x"}, {}, explained, coefficients};
-        return trial;
-    };
-    const std::string logistic = R"("type": "binary", "measure": "odds_ratio")";
-    const std::string ordinal = R"("type": "ordinal", "measure": "odds_ratio",
-        "levels": ["a", "b", "c", "d", "e", "f", "g"], "planning_shares": [22, 12, 24, 16, 13, 8, 5])";
-    EXPECT_NEAR(powerOf(designed(logistic, 30, 0.25, 12), {0.3, 0.3}), 0.045, 0.006);
-    EXPECT_NEAR(powerOf(designed(logistic, 50, 0.25, 6), {0.3, 0.3}), 0.030, 0.006);
-    EXPECT_NEAR(powerOf(designed(logistic, 150, 0.2, 1), {0.06, 0.06}), 0.0285, 0.006);
-    EXPECT_NEAR(powerOf(designed(logistic, 150, 0.2, 1), {0.06, 0.02}), 0.769, 0.035);
-    EXPECT_NEAR(powerOf(designed(ordinal, 30, 0.25, 12), {1}), 0.040, 0.006);
-    const Trial linear = trialWith(2, R"("type": "normal", "measure": "difference", "priors": [{"name": "Reference"}],
-        "plan": [[20, 20], [40, 40]], "conclusions": [{"name": "Effective", "above": 0, "guarantee": 0.975}],
-        "rules": [{"stop": "efficacy", "when": "posterior", "of": "Effective", "at_least": 0.995}], "planning_sd": 1,
-        "adjust": {"numbers": ["x"], "explained": 0.4, "coefficients": 12})");
-    EXPECT_NEAR(powerOf(linear, {0.5}), 0.751, 0.015);
-}
-
 TEST(AdjustedFuture, ALinearDesignHasThePowerOfItsResidualSpread) {
     const std::string keys =
         R"("type": "normal", "measure": "difference", "priors": [{"name": "Reference"}], "plan": [[64, 64]],

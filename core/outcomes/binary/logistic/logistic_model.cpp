@@ -123,6 +123,10 @@ std::optional<double> LogisticModel::oddsRatioAt(double cut) const {
 
 Tails LogisticModel::statement(const Prior& prior, const Data& data, double cut) const {
     const auto ratio = isEmpty(data) ? std::nullopt : oddsRatioAt(cut);
+    if (hasSimulatedCases(data) && !isEmpty(data) && std::isfinite(toLine(cut))) {
+        const LogisticRegression& fit = *fitOf(data).regression;
+        return ratio ? fit.roughTails(prior.effect, *ratio) : fit.roughStandardised(prior.effect, cut);
+    }
     return ratio ? EffectPosterior(fitOf(data).regression, prior.effect).tails(*ratio)
                  : Model::statement(prior, data, cut);
 }

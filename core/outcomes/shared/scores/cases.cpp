@@ -10,6 +10,18 @@
 namespace midcourse {
 namespace {
 
+bool tooFewPatients(const RegressionRows& rows) {
+    return rows.arm.size() <= rows.columns.size() + 1;
+}
+
+void requireComparable(const RegressionRows& rows, const Redundancy& redundancy) {
+    if (const auto second = std::ranges::count(rows.arm, 1);
+        redundancy.tellsArm && second > 0 && second < std::ssize(rows.arm))
+        throw NoResult(tooFewPatients(rows)
+                ? "There are not yet more patients than the model has coefficients."
+                : "The covariates or strata tell which arm each patient is in, so the arms cannot be compared.");
+}
+
 class CaseBuilder {
 public:
     CaseBuilder(const Endpoint& endpoint, const Data& data) : kept_(data.imported->patients) {
@@ -151,13 +163,8 @@ private:
 
     void remarkOnRedundancy() {
         const Redundancy redundancy = redundancyOf(rows_);
-        if (const auto second = std::ranges::count(rows_.arm, 1);
-            redundancy.tellsArm && second > 0 && second < std::ssize(rows_.arm))
-            throw NoResult(
-                rows_.arm.size() <= rows_.columns.size() + 1
-                    ? "There are not yet more patients than the model has coefficients."
-                    : "The covariates or strata tell which arm each patient is in, so the arms cannot be compared.");
-        for (std::size_t first = 0, end = 0; first < owners_.size(); first = end) {
+        requireComparable(rows_, redundancy);
+for (std::size_t first = 0, end = 0; first < owners_.size(); first = end) {
             bool repeats = !owners_[first].empty();
             for (; end < owners_.size() && owners_[end] == owners_[first]; ++end)
                 repeats = repeats && redundancy.repeats[end];
@@ -177,7 +184,12 @@ private:
 } // namespace
 
 Cases casesOf(const Endpoint& endpoint, const Data& data) {
-    return CaseBuilder(endpoint, data).cases();
+    if (!hasSimulatedCases(data))
+        return CaseBuilder(endpoint, data).cases();
+    const RegressionRows& rows = *partOf<SimulatedCases>(data).rows;
+    if (!rows.arm.empty() && tooFewPatients(rows))
+        requireComparable(rows, redundancyOf(rows));
+    return {rows, {}};
 }
 
 } // namespace midcourse

@@ -8,9 +8,19 @@
 // A look's patients and the covariates of the plan, as a regression takes them.
 namespace midcourse {
 
+/// The patients behind a simulated look's data, where they were given covariates. It is never saved.
+struct SimulatedCases {
+    using Owner = Data;
+    std::shared_ptr<const RegressionRows> rows;
+    bool operator==(const SimulatedCases&) const = default;
+};
+inline bool hasSimulatedCases(const Data& data) {
+    return partOf<SimulatedCases>(data).rows != nullptr;
+}
+
 /// Totals have no covariates. Those of a simulated trial, or of a look from before an amendment, get the crude model.
 inline bool isAdjusted(const Endpoint& endpoint, const Data& data) {
-    return endpoint.adjusted() && data.imported;
+    return endpoint.adjusted() && (data.imported || hasSimulatedCases(data));
 }
 
 struct Cases {

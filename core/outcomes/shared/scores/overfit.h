@@ -6,8 +6,8 @@ namespace midcourse {
 
 /// What fitting the covariates' coefficients does to the arm's, in a regression on log odds or log hazards. Chance
 /// imbalance widens its error. And as the coefficients follow the noise, they inflate it by more than they widen its
-/// posterior, which is therefore too sure of itself (Sur and Candès, 2019). The constants were fitted to simulated
-/// patients, and a test holds the design's figures to such patients.
+/// posterior, which is therefore too sure of itself. The constants were fitted to simulated patients. It serves only trials
+/// that are large for their coefficients, and a test holds it to refitted patients there.
 class Overfit {
 public:
     /// `load` is the coefficients for each patient, times the unevenness of the patients' information. `ties` is the
@@ -15,9 +15,9 @@ public:
     Overfit(double load, double ties);
 
     /// The likelihood as the regression would find it, from the one that known coefficients would give.
-    Normal ofCoefficient(Normal known, double truth, bool forTest = false) const;
+    Normal ofCoefficient(Normal known, double truth, bool forTest) const;
     /// The same for a comparison of mean risks, which is not inflated.
-    Normal ofStandardised(Normal known, double truth, double coefficientError, bool forTest = false) const;
+    Normal ofStandardised(Normal known, double truth, double coefficientError, bool forTest) const;
 
 private:
     double inflation(double coefficientError, bool forTest) const;

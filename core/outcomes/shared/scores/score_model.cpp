@@ -137,6 +137,10 @@ Chance ScoreModel::predictKnown(const Claim& claim, std::optional<Normal> now, c
     return {onSide(mixtureTails(later, criticalEstimate(claim, finalError)), claim.side)};
 }
 
+const std::vector<Size>& planFollowedBy(const Trial& trial, const Endpoint& endpoint) {
+    return endpoint.plan.empty() ? trial.endpoints.front().plan : endpoint.plan;
+}
+
 double reciprocalSize(const Size& size) {
     double sum = 0;
     for (const int count : size)
@@ -182,6 +186,11 @@ Chance ScoreModel::predictFromScore(const ScoreModel& mapping, const Claim& clai
 
 NormalMixture ScoreModel::posteriorIfNormal(const Prior& prior, Normal likelihood) const {
     return afterEstimate(effectOf(prior), likelihood);
+}
+
+Normal ScoreModel::posteriorNear(const Prior& prior, const Data& data, double cut) const {
+    const double sd = mixtureMoments(posteriorIfNormal(prior, estimateOf(data))).sd;
+    return {toLine(cut) + sd * normalScoreAbove(statement(prior, data, cut)), sd};
 }
 
 bool ScoreModel::meetsIfNormal(const Criterion& criterion, Normal likelihood, const Size& size) const {

@@ -40,6 +40,8 @@ public:
     double chanceFrom(const Claim& claim, Normal estimate, double score, const Belief& belief, const Size& size,
                       const Size& horizon) const;
     NormalMixture posteriorIfNormal(const Prior& prior, Normal likelihood) const;
+    /// The posterior as one normal on the line, placed so that it gives the statement at this cut its real probability.
+    Normal posteriorNear(const Prior& prior, const Data& data, double cut) const;
     /// A criterion on a one-sided claim, where the likelihood is this normal one.
     bool meetsIfNormal(const Criterion& criterion, Normal likelihood, const Size& size) const;
 
@@ -79,6 +81,8 @@ private:
     Range support_;
 };
 
+/// The endpoint's own plan, or else the primary one's.
+const std::vector<Size>& planFollowedBy(const Trial& trial, const Endpoint& endpoint);
 /// The sum of the reciprocals of the arms' sizes.
 double reciprocalSize(const Size& size);
 
