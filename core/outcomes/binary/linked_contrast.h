@@ -26,27 +26,4 @@ private:
 /// One of two linked rates alone, as the Beta with its mean and variance: for drawing, not for deciding.
 DistributionPtr linkedRate(const LinkedRates& rates, int arm);
 
-/// P(contrast > value) under linked rates for one result after another. One more event multiplies each node's weight by
-/// its odds, so a set of nodes serves every result near the one that it was laid for.
-class LinkedWalk {
-public:
-    LinkedWalk(Contrast contrast, double value, NormalMixture effect, BetaMixture control);
-
-    double above(std::array<int, 2> events, std::array<int, 2> n);
-
-private:
-    void restart(std::array<int, 2> events, std::array<int, 2> n);
-
-    ContrastCurve curve_;
-    NormalMixture effect_;
-    BetaMixture control_;
-    std::array<int, 2> n_{-1, -1};
-    std::array<int, 2> origin_{};
-    std::array<int, 2> events_{};
-    std::array<double, 2> reach_{};
-    std::vector<double> weights_; ///< the nodes above the curve come first
-    std::size_t aboveCount_ = 0;
-    std::array<std::vector<double>, 2> odds_;
-};
-
 } // namespace midcourse

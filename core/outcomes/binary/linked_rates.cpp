@@ -71,10 +71,10 @@ LinkedRates::LinkedRates(const NormalMixture& effect, const BetaMixture& control
             heights.push_back(part.logFirst(UnitPoint::fromLogit(u), u, v) + part.logSecond(UnitPoint::fromLogit(v)));
             parts_.push_back(part);
         }
-    const double highest = std::ranges::max(heights);
+    logUnit_ = std::ranges::max(heights);
     for (std::size_t i = parts_.size(); i-- > 0;) {
-        parts_[i].logScale -= highest;
-        if (heights[i] < highest - outOfReach)
+        parts_[i].logScale -= logUnit_;
+        if (heights[i] < logUnit_ - outOfReach)
             parts_.erase(parts_.begin() + i);
     }
 }

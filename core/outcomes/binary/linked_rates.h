@@ -27,6 +27,9 @@ public:
     };
     /// Nodes with the same second logit follow one another.
     std::vector<Node> nodes(const Grid& grid) const;
+    /// Added to the log of the nodes' total, this gives that of the chance of any one order of the outcomes, up to a
+    /// constant of the prior.
+    double logUnit() const { return logUnit_; }
     /// The density of the contrast at the curve's value, on the scale of the nodes' weights.
     double density(const ContrastCurve& curve) const;
 
@@ -54,6 +57,7 @@ private:
     void addNodes(const Part& part, const Stretch& stretch, int side, const Grid& grid, std::vector<Node>& nodes) const;
 
     std::vector<Part> parts_;
+    double logUnit_ = 0;
 };
 
 Tails tailsOf(const std::vector<LinkedRates::Node>& nodes);

@@ -28,11 +28,19 @@ public:
     std::unique_ptr<Cohort> clone() const override { return std::make_unique<PlayTheWinnerCohort>(*this); }
 
     void advance(const Size& size) override {
+        if (!anyRemoved_ && n_ < size[0])
+            return fill(size[0]);
+        std::vector<double> reciprocals(size[0] + 2);
+        for (std::size_t i = 1; i < reciprocals.size(); ++i)
+            reciprocals[i] = 1.0 / i;
+        std::vector<double> before;
         for (; n_ < size[0]; ++n_) {
             checkpoint();
             running_.resize(running_.size() + 2);
-            for (int row = static_cast<int>(running_.size()) - 1; row >= 0; --row)
-                addPatient(row);
+            for (int row = static_cast<int>(running_.size()) - 1; row >= 2; --row)
+                addPatient(row, reciprocals, before);
+            running_[0].insert(running_[0].begin(), 0);
+            running_[1].push_back(0);
         }
     }
 
@@ -40,23 +48,38 @@ public:
     void measureEstimate(const Boundary& region, std::span<double> sums) const override { sum(region, sums, true); }
 
     void remove(const Boundary& region) override {
+        anyRemoved_ = anyRemoved_ || !region.empty();
         for (const Span& span : region)
             std::fill_n(&running_[span.row][static_cast<int>(span.low)], static_cast<int>(span.high - span.low) + 1,
                         0.0);
     }
 
 private:
+    void fill(int n) {
+        n_ = n;
+        running_.resize(model_->rows({n}));
+        for (int row = 0; row < std::ssize(running_); ++row)
+            running_[row].assign(n - failuresOf(row) + 1, row < 2 ? 0 : 1);
+        running_[0].back() = running_[1].front() = 1;
+    }
+
     // The last patient was a success on the current arm, or else a failure on the other.
-    void addPatient(int row) {
+    void addPatient(int row, const std::vector<double>& reciprocals, std::vector<double>& before) {
         std::vector<double>& shares = running_[row];
-        shares.push_back(0);
-        const int arm = currentArm(row);
-        const int all = static_cast<int>(shares.size()) - 1;
-        for (int column = all; column >= 0; --column) {
-            const int successes = arm == 0 ? column : all - column;
-            const double stayed = successes == 0 ? 0 : 1.0 * successes / (successes + failuresOn(arm, row));
-            shares[column] = (successes == 0 ? 0 : stayed * shares[arm == 0 ? column - 1 : column]) +
-                             (row < 2 ? 0 : (1 - stayed) * running_[row - 2][column]);
+        before = shares;
+        const int all = static_cast<int>(shares.size());
+        const int failures = failuresOn(currentArm(row), row);
+        const double* switched = running_[row - 2].data();
+        const double* per = &reciprocals[failures];
+        if (currentArm(row) == 0) {
+            shares.resize(all + 1);
+            shares[0] = switched[0];
+            for (int column = 1; column <= all; ++column)
+                shares[column] = (column * before[column - 1] + failures * switched[column]) * per[column];
+        } else {
+            for (int column = 0; column < all; ++column)
+                shares[column] = ((all - column) * before[column] + failures * switched[column]) * per[all - column];
+            shares.push_back(switched[all]);
         }
     }
 
@@ -87,6 +110,7 @@ private:
     const PlayTheWinnerModel* model_;
     std::vector<Belief> beliefs_;
     int n_ = 0;
+    bool anyRemoved_ = false;
     std::vector<std::vector<double>> running_{{1.0}, {1.0}};
 };
 

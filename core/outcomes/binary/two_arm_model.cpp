@@ -235,7 +235,33 @@ TwoArmModel::Walk& TwoArmModel::walkFor(const Claim& claim) const {
     return walk;
 }
 
+const LinkedOutlook* TwoArmModel::outlookFor(const Criterion& criterion, const Size& size) const {
+    constexpr double mostCells = 5e6;
+    constexpr double cellsForOnePrediction = 20'000;
+    const Size& horizon = criterion.horizon;
+    if (!criterion.predicts() || !criterion.belief.prior || !isLinked(*criterion.belief.prior) || horizon.size() != 2 ||
+        size[0] > horizon[0] || size[1] > horizon[1] || 1.0 * horizon[0] * horizon[1] > mostCells)
+        return nullptr;
+    auto& outlook = cache<Outlook>();
+    if (const Criterion asked{criterion.quantity, lasting(criterion.claim), lasting(criterion.belief), horizon};
+        outlook.criterion != asked || outlook.size != size)
+        outlook = {asked, size};
+    if (!outlook.chances && ++outlook.asked * cellsForOnePrediction > 1.0 * horizon[0] * horizon[1]) {
+        Claim believed = *statementsOf(criterion.claim).front().statement;
+        believed.prior = criterion.belief.prior;
+        outlook.chances.emplace(*walkFor(believed).linked, pairOf(size), pairOf(horizon), [&](int row) {
+            std::vector<double> holds(horizon[0] + 1);
+            for (const Span& span : concludingCells(criterion.claim, horizon, row, extent(horizon, row)))
+                std::fill_n(&holds[static_cast<int>(span.low)], static_cast<int>(span.high - span.low) + 1, 1.0);
+            return holds;
+        });
+    }
+    return outlook.chances ? &*outlook.chances : nullptr;
+}
+
 double TwoArmModel::nearby(const Criterion& criterion, const Data& data) const {
+    if (const LinkedOutlook* outlook = outlookFor(criterion, data.n))
+        return outlook->at(pairOf(data.events));
     if (criterion.quantity != Quantity::Posterior)
         return quantity(criterion, data).value;
     const Claim& claim = criterion.claim;
@@ -246,7 +272,7 @@ double TwoArmModel::nearby(const Criterion& criterion, const Data& data) const {
     Walk& walk = walkFor(claim);
     double above = 0;
     if (walk.linked) {
-        above = walk.linked->above(pairOf(data.events), pairOf(data.n));
+        above = walk.linked->at(pairOf(data.events), pairOf(data.n)).above;
     } else {
         const BetaMixture seconds = updatedArm(*claim.prior, data, 1);
         auto pair = walk.pairs.begin();

@@ -3,6 +3,7 @@
 #include "core/numerics/count_mass.h"
 #include "core/outcomes/binary/binary_keys.h"
 #include "core/outcomes/binary/linked_contrast.h"
+#include "core/outcomes/binary/linked_table.h"
 #include "core/outcomes/shared/counts/contrast_walk.h"
 #include "core/outcomes/shared/counts/lattice_model.h"
 
@@ -65,9 +66,17 @@ private:
         const Prior* prior;
         double cut;
         std::vector<ContrastWalk> pairs;
-        std::optional<LinkedWalk> linked;
+        std::optional<LinkedTable> linked;
     };
     Walk& walkFor(const Claim& claim) const;
+    struct Outlook {
+        Criterion criterion{};
+        Size size{};
+        std::size_t asked = 0;
+        std::optional<LinkedOutlook> chances{};
+    };
+    /// Null until so many cells of this size have been asked for that working out all of them is the quicker way.
+    const LinkedOutlook* outlookFor(const Criterion& criterion, const Size& size) const;
     double noEffect() const { return contrast_ == Contrast::Difference ? 0 : 1; }
 
     Contrast contrast_;

@@ -158,6 +158,45 @@ TEST(LinkedRates, WithNoDataTheOddsRatioIsItsPrior) {
     }
 }
 
+TEST(LinkedTable, AgreesWithEachResultIntegratedAlone) {
+    const std::array n{300, 260};
+    const BetaMixture control{{1, {1, 0.5}}};
+    std::mt19937 random(2);
+    for (const NormalMixture& effect :
+         {NormalMixture{{1, {0, 0.5}}}, NormalMixture{{0.8, {0.3, 0.02}}, {0.2, {0, 5}}}}) {
+        LinkedTable table(Contrast::Difference, -0.1, effect, control);
+        for (int i = 0; i < 24; ++i) {
+            const int second = i < 4 ? i / 2 * n[1] : static_cast<int>(random() % n[1]);
+            const std::array events{
+                i < 4 ? i % 2 * n[0] : std::clamp(second + static_cast<int>(random() % 61) - 30, 0, n[0]), second};
+            EXPECT_NEAR(table.at(events, n).above,
+                        LinkedContrast(Contrast::Difference, LinkedRates(effect, control, events, n)).tails(-0.1).above,
+                        1e-9)
+                << events[0] << " " << events[1];
+        }
+    }
+}
+
+TEST(LinkedTable, ItsOutlookIsEachResultsOwnPrediction) {
+    const Trial trial =
+        trialWith(2, R"("type": "binary", "measure": "difference", "plan": [[60, 50], [130, 110]], "priors": )" +
+                         sceptic + R"(, "conclusions": {"name": "Aim", "above": -0.05, "guarantee": 0.9})");
+    const TwoArmModel model(trial, trial.endpoints[0]);
+    const Claim claim = Protocol(model, plannedTimetable(model)).claims[0];
+    LinkedTable table(Contrast::Difference, -0.05, {{1, {0.1, 0.4}}}, {{1, {2, 3}}});
+    const LinkedOutlook outlook(table, {60, 50}, {130, 110}, [&](int row) {
+        std::vector<double> concluded(131);
+        for (const Span& span : model.concludingCells(claim, {130, 110}, row, {0, 130}))
+            std::fill(concluded.begin() + static_cast<int>(span.low),
+                      concluded.begin() + static_cast<int>(span.high) + 1, 1);
+        return concluded;
+    });
+    for (const auto& [first, second] : {std::pair{0, 0}, {60, 50}, {0, 50}, {30, 25}, {9, 10}, {50, 44}})
+        EXPECT_NEAR(outlook.at({first, second}),
+                    model.predict(claim, {.n = {60, 50}, .events = {first, second}}, {claim.prior}, {130, 110}).value,
+                    1e-9);
+}
+
 TEST(TwoArms, BoundariesAgreeWithEveryCellEvenWhereTheyAreNotMonotone) {
     for (const std::string& prior : {jeffreys, sceptic})
         for (const char* aim :

@@ -8,13 +8,12 @@
 namespace midcourse {
 namespace {
 
-/// In a small trial the patients have covariates, and each look's model is fitted. In a large one the arms' adjusted risks
-/// vary as the plain ones would in more patients, and are judged as those would be.
+/// In a small trial the patients have covariates, and each look's model is fitted. In a large one the arms' adjusted
+/// risks vary as the plain ones would in more patients, and are judged as those would be.
 class AdjustedRisks final : public DelayedOutcomes {
 public:
     explicit AdjustedRisks(const LogisticModel& model)
-        : DelayedOutcomes(model, 2), atTruth_(model.endpoint()), own_(model.trial(), atTruth_),
-          covariates_(model) {}
+        : DelayedOutcomes(model, 2), atTruth_(model.endpoint()), own_(model.trial(), atTruth_), covariates_(model) {}
 
     Data data() const override {
         Data data = counted();
@@ -53,7 +52,8 @@ public:
         const std::array risks{truth[0], truth[1]};
         if (middle && (middle != middle_ || risks != truth_)) {
             const auto scale = LatentScale::explaining(std::array{1 - *middle, *middle}, 1 - atTruth_.unexplained());
-            scales_ = {scale.withShares(std::array{1 - risks[0], risks[0]}), scale.withShares(std::array{1 - risks[1], risks[1]})};
+            scales_ = {scale.withShares(std::array{1 - risks[0], risks[0]}),
+                       scale.withShares(std::array{1 - risks[1], risks[1]})};
         }
         truth_ = risks;
         middle_ = middle;
@@ -63,8 +63,8 @@ public:
         source_ = source;
         cases_ = {};
     }
-    /// What a patient adds to the arm's sum. Unless the model is fitted, that is the true risk and the part of their luck
-    /// that no covariate foretells.
+    /// What a patient adds to the arm's sum. Unless the model is fitted, that is the true risk and the part of their
+    /// luck that no covariate foretells.
     double outcomeOf(double draw, double rate, double shift) const {
         const double risk = shift == 0 ? rate : expit(logit(rate) + shift);
         return std::lerp(risk, draw > 1 - risk ? 1 : 0, refits() ? 1 : std::sqrt(atTruth_.unexplained()));
@@ -89,8 +89,9 @@ private:
     bool refits() const { return middle_.has_value(); }
     const SimulatedCases& cases() const {
         if (!cases_.rows)
-            cases_ = covariates_.behind({std::array{known()[0] - sums_[0], sums_[0]}, std::array{known()[1] - sums_[1], sums_[1]}},
-                                        {&scales_.front(), &scales_.back()}, source_);
+            cases_ = covariates_.behind(
+                {std::array{known()[0] - sums_[0], sums_[0]}, std::array{known()[1] - sums_[1], sums_[1]}},
+                {&scales_.front(), &scales_.back()}, source_);
         return cases_;
     }
 
@@ -133,7 +134,7 @@ private:
     Endpoint atTruth_;
     LogisticModel own_;
     SimulatedCovariates covariates_;
- std::optional<double> middle_;
+    std::optional<double> middle_;
     std::array<double, 2> truth_{};
     std::vector<double> outcomes_;
     std::array<double, 2> sums_{};
@@ -165,7 +166,8 @@ private:
             sum += truthOf(arm).truth[0];
         }
         for (std::size_t arm = 0; arm < judged(); ++arm)
-            own<AdjustedRisks>(arm).beginAt(truthOf(arm).truth, refits ? std::optional(sum / static_cast<double>(arms())) : std::nullopt);
+            own<AdjustedRisks>(arm).beginAt(truthOf(arm).truth,
+                                            refits ? std::optional(sum / static_cast<double>(arms())) : std::nullopt);
     }
     double valueOf(std::size_t arm, double draw, double shift) const override {
         return own<AdjustedRisks>(arm).outcomeOf(draw, truthOf(arm).truth[isControl(arm) ? 1 : 0], shift);

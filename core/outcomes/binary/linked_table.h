@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/outcomes/binary/linked_rates.h"
+
+#include <map>
+
+namespace midcourse {
+
+/// Every result of two arms under linked rates, worked out a tile at a time as it is asked for. One more event
+/// multiplies each node's weight by its odds, so the nodes of a tile's middle serve all of it.
+class LinkedTable {
+public:
+    LinkedTable(Contrast contrast, double value, NormalMixture effect, BetaMixture control);
+
+    struct Cell {
+        double above;     ///< P(contrast > value)
+        double logChance; ///< before the data, of any one order of the outcomes, up to a constant
+    };
+    Cell at(std::array<int, 2> events, std::array<int, 2> n);
+
+private:
+    struct Tile {
+        std::array<int, 2> low;
+        std::array<int, 2> high;
+        /// By the second arm's events, then the first's. Empty if one set of nodes cannot serve them all.
+        std::vector<Cell> cells{};
+    };
+    void fill(Tile& tile, std::array<int, 2> n) const;
+    const Tile& tileAt(std::array<int, 2> events, std::array<int, 2> n);
+
+    ContrastCurve curve_;
+    NormalMixture effect_;
+    BetaMixture control_;
+    std::map<std::array<int, 6>, Tile> tiles_; ///< by the sizes and the corners
+    std::size_t cells_ = 0;
+    std::optional<std::pair<std::array<int, 2>, Tile*>> latest_;
+};
+
+/// The chance of a final event from every result at an earlier size, by backward induction.
+class LinkedOutlook {
+public:
+    /// `holds` gives the final results in which it happens: for the second arm's events, a 1 or 0 by the first's.
+    LinkedOutlook(LinkedTable& table, std::array<int, 2> n, std::array<int, 2> horizon,
+                  const std::function<std::vector<double>(int)>& holds);
+
+    double at(std::array<int, 2> events) const { return chances_[events[0]][events[1]]; }
+
+private:
+    std::vector<std::vector<double>> chances_;
+};
+
+} // namespace midcourse
