@@ -1,6 +1,7 @@
 add_library(midcourse_core STATIC)
 midcourse_sources(midcourse_core . EXCEPT outcomes/shared/regression)
 target_link_libraries(midcourse_core PUBLIC Threads::Threads Qt6::Core nlohmann_json::nlohmann_json PRIVATE Boost::headers)
+target_precompile_headers(midcourse_core PRIVATE model/outcome_type.h report/study.h)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)

@@ -4,7 +4,7 @@ midcourse_optimise_lightly(midcourse_ui)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 target_sources(midcourse_ui PRIVATE ${headers})
 target_precompile_headers(midcourse_ui PRIVATE <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel>
-                          <QLineEdit> <QPainter> <QPushButton> <QSpinBox> <QUndoStack>)
+                          <QLineEdit> <QPainter> <QPushButton> <QSpinBox> <QUndoStack> document/document.h)
 set_target_properties(midcourse_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(midcourse_ui PUBLIC midcourse_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 

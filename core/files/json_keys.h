@@ -220,10 +220,7 @@ struct JsonForm {
         if constexpr (std::is_enum_v<Value>) {
             return spell(value);
         } else {
-            // An ordered object copies its values when it grows, and some of them are long lists of patients.
-            constexpr std::size_t roomForKeys = 24;
-            Json json = Json::object();
-            json.get_ref<Json::object_t&>().reserve(roomForKeys);
+            Json json = roomyObject();
             writeKeys(json, value);
             return json;
         }

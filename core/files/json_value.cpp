@@ -126,6 +126,13 @@ void write(const Json& json, std::size_t depth, std::string& out) {
 
 } // namespace
 
+Json roomyObject() {
+    constexpr std::size_t roomForKeys = 24;
+    Json json = Json::object();
+    json.get_ref<Json::object_t&>().reserve(roomForKeys);
+    return json;
+}
+
 Json parseJson(std::string_view text) {
     Screen screen(text);
     Json::sax_parse(text, &screen);

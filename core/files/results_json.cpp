@@ -230,8 +230,8 @@ void addFamily(Json& json, const Model& whole, const Performance& performance) {
     }
 }
 
-Json performanceJson(const Protocol& leader, const Performance& performance) {
-    Json json = Json::object();
+void addPerformance(Json& json, const Protocol& leader, const Performance& performance) {
+    json["stop"] = roomyObject();
     const auto addList = [&](Json& parent, const std::string& key, const std::vector<double>& chances) {
         parent[key] = chances;
         if (performance.trials > 0)
@@ -267,7 +267,6 @@ Json performanceJson(const Protocol& leader, const Performance& performance) {
     }
     if (performance.trials > 0)
         json["simulated"] = performance.trials;
-    return json;
 }
 
 } // namespace
@@ -339,10 +338,13 @@ Json boundariesJson(const Protocol& protocol, const Boundaries& boundaries) {
 
 Json operatingJson(const TrialDesign& design, std::span<const World> worlds, std::span<const Performance> performances,
                    const std::optional<ConstantWatch>& watch) {
-    Json json{{"scenarios", Json::array()}, {"approximate", false}};
+    Json json = roomyObject();
+    json["scenarios"] = Json::array();
+    json["approximate"] = false;
     for (std::size_t i = 0; i < worlds.size(); ++i) {
-        Json entry = worldJson(design, worlds[i]);
-        entry.update(performanceJson(design.leader(), performances[i]));
+        Json entry = roomyObject();
+        entry.update(worldJson(design, worlds[i]));
+        addPerformance(entry, design.leader(), performances[i]);
         if (watch) {
             entry["harm_if_checked_often"]["every"] = watch->every;
             addChance(entry["harm_if_checked_often"], "harm", watch->harm[i]);

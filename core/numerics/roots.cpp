@@ -35,7 +35,7 @@ std::optional<double> rootBetween(const RealFunction& f, Evaluation low, Evaluat
     return (below + above) / 2;
 }
 
-double required(std::optional<double> root) {
+double foundRoot(std::optional<double> root) {
     if (!root)
         throw NoConvergence("The value sought lies beyond the range that can be searched.");
     return *root;
@@ -49,7 +49,7 @@ std::optional<double> rootIfBracketed(const RealFunction& f, Range bracket, doub
 }
 
 double findRoot(const RealFunction& f, Range bracket, double tolerance) {
-    return required(rootIfBracketed(f, bracket, tolerance));
+    return foundRoot(rootIfBracketed(f, bracket, tolerance));
 }
 
 double risingRoot(const RealFunction& f, double guess, double step, double tolerance) {
@@ -61,8 +61,8 @@ double risingRoot(const RealFunction& f, double guess, double step, double toler
         const double steps = std::ldexp(direction, doubling);
         const Evaluation outer{steps, definedValue(inSteps, steps)};
         if (direction * outer.value >= 0)
-            return guess + step * required(direction > 0 ? rootBetween(inSteps, inner, outer, tolerance)
-                                                         : rootBetween(inSteps, outer, inner, tolerance));
+            return guess + step * foundRoot(direction > 0 ? rootBetween(inSteps, inner, outer, tolerance)
+                                                          : rootBetween(inSteps, outer, inner, tolerance));
         inner = outer;
     }
     return direction * infinity;
@@ -77,9 +77,9 @@ std::vector<Range> positiveRanges(const RealFunction& f, Range scanned, int step
         const double x = scanned.low + i * (scanned.width() / steps);
         const Evaluation next{x, definedValue(f, x)};
         if (next.value >= 0 && previous.value < 0)
-            ranges.push_back({required(rootBetween(f, previous, next, tolerance)), infinity});
+            ranges.push_back({foundRoot(rootBetween(f, previous, next, tolerance)), infinity});
         else if (next.value < 0 && previous.value >= 0)
-            ranges.back().high = required(rootBetween(f, previous, next, tolerance));
+            ranges.back().high = foundRoot(rootBetween(f, previous, next, tolerance));
         previous = next;
     }
     return ranges;

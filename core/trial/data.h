@@ -15,11 +15,11 @@ struct Data {
     PerArm<int> pending{};
     PerArm<int> lost{};
     PerArm<double> exposure{};
-    std::optional<Patients> patients{};
+    std::optional<Patients> patients = std::nullopt; // not {}, which would zero all its bytes
     Parts parts{};
     std::optional<int> next{};    ///< under play-the-winner, the next patient's arm, from 1
     std::optional<int> planned{}; ///< the planned look that these data stand for, from 1
-    std::optional<ImportRecord> imported{};
+    std::optional<ImportRecord> imported = std::nullopt;
 
     static void keys(auto& self, auto& key) {
         key("n", self.n);
