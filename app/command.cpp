@@ -202,6 +202,14 @@ void Invocation::print(const std::function<Json()>& json, const std::function<st
     }
 }
 
+int printWritten(const Invocation& call, const QStringList& paths) {
+    Json written = Json::array();
+    for (const QString& path : paths)
+        written.push_back(path.toStdString());
+    call.print([&] { return Json{{"written", written}}; }, [] { return std::string(); });
+    return 0;
+}
+
 QCommandLineOption endpointOption() {
     return {"endpoint", "The endpoint to work on, in place of the primary one.", "NAME"};
 }

@@ -80,6 +80,9 @@ struct Command {
     bool draws = false;                ///< needs fonts and painting, though no display
 };
 
+/// Reports the files that a command wrote, and gives its exit status.
+int printWritten(const Invocation& call, const QStringList& paths);
+
 QCommandLineOption endpointOption();
 QCommandLineOption armOption();
 QCommandLineOption lookOption();
@@ -95,6 +98,7 @@ std::vector<Command> recordCommands();
 std::vector<Command> designCommands();
 Command namedDesignCommand();
 std::vector<Command> importCommands();
+Command figureCommand();
 std::vector<Command> outputCommands();
 
 } // namespace midcourse

@@ -48,10 +48,10 @@ int complain(const std::string& message) {
 /// Says how far a computation has come, once it has taken long enough for someone to wonder.
 std::function<void(double)> progressReporter() {
     using Clock = std::chrono::steady_clock;
-    return [due = std::make_shared<std::atomic<Clock::time_point>>(Clock::now() + std::chrono::seconds(3))](
+    return [due = std::make_shared<std::atomic<Clock::time_point>>(Clock::now() + std::chrono::seconds(1))](
                double fraction) {
         if (auto expected = due->load();
-            Clock::now() > expected && due->compare_exchange_strong(expected, Clock::now() + std::chrono::seconds(3)))
+            Clock::now() > expected && due->compare_exchange_strong(expected, Clock::now() + std::chrono::seconds(2)))
             std::cerr << "midcourse: " + std::to_string(static_cast<int>(100 * fraction)) + "% done; Ctrl+C cancels\n";
     };
 }

@@ -2,14 +2,9 @@
 #include "core/files/arm_letters.h"
 #include "core/files/disk.h"
 #include "core/files/self_check.h"
-#include "core/report/arms/arm_sections.h"
-#include "core/report/catalogue.h"
 #include "core/report/plain_text.h"
 #include "core/report/plan/protocol_text.h"
-#include "ui/figures/figure_export.h"
 #include "ui/reports/report_files.h"
-
-#include "core/report/conduct/conduct_study.h"
 #include "ui/reports/report_markup.h"
 #include "ui/reports/slide_pages.h"
 
@@ -17,88 +12,6 @@
 
 namespace midcourse {
 namespace {
-
-/// The sections of one comparison, or with several arms and none chosen those of all arms together.
-class FigureSource {
-public:
-    FigureSource(const Invocation& call, const Trial& trial)
-        : results_(trial, {call.look(trial)}), endpoint_(call.endpoint(trial)) {
-        if (const auto arm = call.arm(trial); arm || !results_.byArm())
-            study_.emplace(results_.arms[arm.value_or(0)].results.endpoints[endpoint_]);
-        else
-            study_.emplace(trial, endpoint_);
-    }
-
-    std::optional<Section> section(const std::string& id) const {
-        auto together = study_->byArm() ? composeArms(results_, endpoint_, id) : std::nullopt;
-        if (auto own = together ? together : compose(*study_, id))
-            return own;
-        const std::vector<Section> conduct = conductFigures();
-        const auto found = std::ranges::find(conduct, id, &Section::id);
-        return found == conduct.end() ? std::nullopt : std::optional(*found);
-    }
-    std::vector<Section> all() const {
-        std::vector<Section> figures;
-        std::vector<std::string> ids = study_->byArm() ? armSectionIds() : std::vector<std::string>();
-        std::ranges::copy_if(sectionIds(), std::back_inserter(ids),
-                             [&](const std::string& id) { return std::ranges::count(ids, id) == 0; });
-        for (const std::string& id : ids)
-            if (auto found = section(id); found && found->figure)
-                figures.push_back(std::move(*found));
-        std::ranges::move(conductFigures(), std::back_inserter(figures));
-        return figures;
-    }
-    std::string names() const {
-        std::vector<std::string> names{"all"};
-        std::ranges::transform(all(), std::back_inserter(names), &Section::id);
-        return listText(names, " or ") + (!study_->byArm() ? "" : "; --arm gives the figures of one arm");
-    }
-
-private:
-    std::vector<Section> conductFigures() const {
-        const ConductStudy study(*results_.trial, results_.look);
-        std::vector<Section> figures;
-        for (const ConductTopic topic : {ConductTopic::Enrolment, ConductTopic::Disposition})
-            std::ranges::copy_if(study.sections(topic), std::back_inserter(figures),
-                                 [](const Section& each) { return each.figure.has_value(); });
-        return figures;
-    }
-
-    TrialResults results_;
-    std::size_t endpoint_;
-    std::optional<Study> study_;
-};
-
-int printWritten(const Invocation& call, const QStringList& paths) {
-    Json written = Json::array();
-    for (const QString& path : paths)
-        written.push_back(path.toStdString());
-    call.print([&] { return Json{{"written", written}}; }, [] { return std::string(); });
-    return 0;
-}
-
-int figure(Invocation& call) {
-    const Trial trial = call.loadTrial();
-    const QString path = call.text("o");
-    ExportOptions options{.grey = call.has("grey"), .titled = !call.has("no-title")};
-    if (call.has("width"))
-        options.millimetres *= call.number("width") / options.millimetres.width();
-    if (call.has("height"))
-        options.millimetres.setHeight(call.number("height"));
-    if (call.has("dpi"))
-        options.dotsPerInch = call.count("dpi");
-    const FigureSource figures(call, trial);
-    const std::string name = call.argument(1).toStdString();
-    if (name == "all")
-        return printWritten(call, exportAllFigures(figures.all(), options, path));
-    const auto section = figures.section(name);
-    if (section && !section->figure && !section->table)
-        throw Refusal("the figure", name, "it cannot be drawn. " + section->sentences.front());
-    if (!section || !section->figure)
-        throw Refusal("the figure", name, "for this endpoint at this look it must be " + figures.names());
-    exportFigure(*section, options, path);
-    return printWritten(call, {path});
-}
 
 /// The slides count as the closed report.
 ReportKind reportKindOf(const Invocation& call) {
@@ -188,20 +101,7 @@ int validate(Invocation& call) {
 } // namespace
 
 std::vector<Command> outputCommands() {
-    return {{"figure",
-             "Draw a figure, such as posterior, predictive, boundaries or operating",
-             {"FILE", "NAME"},
-             {{{"o", "output"}, "The file to write: .svg, .pdf or .png.", "OUT"},
-              {"width", "In millimetres (170).", "MM"},
-              {"height", "In millimetres (in proportion).", "MM"},
-              {"dpi", "The resolution of a PNG (300).", "N"},
-              {"grey", "In greyscale."},
-              {"no-title", "Leave the title to a caption."},
-              lookOption(),
-              endpointOption(),
-              armOption()},
-             figure,
-             true},
+    return {figureCommand(),
             {"report",
              "Write the closed report, or another: open, design, slides, letter or key",
              {"FILE"},

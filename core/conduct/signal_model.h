@@ -7,9 +7,9 @@
 
 namespace midcourse {
 
-/// Which adverse events an arm makes more common, judged together: three levels of mixture, after Berry and Berry (2004),
-/// summed on a grid. Some share of the organ classes is affected; in such a class, some share of the terms; and those
-/// terms' log odds ratios are normal about the class's own mean. Every other term has no effect at all.
+/// Which adverse events an arm makes more common, judged together: three levels of mixture, after Berry and Berry
+/// (2004), summed on a grid. Some share of the organ classes is affected; in such a class, some share of the terms; and
+/// those terms' log odds ratios are normal about the class's own mean. Every other term has no effect at all.
 class SignalModel {
 public:
     // Each value of a grid is equally likely, but for the means, which are weighted by a normal.

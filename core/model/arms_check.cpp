@@ -35,12 +35,15 @@ void checkShares(const Trial& trial, const Checker& check) {
 }
 
 /// Only an arm that has not opened may have none: a rate ratio would otherwise be divided by zero.
-void checkExposureOfOpenArms(const Trial& trial, std::size_t look, const std::vector<Opening>& openings, const Checker& check) {
+void checkExposureOfOpenArms(const Trial& trial, std::size_t look, const std::vector<Opening>& openings,
+                             const Checker& check) {
     const std::vector<std::string> layout = armsAt(trial, look);
     for (const auto& [name, data] : trial.looks[look].data)
         for (std::size_t arm = 0; !data.exposure.empty() && arm < judgedArms(trial); ++arm)
             if (const auto place = placeAmong(layout, trial, arm); place && look >= openings[arm].looksBefore)
-                (check / name / "exposure").that(data.exposure[*place] > 0, "must be above 0 for " + armInQuotes(trial.arms[arm]) + ", which has opened");
+                (check / name / "exposure")
+                    .that(data.exposure[*place] > 0,
+                          "must be above 0 for " + armInQuotes(trial.arms[arm]) + ", which has opened");
 }
 
 } // namespace

@@ -268,6 +268,7 @@ std::vector<Problem> validate(const Trial& trial) {
                 .that(std::ranges::count(trial.endpoints, entry.first, &Endpoint::name) > 0,
                       "is not the name of an endpoint");
     }
+    checkFigureFormat(trial.figures.format, check / "figures");
     checkNesting(trial, check);
     checkArmKeys(trial, check);
     checkAssumptions(trial, check);

@@ -169,6 +169,10 @@ std::optional<Section> compose(const Study& study, std::string_view id) {
     }
     if (section) {
         section->id = id;
+        if (section->figure) {
+            section->endpoint = study.endpoint().name;
+            section->arm = partOf<OfOneArm>(study.endpoint()).made ? study.model().trial().arms.front() : "";
+        }
         addCaveats(study, *section);
     }
     return section;

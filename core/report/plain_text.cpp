@@ -110,6 +110,19 @@ std::string verdictText(const TrialVerdict& verdict) {
     return text;
 }
 
+std::string csvText(std::string_view given) {
+    std::string text = printable(std::string(given));
+    if (const std::size_t first = text.find_first_not_of(' ');
+        first != std::string::npos && text.find_first_of("=+-@") == first)
+        text.insert(0, "'");
+    if (text.find_first_of(",\"") == std::string::npos)
+        return text;
+    std::string quoted = "\"";
+    for (const char byte : text)
+        quoted.append(byte == '"' ? 2 : 1, byte);
+    return quoted + '"';
+}
+
 std::string spreadsheetText(const Table& table) {
     std::string text;
     for (const auto& row : gridOf(withoutCurves(table)))

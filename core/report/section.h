@@ -150,6 +150,7 @@ struct Figure {
     /// How many lines of text it should be as high as, where the usual height does not suit. It then takes a whole row.
     int lines = 0;
     std::vector<FlowBox> boxes{}; ///< in place of a plot
+    bool legendAbove = false;
     bool operator==(const Figure&) const = default;
 };
 
@@ -206,6 +207,9 @@ struct Section {
     std::optional<Table> table{};
     std::vector<std::string> sentences{}; ///< what it says, to a clinician
     std::vector<std::string> notes{};     ///< the small print
+    // With the id, these tell a figure from all others of its trial. The catalogue fills them in too.
+    std::string endpoint{};
+    std::string arm{}; ///< only for one of several
     bool operator==(const Section&) const = default;
 };
 

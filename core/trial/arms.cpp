@@ -87,6 +87,9 @@ void renameArm(Trial& trial, std::size_t arm, const std::string& name) {
     for (Look& look : trial.looks)
         if (!look.locked)
             std::ranges::replace(look.closed, old, name);
+    for (FigureEdit& edit : trial.figures.edits)
+        if (edit.arm == old && !old.empty())
+            edit.arm = name;
     if (auto entry = trial.opens.extract(old)) {
         entry.key() = name;
         trial.opens.insert(std::move(entry));

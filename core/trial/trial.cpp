@@ -108,6 +108,9 @@ void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name)
             entry.key() = name;
             patient.outcomes.insert(std::move(entry));
         }
+    for (FigureEdit& edit : trial.figures.edits)
+        if (edit.endpoint == trial.endpoints[endpoint].name)
+            edit.endpoint = name;
     trial.endpoints[endpoint].name = name;
 }
 

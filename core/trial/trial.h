@@ -3,6 +3,7 @@
 #include "core/trial/patient_log.h"
 #include "core/trial/record.h"
 
+#include "core/trial/figure_choices.h"
 #include <set>
 
 namespace midcourse {
@@ -56,6 +57,7 @@ struct Trial {
     std::vector<Look> looks{};
     std::vector<Amendment> amendments{};
     Record record{};
+    FigureChoices figures{};
 
     int simulationSeed() const { return seed.value_or(1); }
 
@@ -73,6 +75,7 @@ struct Trial {
         key("adverse_events", self.adverseEvents);
         key("endpoints", self.endpoints, required);
         key("scenarios", self.scenarios);
+        key("figures", self.figures);
         key("log", self.log);
         key("looks", self.looks);
         key("amendments", self.amendments);

@@ -22,7 +22,7 @@ void tablePosteriorFigure(benchmark::State& state, const char* name, std::option
     endpoint.rules.clear();
     for ([[maybe_unused]] auto round : state) {
         const EndpointResults results(trial, 0, {});
-        benchmark::DoNotOptimize(figureImage(*compose(Study(results), "posterior"), {.dotsPerInch = 96}));
+        benchmark::DoNotOptimize(figureImage(*compose(Study(results), "posterior"), {.dpi = 96}));
     }
 }
 BENCHMARK_CAPTURE(tablePosteriorFigure, implication, "mortality-untreated", {})->Unit(benchmark::kMillisecond);
@@ -54,8 +54,7 @@ void priorFromEightStudies(benchmark::State& state) {
          {std::pair(23, 107), {12, 44}, {19, 51}, {9, 39}, {39, 139}, {6, 20}, {9, 78}, {10, 35}})
         borrowing.studies.push_back({"Study", n, events});
     for ([[maybe_unused]] auto round : state)
-        benchmark::DoNotOptimize(
-            figureImage(borrowingSection(borrowing, borrow(borrowing), false), {.dotsPerInch = 96}));
+        benchmark::DoNotOptimize(figureImage(borrowingSection(borrowing, borrow(borrowing), false), {.dpi = 96}));
 }
 BENCHMARK(priorFromEightStudies)->Unit(benchmark::kMillisecond);
 

@@ -91,6 +91,22 @@ TEST_F(Commands, FiguresAreVectorsAndUsersTextStaysText) {
     EXPECT_TRUE(mentions(contents("r.html"), "&lt;b&gt;p&lt;0.05"));
 }
 
+TEST_F(Commands, AFigureFollowsTheChoicesThatItsTrialKeeps) {
+    Trial kept = example("heparin");
+    kept.figures = {{.width = 85}, {{"posterior", kept.endpoints[0].name, "", "Kept title", {.from = 60}}}};
+    saveTrial(kept, trial);
+    const auto drawn = [&](const QString& name, const QStringList& options) {
+        EXPECT_EQ(run(QStringList{"figure", trial, "posterior", "-o", folder.filePath(name)} + options).status, 0);
+        return contents(name);
+    };
+    EXPECT_TRUE(mentions(drawn("f.svg", {}), "Kept title"));
+    EXPECT_TRUE(mentions(drawn("f.svg", {}), "viewBox=\"0 0 321.26"));
+    EXPECT_FALSE(mentions(drawn("f.svg", {"--plain"}), "Kept title"));
+    EXPECT_TRUE(mentions(drawn("f.svg", {"--x-title", "Given title"}), "Given title"));
+    EXPECT_TRUE(mentions(drawn("f.csv", {"--x-range", "75,90"}), ",line,75,"));
+    EXPECT_TRUE(drawn("f.tif", {}).starts_with("II*"));
+}
+
 TEST_F(Commands, EveryExampleHasItsReports) {
     for (const QFileInfo& file : exampleFiles()) {
         ASSERT_EQ(run({"report", file.filePath(), "-o", folder.filePath("r.pdf")}).status, 0)

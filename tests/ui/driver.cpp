@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QComboBox>
+#include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
@@ -55,6 +56,13 @@ void isolateApplication() {
 #else
     QStandardPaths::setTestModeEnabled(true);
 #endif
+}
+
+QStringList examplePaths() {
+    QStringList paths;
+    for (const QFileInfo& file : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name))
+        paths.append(file.filePath());
+    return paths;
 }
 
 QWidget* named(const QWidget& root, const QString& name) {

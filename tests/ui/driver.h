@@ -12,6 +12,8 @@ namespace midcourse {
 /// Call before making the QApplication: no display is needed, and no setting of the user's is touched.
 void isolateApplication();
 
+QStringList examplePaths();
+
 /// The visible widget with this accessible name or button text. Throws if there is none.
 QWidget* named(const QWidget& root, const QString& name);
 bool isShown(const QWidget& root, const QString& name);

@@ -10,7 +10,7 @@ namespace midcourse {
 namespace {
 
 QImage pictureOf(const Figure& figure, double width = 120) {
-    return figureImage({.figure = figure}, {{width, 70}, 96, false, false});
+    return figureImage({.figure = figure}, {.width = width, .height = 70, .dpi = 96, .untitled = true});
 }
 
 Figure figureWith(int lines, int areas) {

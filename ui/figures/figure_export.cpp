@@ -1,13 +1,16 @@
 #include "ui/figures/figure_export.h"
 
 #include "core/files/disk.h"
-#include "core/trial/problem.h"
+#include "core/report/figures/edited_figure.h"
+#include "core/report/figures/figure_csv.h"
 #include "ui/figures/drawing.h"
 #include "ui/figures/figure_painter.h"
 
 #include <QApplication>
 #include <QBuffer>
 #include <QFileInfo>
+#include <QFontDatabase>
+#include <QImageWriter>
 #include <QPainter>
 #include <QPdfWriter>
 
@@ -17,96 +20,104 @@ namespace {
 constexpr double layoutDots = 96;
 constexpr double millimetresPerInch = 25.4;
 
-void checkOptions(const ExportOptions& options) {
-    for (const auto& [name, value] :
-         {std::pair{"width", options.millimetres.width()}, std::pair{"height", options.millimetres.height()}})
-        if (!Range{40, 500}.contains(value))
-            throw Refusal(name, exactText(value), "must be from 40 to 500 mm");
-    if (options.dotsPerInch < 30 || options.dotsPerInch > 1200)
-        throw Refusal("dpi", std::to_string(options.dotsPerInch), "must be from 30 to 1,200");
+QSizeF millimetresOf(const FigureFormat& format) {
+    return {format.wide(), format.high()};
 }
 
-Drawing drawingOf(const Section& section, const ExportOptions& options) {
-    checkOptions(options);
-    return {layoutSize(options), paperStyle(options).font, [&](QPainter& painter) {
-                const QRectF page({}, layoutSize(options));
-                painter.fillRect(page, Qt::white);
-                const QRectF box = page.adjusted(8, 6, -6, -6);
-                if (options.titled)
-                    paintTitledFigure(painter, box, section, paperStyle(options));
-                else
-                    paintFigure(painter, box, *section.figure, paperStyle(options));
+Drawing drawingOf(const Section& section, const FigureFormat& format) {
+    std::vector<Problem> problems;
+    checkFigureFormat(format, Checker(problems));
+    (Checker(problems) / "font")
+        .that(format.font.empty() || QFontDatabase::hasFamily(qt(format.font)), "is not installed on this computer",
+              format.font);
+    if (!problems.empty())
+        throw Refusal(std::move(problems));
+
+    // Fonts come in whole pixels, so the figure is laid out with one of these and scaled to the points wanted.
+    constexpr int fontPixels = 14;
+    constexpr double axisPixels = 13;
+    QFont font = format.font.empty() ? QApplication::font() : QFont(qt(format.font));
+    font.setPixelSize(fontPixels);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    const double scale =
+        format.points.value_or(std::clamp(format.wide() / 20, 6.0, 14.0)) * layoutDots / 72 / axisPixels;
+    const QSizeF size = millimetresOf(format) * layoutDots / millimetresPerInch;
+    return {size, font, [&, size, scale, style = FigureStyle{Theme::paper(format.grey), font}](QPainter& painter) {
+                painter.fillRect(QRectF({}, size), Qt::white);
+                painter.scale(scale, scale);
+                const QRectF box = QRectF({}, size / scale).adjusted(8, 6, -6, -6);
+                const PlotFrame frame = format.untitled ? paintFigure(painter, box, *section.figure, style)
+                                                        : paintTitledFigure(painter, box, section, style);
+                if (!frame.hasRoom())
+                    throw Refusal("the figure", "", "has no room for its plot: make it larger, or its text smaller");
             }};
 }
 
-QByteArray figurePdf(const Section& section, const ExportOptions& options) {
+QByteArray figurePdf(const Section& section, const FigureFormat& format) {
+    const Drawing drawing = drawingOf(section, format);
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter writer(&buffer);
     writer.setResolution(static_cast<int>(layoutDots));
-    writer.setPageSize(QPageSize(options.millimetres, QPageSize::Millimeter, {}, QPageSize::ExactMatch));
+    writer.setPageSize(QPageSize(millimetresOf(format), QPageSize::Millimeter, {}, QPageSize::ExactMatch));
     writer.setPageMargins({});
     writer.setTitle(qt(section.title));
     writer.setCreator("Midcourse");
     QPainter painter(&writer);
-    drawingOf(section, options).paint(painter);
+    drawing.paint(painter);
     painter.end();
+    return buffer.data();
+}
+
+QByteArray figureRaster(const Section& section, const FigureFormat& format, const QByteArray& kind) {
+    constexpr int lzw = 1;
+    QBuffer buffer;
+    QImageWriter writer(&buffer, kind);
+    if (kind != "png")
+        writer.setCompression(lzw);
+    if (!writer.write(figureImage(section, format)))
+        throw Refusal("the image", "", "could not be made: " + writer.errorString().toStdString());
     return buffer.data();
 }
 
 } // namespace
 
-QSizeF layoutSize(const ExportOptions& options) {
-    return options.millimetres * layoutDots / millimetresPerInch;
-}
-
-FigureStyle paperStyle(const ExportOptions& options) {
-    QFont font = QApplication::font();
-    font.setPixelSize(std::clamp(static_cast<int>(layoutSize(options).width() / 52), 9, 20));
-    font.setHintingPreference(QFont::PreferNoHinting);
-    return {Theme::paper(options.grey), font};
-}
-
-QImage figureImage(const Section& section, const ExportOptions& options) {
-    checkOptions(options);
-    const double scale = options.dotsPerInch / layoutDots;
-    const QSize pixels = (layoutSize(options) * scale).toSize();
-    if (1.0 * pixels.width() * pixels.height() > 1e8)
-        throw Refusal("dpi", std::to_string(options.dotsPerInch),
-                      "at this size the image would pass 100 million pixels");
-    QImage image = drawingOf(section, options).image(scale);
-    const int dotsPerMetre = static_cast<int>(std::lround(options.dotsPerInch * 1000 / millimetresPerInch));
+QImage figureImage(const Section& section, const FigureFormat& format) {
+    const Drawing drawing = drawingOf(section, format);
+    const double scale = format.dots() / layoutDots;
+    if (drawing.size.width() * drawing.size.height() * scale * scale > 1e8)
+        throw Refusal("dpi", std::to_string(format.dots()), "at this size the image would pass 100 million pixels");
+    QImage image = drawing.image(scale);
+    const int dotsPerMetre = static_cast<int>(std::lround(format.dots() * 1000 / millimetresPerInch));
     image.setDotsPerMeterX(dotsPerMetre);
     image.setDotsPerMeterY(dotsPerMetre);
     return image;
 }
 
-QByteArray figureSvg(const Section& section, const ExportOptions& options) {
-    return drawingOf(section, options).svg();
+QByteArray figureSvg(const Section& section, const FigureFormat& format) {
+    return drawingOf(section, format).svg();
 }
 
-void exportFigure(const Section& section, const ExportOptions& options, const QString& path) {
-    checkOptions(options);
+void exportFigure(const Section& section, const FigureFormat& format, const QString& path) {
     const QString ending = QFileInfo(path).suffix().toLower();
-    if (ending == "png") {
-        QBuffer buffer;
-        figureImage(section, options).save(&buffer, "PNG");
-        writeFile(path, buffer.data());
-    } else if (ending == "svg" || ending == "pdf") {
-        writeFile(path, ending == "svg" ? figureSvg(section, options) : figurePdf(section, options));
-    } else {
-        throw Refusal("the output file", path.toStdString(), "must end in .svg, .pdf or .png");
-    }
+    if (QStringList{"png", "tif", "tiff"}.contains(ending))
+        writeFile(path, figureRaster(section, format, ending.toUtf8()));
+    else if (ending == "svg" || ending == "pdf")
+        writeFile(path, ending == "svg" ? figureSvg(section, format) : figurePdf(section, format));
+    else if (ending == "csv")
+        writeFile(path, figureCsv(*section.figure));
+    else
+        throw Refusal("the output file", path.toStdString(), "must end in .svg, .pdf, .png, .tiff or .csv");
 }
 
-QStringList exportAllFigures(const std::vector<Section>& sections, const ExportOptions& options, const QString& path) {
+QStringList exportAllFigures(const std::vector<Section>& sections, const FigureChoices& choices, const QString& path) {
     const QFileInfo pattern(path);
     QStringList written;
     for (const Section& section : sections) {
         const QString number = QString::number(written.size() + 1).rightJustified(2, '0');
         written.append(pattern.path() + "/" + pattern.completeBaseName() + "-" + number +
                        (section.id.empty() ? "" : "-" + qt(section.id)) + "." + pattern.suffix());
-        exportFigure(section, options, written.back());
+        exportFigure(edited(section, editFor(section, choices)), choices.format, written.back());
     }
     return written;
 }

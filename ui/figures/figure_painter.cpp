@@ -2,6 +2,7 @@
 
 #include "ui/figures/chart_layer.h"
 #include "ui/figures/flow_painter.h"
+#include "ui/figures/label_places.h"
 
 #include <QFontMetricsF>
 #include <QPainter>
@@ -32,7 +33,7 @@ public:
         layOut();
         if (!figure_.boxes.empty()) {
             paintFlow(painter_, box_, figure_.boxes, style_);
-        } else if (frame_.area.width() > 10 && frame_.area.height() > 10) {
+        } else if (frame_.hasRoom()) {
             heatmap();
             paintCurves(painter_, figure_, frame_, style_);
             painter_.setFont(font_);
@@ -61,12 +62,38 @@ private:
                           fitted);
     }
 
-    /// A title that is a little too long shrinks before it is cut.
-    void title(const QRectF& rect, const QString& title) {
-        painter_.setFont(scaledFont(font_, std::clamp(0.96 * rect.width() / std::max(widthOf(title), 1.0), 0.8, 1.0)));
-        text(rect, Qt::AlignHCenter, title, Tone::Muted);
-        painter_.setFont(font_);
+    /// One line, or two if it is too long for one. What is then cut is from the middle, since units come last.
+    QStringList linesOf(const std::string& words, double width) const {
+        const QString whole = qt(words);
+        if (widthOf(whole) <= width + 2)
+            return whole.isEmpty() ? QStringList() : QStringList{whole};
+        qsizetype split = -1;
+        for (qsizetype space = whole.indexOf(' '); space > 0 && widthOf(whole.first(space)) <= width;
+             space = whole.indexOf(' ', space + 1))
+            if (split < 0 || widthOf(whole.sliced(split + 1)) > std::min(width, widthOf(whole.first(space))))
+                split = space;
+        QStringList lines = split < 0 ? QStringList{whole} : QStringList{whole.first(split), whole.sliced(split + 1)};
+        lines.back() = metrics_.elidedText(lines.back(), Qt::ElideMiddle, width);
+        return lines;
     }
+
+    /// Downwards from the top of `rect`.
+    void lines(QRectF rect, Qt::Alignment alignment, const QStringList& all) {
+        for (const QString& each : all) {
+            text({rect.left(), rect.top(), rect.width(), line_}, alignment, each, Tone::Muted);
+            rect.translate(0, line_);
+        }
+    }
+
+    double widthOf(const QStringList& all) const {
+        double widest = 0;
+        for (const QString& each : all)
+            widest = std::max(widest, widthOf(each));
+        return widest;
+    }
+
+    double belowAxis() const { return (1.35 + xTitle_.size()) * line_; }
+    double legendHeight() const { return legendRows_.empty() ? 0 : (legendRows_.size() + 0.25) * line_; }
 
     void layOut() {
         for (const Series& series : figure_.series)
@@ -86,14 +113,26 @@ private:
             used += widthOf(legend_[i]);
         }
         QRectF& area = frame_.area;
+        legendTop_ = figure_.legendAbove ? box_.top() : box_.bottom() - legendRows_.size() * line_;
+        if (figure_.legendAbove)
+            box_.setTop(box_.top() + legendHeight());
+        else
+            box_.setBottom(box_.bottom() - legendHeight());
+        xTitle_ = linesOf(figure_.x.title, box_.width());
+        yTitle_ = linesOf(figure_.y.hidden ? "" : figure_.y.title, box_.height());
         area.setTop(box_.top() + (figure_.headlines.empty() ? 0.6 : 2.9) * line_ +
                     (figure_.columns.empty() ? 0 : 0.6 * line_));
-        area.setBottom(box_.bottom() - (figure_.x.title.empty() ? 1.35 : 2.35) * line_ - rowsHeight() -
-                       (legendRows_.empty() ? 0 : (legendRows_.size() + 0.25) * line_));
-        yTicks_ = ticksOf(figure_.y, area.height() / (1.9 * line_));
-        for (const auto& tick : yTicks_)
-            tickWidth_ = std::min(std::max(tickWidth_, widthOf(qt(tick.second))), 0.4 * box_.width());
-        const double titleWidth = figure_.y.title.empty() ? 0 : 1.3 * line_;
+        area.setBottom(box_.bottom() - belowAxis() - rowsHeight());
+        const auto ticks = ticksOf(figure_.y, area.height() / (1.9 * line_));
+        const bool roomToWrap = area.height() >= 2.1 * line_ * ticks.size();
+        for (const auto& [value, label] : ticks) {
+            const double most = (roomToWrap ? 0.3 : 0.4) * box_.width();
+            yTicks_.emplace_back(value, roomToWrap
+                                            ? linesOf(label, most)
+                                            : QStringList{metrics_.elidedText(qt(label), Qt::ElideMiddle, most)});
+            tickWidth_ = std::max(tickWidth_, widthOf(yTicks_.back().second));
+        }
+        const double titleWidth = yTitle_.isEmpty() ? 0 : (yTitle_.size() + 0.3) * line_;
         area.setLeft(box_.left() + (figure_.y.hidden ? line_ : tickWidth_ + 8 * unit_ + titleWidth));
         // A row's first entry may be centred on the plot's edge.
         for (const Margin& row : figure_.rows)
@@ -123,7 +162,7 @@ private:
     double widthOf(const Margin& column) const { return naturalWidthOf(column) * columnScale(); }
 
     void rows() {
-        double y = frame_.area.bottom() + (figure_.x.title.empty() ? 1.45 : 2.45) * line_;
+        double y = frame_.area.bottom() + belowAxis() + 0.1 * line_;
         for (const Margin& row : figure_.rows) {
             text({box_.left(), y, frame_.area.left() - overhang() - box_.left(), line_}, Qt::AlignLeft, qt(row.heading),
                  row.tone);
@@ -198,24 +237,20 @@ private:
             const double y = frame_.place({0, value}).y();
             painter_.setPen(pen);
             painter_.drawLine(QLineF(area.left() - tick, y, area.left(), y));
-            text({area.left() - tickWidth_ - 7 * unit_, y - line_ / 2, tickWidth_, line_}, Qt::AlignRight, qt(label),
-                 Tone::Muted);
+            lines({area.left() - tickWidth_ - 7 * unit_, y - label.size() * line_ / 2, tickWidth_, 0}, Qt::AlignRight,
+                  label);
         }
         painter_.setPen(pen);
         painter_.drawLine(area.bottomLeft(), area.bottomRight());
         if (!figure_.y.hidden)
             painter_.drawLine(area.topLeft(), area.bottomLeft());
-        const bool centred = widthOf(qt(figure_.x.title)) < area.width();
-        title({centred ? area.left() : box_.left(), area.bottom() + 1.35 * line_, centred ? area.width() : box_.width(),
-               line_},
-              qt(figure_.x.title));
-        if (figure_.y.hidden)
-            return;
-        const bool fits = widthOf(qt(figure_.y.title)) < area.height();
+        const QRectF across = widthOf(xTitle_) < area.width() ? area : box_;
+        lines({across.left(), area.bottom() + 1.35 * line_, across.width(), 0}, Qt::AlignHCenter, xTitle_);
+        const QRectF up = widthOf(yTitle_) < area.height() ? area : box_;
         painter_.save();
-        painter_.translate(box_.left(), fits ? area.bottom() : box_.bottom());
+        painter_.translate(box_.left(), up.bottom());
         painter_.rotate(-90);
-        title({0, 0, fits ? area.height() : box_.height(), line_}, qt(figure_.y.title));
+        lines({0, 0, up.height(), 0}, Qt::AlignHCenter, yTitle_);
         painter_.restore();
     }
 
@@ -266,24 +301,12 @@ private:
     }
 
     void labels() {
-        const QRectF room = frame_.area.adjusted(3 * unit_, -0.5 * line_, 0, -2 * unit_);
-        std::vector<QRectF> taken;
+        if (figure_.labels.empty())
+            return;
+        LabelPlaces places(figure_, frame_, line_, unit_);
         for (const Label& label : figure_.labels) {
             const QString words = qt(label.text);
-            QRectF rect(0, 0, std::min(widthOf(words), room.width()), line_);
-            const QPointF offset(rect.width() / 2 + 9 * unit_, line_ / 2 + 6 * unit_);
-            const std::array<QPointF, 5> shifts{
-                {{-offset.x(), 0}, {offset.x(), 0}, {0, -offset.y()}, {0, offset.y()}, {}}};
-            const QPointF wanted = frame_.place(label.at) + shifts[static_cast<std::size_t>(label.place)];
-            for (int attempt = 0; attempt < 12; ++attempt) {
-                const int rowsAway = attempt % 2 == 1 ? -(attempt + 1) / 2 : attempt / 2;
-                rect.moveCenter(wanted + QPointF(0, rowsAway * (line_ + 1)));
-                rect.moveTo(std::max(std::min(rect.left(), room.right() - rect.width()), room.left()),
-                            std::max(std::min(rect.top(), room.bottom() - line_), room.top()));
-                if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(rect); }))
-                    break;
-            }
-            taken.push_back(rect);
+            const QRectF rect = places.take(label, widthOf(words));
             QColor halo = style_.theme.card;
             halo.setAlphaF(0.72F);
             painter_.setPen(Qt::NoPen);
@@ -302,7 +325,7 @@ private:
             for (const LegendEntry& entry : entries)
                 total += widthOf(entry);
             double x = std::max(box_.center().x() - total / 2, box_.left());
-            const double y = box_.bottom() - (legendRows_.size() - row - 0.5) * line_;
+            const double y = legendTop_ + (row + 0.5) * line_;
             for (const LegendEntry& entry : entries) {
                 painter_.setPen(style_.pen(entry.tone, entry.stroke.value_or(Stroke::Solid), 0.9));
                 if (entry.stroke)
@@ -360,7 +383,10 @@ private:
     PlotFrame frame_;
     std::vector<LegendEntry> legend_;
     std::vector<std::size_t> legendRows_; ///< the first entry of each row
-    std::vector<std::pair<double, std::string>> yTicks_;
+    double legendTop_ = 0;
+    QStringList xTitle_;
+    QStringList yTitle_;
+    std::vector<std::pair<double, QStringList>> yTicks_;
     double tickWidth_ = 0;
 };
 
@@ -370,7 +396,7 @@ PlotFrame paintFigure(QPainter& painter, const QRectF& box, const Figure& figure
     return FigurePainter(painter, box, figure, style).paint();
 }
 
-void paintTitledFigure(QPainter& painter, QRectF box, const Section& section, const FigureStyle& style) {
+PlotFrame paintTitledFigure(QPainter& painter, QRectF box, const Section& section, const FigureStyle& style) {
     for (const bool title : {true, false}) {
         const QString text = qt(title ? section.title : section.subtitle);
         if (text.isEmpty())
@@ -381,7 +407,7 @@ void paintTitledFigure(QPainter& painter, QRectF box, const Section& section, co
         painter.drawText(box, Qt::TextWordWrap | Qt::TextDontClip, text, &used);
         box.setTop(used.bottom() + 3 * style.unit());
     }
-    paintFigure(painter, box.adjusted(0, 3 * style.unit(), 0, 0), *section.figure, style);
+    return paintFigure(painter, box.adjusted(0, 3 * style.unit(), 0, 0), *section.figure, style);
 }
 
 } // namespace midcourse

@@ -10,6 +10,6 @@ namespace midcourse {
 /// window's thread runs its events.
 PlotFrame paintFigure(QPainter& painter, const QRectF& box, const Figure& figure, const FigureStyle& style);
 /// A figure under its section's title.
-void paintTitledFigure(QPainter& painter, QRectF box, const Section& section, const FigureStyle& style);
+PlotFrame paintTitledFigure(QPainter& painter, QRectF box, const Section& section, const FigureStyle& style);
 
 } // namespace midcourse

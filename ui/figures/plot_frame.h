@@ -21,6 +21,7 @@ struct PlotFrame {
     Axis x;
     Axis y;
 
+    bool hasRoom() const { return area.width() > 10 && area.height() > 10; }
     /// From 0 to 1 along the axis.
     static double fraction(const Axis& axis, double value);
     static double valueAt(const Axis& axis, double fraction);

@@ -222,6 +222,9 @@ private:
             std::ranges::copy_if(chapter.sections, std::back_inserter(all), [&](const Section& section) {
                 return section.figure && std::ranges::count(all, section) == 0;
             });
+        // Words that were kept for a figure may name the arms.
+        for (Section& section : all)
+            section.id = coded() ? "" : section.id;
         return all;
     }
 

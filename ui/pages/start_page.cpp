@@ -47,19 +47,32 @@ QVBoxLayout* beginColumn(const StartActions& actions) {
 }
 
 QVBoxLayout* examplesColumn(const StartActions& actions) {
-    auto* grid = new QGridLayout;
-    for (const QString& path : examplePaths()) {
-        const Trial trial = loadTrial(path);
-        const int index = grid->count();
-        grid->addWidget(new Tile(qt(trial.title),
-                                 qt(trial.note).section(QRegularExpression(R"((?<![A-Z]|al)\. )"), 0, 0), 2,
-                                 [actions, path] { actions.open(path); }),
-                        index / 2, index % 2);
-    }
+    const std::array<std::pair<const char*, QStringList>, 5> groups{
+        {{"Examples: phase II",
+          {"phase-two", "heparin", "response-toxicity", "heparin-futile", "dual-criterion", "borrowed-control"}},
+         {"Two arms", {"indomethacin", "blood-pressure", "vaccine", "great"}},
+         {"Several arms, and adaptive allocation",
+          {"colitis", "doses", "esett", "platform", "sarcoma", "play-the-winner"}},
+         {"Survival and ordinal scales", {"survival", "stratified", "stroke", "stroke-utility", "landmark"}},
+         {"Hospitals, tests and 2×2 tables",
+          {"hospital", "hospital-centres", "diagnostic-test", "mortality-untreated", "mortality-treated",
+           "mortality-compared"}}}};
     auto* column = new QVBoxLayout;
     column->setSpacing(8);
-    column->addWidget(new Text("Examples", Text::Caption));
-    column->addLayout(grid);
+    for (const auto& [caption, names] : groups) {
+        auto* grid = new QGridLayout;
+        for (int index = 0; index < names.size(); ++index) {
+            const QString path = ":/examples/" + names[index] + ".trial.json";
+            const Trial trial = loadTrial(path);
+            grid->addWidget(new Tile(qt(trial.title),
+                                     qt(trial.note).section(QRegularExpression(R"((?<![A-Z]|al)\. )"), 0, 0), 2,
+                                     [actions, path] { actions.open(path); }),
+                            index / 2, index % 2);
+        }
+        column->addWidget(new Text(caption, Text::Caption));
+        column->addLayout(grid);
+        column->addSpacing(10);
+    }
     column->addStretch(1);
     return column;
 }
@@ -92,13 +105,6 @@ void rememberFile(const QString& path) {
     paths.removeAll(path);
     paths.prepend(path);
     QSettings().setValue("recent", paths.mid(0, 6));
-}
-
-QStringList examplePaths() {
-    QStringList paths;
-    for (const QFileInfo& file : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name))
-        paths.insert(file.fileName().startsWith("heparin.") ? 0 : paths.size(), file.filePath());
-    return paths;
 }
 
 } // namespace midcourse

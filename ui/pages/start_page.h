@@ -20,7 +20,5 @@ QWidget* startPage(const StartActions& actions);
 
 QStringList recentFiles();
 void rememberFile(const QString& path);
-/// Paths within the program's resources.
-QStringList examplePaths();
 
 } // namespace midcourse

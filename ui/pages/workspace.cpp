@@ -32,6 +32,8 @@ QStringList Workspace::pageTitles() {
 Workspace::Workspace(std::unique_ptr<Document> document)
     : document_(std::move(document)), title_(word({}, Text::Title)), tabs_(new Tabs("Page", pageTitles())),
       notices_(noticeBar(*document_)), stack_(new QStackedWidget), pages_(pageTitles().size()) {
+    // So that the export dialog finds it from any card.
+    document_->setParent(this);
     tabs_->setMinimumHeight(42);
     tabs_->setFont(scaledFont(font(), 1.08));
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

@@ -32,7 +32,7 @@ SectionCard::SectionCard(bool compact)
         menu->clear();
         if (section_.figure) {
             menu->addAction("Export figure…", this, [this] { exportFigures(this, {section_}); });
-            menu->addAction("Copy figure", this, [this] { copyFigure(section_, {}); });
+            menu->addAction("Copy figure", this, [this] { copyFigure(this, section_); });
         }
         if (section_.table)
             menu->addAction("Copy table", this,

@@ -152,7 +152,8 @@ double oddsInformation(const ByLevel& shares) {
 }
 
 double informationAfterAdjusting(const ByLevel& shares, double explained) {
-    return (1 - LatentScale::explaining({shares.begin(), shares.end()}, explained).ties()) / 3 / oddsInformation(shares);
+    return (1 - LatentScale::explaining({shares.begin(), shares.end()}, explained).ties()) / 3 /
+           oddsInformation(shares);
 }
 
 Score rankScore(const LevelTable& counts) {

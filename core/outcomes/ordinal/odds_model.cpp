@@ -62,7 +62,8 @@ DistributionPtr OddsModel::posterior(const Prior& prior, const Data& data) const
 }
 
 Tails OddsModel::statement(const Prior& prior, const Data& data, double cut) const {
-    return hasSimulatedCases(data) && !isEmpty(data) ? fitOf(data)->roughTails(prior.effect, cut) : Model::statement(prior, data, cut);
+    return hasSimulatedCases(data) && !isEmpty(data) ? fitOf(data)->roughTails(prior.effect, cut)
+                                                     : Model::statement(prior, data, cut);
 }
 
 double OddsModel::testScore(double cut, const Data& data) const {

@@ -16,7 +16,7 @@ public:
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Tails statement(const Prior& prior, const Data& data, double cut) const override;
- double pValue(const Claim& claim, const Data& data) const override;
+    double pValue(const Claim& claim, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
     Classical classical(const Claim& claim, const Data& data, double level) const override;
     Normal estimateOf(const Data& data) const override;

@@ -81,7 +81,7 @@ protected:
     virtual void forget() {}
     const LevelTable& counts() const { return counts_; }
     double truth() const { return *truth_; }
- SimulatedCovariates::Source source() const { return source_; }
+    SimulatedCovariates::Source source() const { return source_; }
 
     /// `score` is that of the claim's probability, and `doubt` the most that it may be off by.
     static std::optional<bool> settledBy(const Criterion& criterion, double score, double doubt) {
@@ -98,12 +98,12 @@ protected:
 private:
     void drawOutcomes(Roster& roster, const Circumstances& circumstances, Luck& luck) final {
         const auto& draws = drawsAt(circumstances.truth[0]);
-        
+
         levels_.resize(roster.size());
         for (std::size_t i = 0; i < roster.size(); ++i)
             levels_[i] = draws[roster.arm[i]](luck.uniform(i),
                                               circumstances.drift == 0 ? 0 : circumstances.drift * roster.place(i));
- adopt(nobody(), nobody(), {luck.random()()});
+        adopt(nobody(), nobody(), {luck.random()()});
     }
     void add(std::span<const std::uint32_t> patients, std::span<const std::uint8_t> groups) final {
         for (const std::uint32_t patient : patients)
@@ -116,7 +116,7 @@ private:
     std::array<LevelDraw, 2> draws_;
     std::vector<std::uint8_t> levels_;
     LevelTable counts_;
- SimulatedCovariates::Source source_;
+    SimulatedCovariates::Source source_;
 };
 
 /// How far the posterior's normal score may be from that of the profile likelihood, whose error this is. Unequal arms
@@ -225,12 +225,15 @@ class RefittedOdds final : public LevelOutcomes {
 public:
     RefittedOdds(const OddsModel& model, const ByLevel& shares)
         : LevelOutcomes(model), odds_(model), covariates_(model),
-          control_(LatentScale::explaining({shares.begin(), shares.end()}, 1 - model.endpoint().unexplained())), treated_(control_) {}
+          control_(LatentScale::explaining({shares.begin(), shares.end()}, 1 - model.endpoint().unexplained())),
+          treated_(control_) {}
 
     Data data() const override {
         const auto& [first, second] = counts();
         if (!cases_.rows)
-            cases_ = covariates_.behind({std::span(first.begin(), first.end()), std::span(second.begin(), second.end())}, {&treated_, &control_}, source());
+            cases_ =
+                covariates_.behind({std::span(first.begin(), first.end()), std::span(second.begin(), second.end())},
+                                   {&treated_, &control_}, source());
         Data data = LevelOutcomes::data();
         partOf<SimulatedCases>(data) = cases_;
         return data;
@@ -319,7 +322,8 @@ private:
     void tally(std::size_t slot, double value) override { ++tallies_[slot][static_cast<std::size_t>(value)]; }
 
     void handTallies(std::size_t arm, std::size_t controlSlot) override {
-        own<LevelOutcomes>(arm).adopt(tallies_[arm], tallies_[controlSlot], {std::bit_cast<std::uint64_t>(drawOf(0)), arm});
+        own<LevelOutcomes>(arm).adopt(tallies_[arm], tallies_[controlSlot],
+                                      {std::bit_cast<std::uint64_t>(drawOf(0)), arm});
     }
 
     std::vector<LevelDraw> draws_;

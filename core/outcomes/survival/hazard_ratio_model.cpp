@@ -58,8 +58,9 @@ HazardRatioModel::Fit& HazardRatioModel::fitOf(const Data& data) const {
             return {patients, crude, logRank(sets), maximum ? *maximum : crude->peakUnder(vague), maximum.has_value()};
         const RegressionPtr cox = coxRegression(casesOf(endpoint(), data).rows);
         const auto estimate = maximum ? ifDefined([&] { return cox->estimate(); }) : std::nullopt;
-        return {patients, cox, cox->scoreAt(0), estimate ? *estimate : cox->peakUnder(vague), estimate.has_value(), cox};
-});
+        return {patients, cox, cox->scoreAt(0), estimate ? *estimate : cox->peakUnder(vague), estimate.has_value(),
+                cox};
+    });
 }
 
 Normal HazardRatioModel::estimateOf(const Data& data) const {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/outcomes/shared/regression/regression.h"
 #include "core/outcomes/survival/patients.h"
 #include "core/outcomes/survival/projection.h"
-#include "core/outcomes/shared/regression/regression.h"
 #include <map>
 
 namespace midcourse {
@@ -24,7 +24,7 @@ public:
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Tails statement(const Prior& prior, const Data& data, double cut) const override;
- double pValue(const Claim& claim, const Data& data) const override;
+    double pValue(const Claim& claim, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
     Classical classical(const Claim& claim, const Data& data, double level) const override;
     /// Cox's estimate, or while that is infinite the peak under the vague prior.
@@ -40,9 +40,9 @@ public:
     Prospects prospects(const RiskSummary& risk, const Size& horizon) const;
 
     /// What the test of this cut rests on.
- Score testScore(const Data& data, double cut) const { return testScore(fitOf(data), cut); }
+    Score testScore(const Data& data, double cut) const { return testScore(fitOf(data), cut); }
 
- static constexpr Normal vague{0, 2};
+    static constexpr Normal vague{0, 2};
 
 private:
     /// What the final score must do for a claim, and how likely that is under each true ratio.
@@ -61,9 +61,9 @@ private:
         std::shared_ptr<const EffectLikelihood> likelihood;
         Score atNoEffect;
         Normal estimate;
-        bool bounded; ///< whether the likelihood has a maximum
+        bool bounded;             ///< whether the likelihood has a maximum
         RegressionPtr adjusted{}; ///< the likelihood again, if it has covariates or strata
- std::optional<RiskSummary> risk{};
+        std::optional<RiskSummary> risk{};
         std::vector<Target> targets{};
     };
 

@@ -351,6 +351,8 @@ std::optional<Section> composeArms(const TrialResults& results, std::size_t endp
     }
     if (section)
         section->id = id;
+    if (section && section->figure)
+        section->endpoint = results.trial->endpoints[endpoint].name;
     return section;
 }
 

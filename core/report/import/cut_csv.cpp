@@ -9,20 +9,6 @@
 namespace midcourse {
 namespace {
 
-/// A user's text, which no spreadsheet may take for a formula.
-std::string csvText(std::string_view given) {
-    std::string text = printable(std::string(given));
-    if (const std::size_t first = text.find_first_not_of(' ');
-        first != std::string::npos && text.find_first_of("=+-@") == first)
-        text.insert(0, "'");
-    if (text.find_first_of(",\"") == std::string::npos)
-        return text;
-    std::string quoted = "\"";
-    for (const char byte : text)
-        quoted.append(byte == '"' ? 2 : 1, byte);
-    return quoted + '"';
-}
-
 std::string levelText(const Levels& levels, std::size_t patient) {
     return levels.of.empty() || levels.of[patient] == 0 ? "" : csvText(levels.names[levels.of[patient] - 1]);
 }

@@ -6,6 +6,7 @@
 #include "core/report/catalogue.h"
 #include "core/report/import/cut_sections.h"
 
+#include "core/conduct/enrolment.h"
 #include "core/report/arms/side_by_side.h"
 #include "core/report/conduct/conduct_study.h"
 #include "core/report/look_words.h"
@@ -15,7 +16,6 @@
 #include "core/report/meeting/trial_sections.h"
 #include "core/report/posterior_sections.h"
 #include "core/trial/history.h"
-#include "core/conduct/enrolment.h"
 
 #include <deque>
 
@@ -370,7 +370,7 @@ private:
     ShownLook shown_;
     const TrialResults& results_ = shown_.results();
     ViewOptions view_ = viewFor(trial_, options_.kind);
- ConductStudy conduct_{*results_.trial, results_.look};
+    ConductStudy conduct_{*results_.trial, results_.look};
     std::deque<Study> studies_;
     std::vector<Figure> drawn_;
     std::vector<Section> sections_;

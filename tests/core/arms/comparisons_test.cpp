@@ -2,13 +2,13 @@
 #include "core/files/audit.h"
 #include "core/files/record.h"
 #include "core/model/arm_edits.h"
+#include "core/model/late_arms.h"
 #include "core/model/validation.h"
 #include "core/outcomes/normal/normal_keys.h"
 #include "core/report/catalogue.h"
 #include "core/report/meeting/open_report.h"
 #include "core/trial/history.h"
 #include "tests/core/arms/arms_support.h"
-#include "core/model/late_arms.h"
 
 namespace midcourse {
 namespace {
@@ -266,14 +266,18 @@ TEST(OpenReportOfArms, IsTheSameWhateverTheArmsDid) {
 }
 
 TEST(SeveralArms, NoRateRatioIsFoundWithoutExposure) {
-    const std::string cases = R"("type": "events", "measure": "ratio", "priors": [{"name": "J", "share": {"beta": [1, 1]}}])";
+    const std::string cases =
+        R"("type": "events", "measure": "ratio", "priors": [{"name": "J", "share": {"beta": [1, 1]}}])";
     const std::string none = R"("events": [3, 0, 20], "exposure": [90, 0, 100])";
-    EXPECT_TRUE(mentions(refusalOf([&] { armsWith(3, cases, {R"("events": [3, 0, 20], "exposure": [90, 5, 100])", none}); }),
-                         "exposure must be above 0 for “B”, which has opened"));
+    EXPECT_TRUE(
+        mentions(refusalOf([&] { armsWith(3, cases, {R"("events": [3, 0, 20], "exposure": [90, 5, 100])", none}); }),
+                 "exposure must be above 0 for “B”, which has opened"));
     // An arm that has not opened has no controls either.
     const Trial unopened = armsWith(3, cases, {none});
     const Trial pair = armsWith(2, cases);
-    const Data nobody = dataOfArm(*makeModel(unopened, unopened.endpoints[0]), 0, *unopened.looks[0].find(unopened.endpoints[0].name), 1, openingsOf(unopened)[1]).data;
+    const Data nobody = dataOfArm(*makeModel(unopened, unopened.endpoints[0]), 0,
+                                  *unopened.looks[0].find(unopened.endpoints[0].name), 1, openingsOf(unopened)[1])
+                            .data;
     EXPECT_THROW(makeModel(pair, pair.endpoints[0])->posterior(pair.endpoints[0].priors[0], nobody), NoResult);
 }
 

@@ -7,7 +7,8 @@
 namespace midcourse::regression {
 
 /// The posterior of a function of the parameters given the arm's coefficient, by importance sampling on the ridges of a
-/// `Marginal`. The function is the log of a factor on the coefficient, and the draws are as many as their product needs.
+/// `Marginal`. The function is the log of a factor on the coefficient, and the draws are as many as their product
+/// needs.
 class Conditional {
 public:
     Conditional(std::shared_ptr<const Marginal> marginal, ParameterFunction function)

@@ -2,12 +2,12 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/random.h"
-#include "core/numerics/special.h"
 #include "core/numerics/sobol.h"
+#include "core/numerics/special.h"
 
 #include <Eigen/Cholesky>
-#include <numeric>
 #include <bit>
+#include <numeric>
 
 namespace midcourse::regression {
 
@@ -74,8 +74,9 @@ void Draws::followShape(const Ridge& centre) {
     matchMoments(centre);
 }
 
-// With hardly any event the posterior is a funnel, far wider than its slices through the peak. Student's distribution about
-// the draws' own weighted moments then takes their place, for as long as that makes the weights of fresh ones more even.
+// With hardly any event the posterior is a funnel, far wider than its slices through the peak. Student's distribution
+// about the draws' own weighted moments then takes their place, for as long as that makes the weights of fresh ones
+// more even.
 void Draws::matchMoments(const Ridge& centre) {
     constexpr Index trialPairs = 128;
     constexpr double evenEnough = 0.7;
@@ -95,7 +96,8 @@ void Draws::matchMoments(const Ridge& centre) {
     double best = evennessWith(pairs);
     for (int round = 1; round <= mostRounds && best < evenEnough; ++round) {
         const Vector mean = points_ * Vector(weights / weights.sum());
-        const Eigen::LLT<Matrix> factor(weightedSquares((points_.colwise() - mean).transpose(), weights / weights.sum()));
+        const Eigen::LLT<Matrix> factor(
+            weightedSquares((points_.colwise() - mean).transpose(), weights / weights.sum()));
         if (factor.info() != Eigen::Success)
             return;
         const std::tuple before(shapes_, stretch_, shift_);
@@ -146,7 +148,9 @@ void Draws::draw(Index pairs) {
     constexpr double furtherReach = 1.5;
     const Index others = std::ssize(order_);
     // Too few of Sobol's points tie some axes to others.
-    const Matrix half = std::has_single_bit<std::size_t>(pairs) && pairs >= 4 * others * others ? sobolScores(others, pairs) : shuffledScores(others, pairs);
+    const Matrix half = std::has_single_bit<std::size_t>(pairs) && pairs >= 4 * others * others
+                            ? sobolScores(others, pairs)
+                            : shuffledScores(others, pairs);
     points_.resize(others, 2 * pairs);
     points_ << half, -half;
     depths_ = Array::Zero(2 * pairs);
@@ -185,7 +189,8 @@ Index mostPairsFor(const Likelihood& likelihood) {
     constexpr double mostPairs = 16384;
     constexpr double mostMultiplications = 1e9;
     constexpr double fewestPairs = 16;
-    return Index{1} << std::lround(std::log2(std::clamp(mostMultiplications / (2 * likelihood.cost()), fewestPairs, mostPairs)));
+    return Index{1} << std::lround(
+               std::log2(std::clamp(mostMultiplications / (2 * likelihood.cost()), fewestPairs, mostPairs)));
 }
 
 Array relativeWeights(const Array& logWeights) {

@@ -17,8 +17,8 @@ public:
     /// Later draws follow the posterior's own shape along each axis, and not a normal's.
     void followShape(const Ridge& centre);
     bool followsShape() const { return !shapes_.empty(); }
-    /// Later draws are stratified along the direction in which this changes fastest. Shaped ones also reach further along it,
-    /// for the sake of its tails.
+    /// Later draws are stratified along the direction in which this changes fastest. Shaped ones also reach further
+    /// along it, for the sake of its tails.
     void stratifyFor(const Ridge& centre, const ParameterFunction& quantity);
     /// Of a power of two, each eighth is as even by itself as so few can be.
     void draw(Index pairs);
@@ -39,11 +39,11 @@ private:
     const Likelihood& likelihood_;
     std::vector<Index> order_; ///< least informed first
     std::vector<AxisShape> shapes_;
-    Vector mirror_; ///< the unit normal of a reflection of the draws, or empty
- Index mirrored_ = 0; ///< the axis that it turns
-    Matrix stretch_; ///< with `shift_`, moves the shaped draws; or empty
- Vector shift_;
- Matrix points_;
+    Vector mirror_;      ///< the unit normal of a reflection of the draws, or empty
+    Index mirrored_ = 0; ///< the axis that it turns
+    Matrix stretch_;     ///< with `shift_`, moves the shaped draws; or empty
+    Vector shift_;
+    Matrix points_;
     Array depths_; ///< minus the log density with which each was drawn
 };
 

@@ -29,7 +29,9 @@ Ridge climb(const Likelihood& likelihood, Vector at, std::optional<Normal> prior
     constexpr int mostRounds = 300;
     constexpr double longestStep = 5; // in any parameter, since curvature can fade by exp(−step)
     constexpr double roundingShare = 1e-12;
-    const auto penalty = [&](const Vector& point) { return prior ? square((point[at.size() - 1] - prior->mean) / prior->sd) / 2 : 0; };
+    const auto penalty = [&](const Vector& point) {
+        return prior ? square((point[at.size() - 1] - prior->mean) / prior->sd) / 2 : 0;
+    };
     Expansion there = likelihood.expandAt(at);
     for (int round = 0; round < mostRounds;) {
         checkpoint();

@@ -46,7 +46,7 @@ private:
     Matrix design_;
 };
 
-/// The sum over rows of the weight times the outer product of the row. 
+/// The sum over rows of the weight times the outer product of the row.
 Matrix weightedSquares(const Matrix& rows, const Array& weights);
 /// 0 to the number of rows, less one.
 std::vector<Index> everyRow(const RegressionRows& rows);

@@ -49,7 +49,7 @@ public:
         return std::log(line / std::abs(effect));
     }
 
-/// Zero where that measure is at the cut: the first arm's mean risk, less what the cut makes of the second's.
+    /// Zero where that measure is at the cut: the first arm's mean risk, less what the cut makes of the second's.
     Expansion excessAt(const Vector& parameters, Standardised measure, double cut) const {
         const bool ratio = measure == Standardised::Ratio;
         const Index last = parameters.size() - 1;
@@ -120,10 +120,13 @@ public:
     double logAt(double effect) const override { return marginal_->logAt(effect); }
     Score scoreAt(double effect) const override { return marginal_->scoreAt(effect); }
 
-    Tails roughTails(const NormalMixture& prior, double ratio) const override { return marginal_->roughTails(prior, ratio); }
+    Tails roughTails(const NormalMixture& prior, double ratio) const override {
+        return marginal_->roughTails(prior, ratio);
+    }
 
     Tails roughStandardised(const NormalMixture& prior, double cut) const override {
-        const auto tails = marginal_->roughTailsOf(prior, [&](const Vector& at) { return likelihood_->excessAt(at, wanted_, cut); });
+        const auto tails =
+            marginal_->roughTailsOf(prior, [&](const Vector& at) { return likelihood_->excessAt(at, wanted_, cut); });
         return tails ? *tails : standardised(prior)->tails(cut);
     }
 

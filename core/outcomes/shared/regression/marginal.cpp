@@ -2,8 +2,6 @@
 
 #include "core/numerics/special.h"
 
-
-
 namespace midcourse::regression {
 namespace {
 
@@ -204,7 +202,8 @@ Tails Marginal::roughTails(const NormalMixture& prior, double ratio) const {
     if (!lastRough_ || lastRough_->prior != prior || lastRough_->ratio != ratio) {
         const auto tails = roughTailsOf(prior, [&](const Vector& at) {
             const Index last = at.size() - 1;
-            return Expansion{at[last] - std::log(ratio), Vector::Unit(at.size(), last), Matrix::Zero(at.size(), at.size())};
+            return Expansion{at[last] - std::log(ratio), Vector::Unit(at.size(), last),
+                             Matrix::Zero(at.size(), at.size())};
         });
         lastRough_ = {prior, ratio, tails ? *tails : EffectPosterior(shared_from_this(), prior).tails(ratio)};
     }
@@ -216,8 +215,9 @@ std::optional<Tails> Marginal::roughTailsOf(const NormalMixture& prior, const Su
     parts.reserve(prior.size());
     for (const auto& [weight, normal] : prior) {
         const Vector start = centre_.peak + (nearPeak(normal) - centre_.effect()) * centre_.tangent;
-        const auto part = tailsBySaddlepoint(*likelihood_, normal,
-                                             normal == vaguePrior ? centre_.peak : ridgeAtPeak(*likelihood_, normal, start).peak, surface);
+        const auto part = tailsBySaddlepoint(
+            *likelihood_, normal, normal == vaguePrior ? centre_.peak : ridgeAtPeak(*likelihood_, normal, start).peak,
+            surface);
         if (!part)
             return std::nullopt;
         parts.push_back({std::log(weight) + part->weight, part->shape});

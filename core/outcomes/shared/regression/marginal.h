@@ -34,7 +34,7 @@ public:
     /// Of the coefficient, under the vague prior.
     double spread() const { return spread_; }
     /// Those of its own correction, which may be none.
- Draws draws() const;
+    Draws draws() const;
 
 private:
     struct Node {
@@ -63,14 +63,14 @@ private:
     void chooseDraws() const;
 
     std::shared_ptr<const Likelihood> likelihood_;
-    
+
     Ridge centre_;
     double spread_;
     mutable std::mutex mutex_;
     mutable std::deque<Node> nodes_;
     mutable int lowest_ = 0; ///< the index of the first node; the centre's is 0
     mutable std::optional<Draws> draws_;
-    
+
     mutable bool tooSparse_ = false;
     mutable std::mutex roughMutex_;
     mutable std::optional<RoughAnswer> lastRough_; ///< a look's rules ask the same again

@@ -27,8 +27,9 @@ public:
         const auto score = scoreAbove(near ? side.value - std::copysign(tooNear * sd, side.value) : 0, side, sd);
         if (!score || !std::isfinite(*score))
             return std::nullopt;
-        return Weighted<Tails>{top_.value - logRootDeterminant(factor_) - std::log(prior_.sd),
-                               normalTails(-*score + (near ? std::copysign(tooNear, side.value) - side.value / sd : 0))};
+        return Weighted<Tails>{
+            top_.value - logRootDeterminant(factor_) - std::log(prior_.sd),
+            normalTails(-*score + (near ? std::copysign(tooNear, side.value) - side.value / sd : 0))};
     }
 
 private:

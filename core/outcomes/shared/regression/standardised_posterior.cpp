@@ -1,7 +1,7 @@
 #include "core/outcomes/shared/regression/standardised_posterior.h"
 
-#include "core/numerics/special.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/numerics/special.h"
 
 namespace midcourse::regression {
 namespace {
@@ -39,7 +39,8 @@ std::vector<Cell> cellsOf(const Conditional& slope, const Distribution& ratio) {
     const Array effects = coefficientsAt(scores, ratio);
     Matrix values(side, side);
     for (Index j = 0; j < side; ++j)
-        values.col(j) = (effects[j] * slope.quantilesAt(effects[j]).min(edgeOfLine).exp()).max(-edgeOfLine).min(edgeOfLine);
+        values.col(j) =
+            (effects[j] * slope.quantilesAt(effects[j]).min(edgeOfLine).exp()).max(-edgeOfLine).min(edgeOfLine);
     std::vector<Cell> cells;
     cells.reserve(side * side);
     for (Index j = 1; j + 1 < side; ++j)

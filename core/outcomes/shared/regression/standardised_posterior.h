@@ -23,7 +23,8 @@ private:
     double lineAt(double score) const { return unit_ * std::sinh(curve_->at(score)); }
 
     Unbounding scale_;
-    /// With few events the measure crowds towards no effect over many powers of ten, so the curve is over asinh(z / unit).
+    /// With few events the measure crowds towards no effect over many powers of ten, so the curve is over asinh(z /
+    /// unit).
     double unit_ = 1;
     std::optional<ScoreCurve> curve_;
     std::optional<double> mean_;

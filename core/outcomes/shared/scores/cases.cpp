@@ -17,7 +17,8 @@ bool tooFewPatients(const RegressionRows& rows) {
 void requireComparable(const RegressionRows& rows, const Redundancy& redundancy) {
     if (const auto second = std::ranges::count(rows.arm, 1);
         redundancy.tellsArm && second > 0 && second < std::ssize(rows.arm))
-        throw NoResult(tooFewPatients(rows)
+        throw NoResult(
+            tooFewPatients(rows)
                 ? "There are not yet more patients than the model has coefficients."
                 : "The covariates or strata tell which arm each patient is in, so the arms cannot be compared.");
 }
@@ -164,7 +165,7 @@ private:
     void remarkOnRedundancy() {
         const Redundancy redundancy = redundancyOf(rows_);
         requireComparable(rows_, redundancy);
-for (std::size_t first = 0, end = 0; first < owners_.size(); first = end) {
+        for (std::size_t first = 0, end = 0; first < owners_.size(); first = end) {
             bool repeats = !owners_[first].empty();
             for (; end < owners_.size() && owners_[end] == owners_[first]; ++end)
                 repeats = repeats && redundancy.repeats[end];

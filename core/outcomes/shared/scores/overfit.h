@@ -6,8 +6,8 @@ namespace midcourse {
 
 /// What fitting the covariates' coefficients does to the arm's, in a regression on log odds or log hazards. Chance
 /// imbalance widens its error. And as the coefficients follow the noise, they inflate it by more than they widen its
-/// posterior, which is therefore too sure of itself. The constants were fitted to simulated patients. It serves only trials
-/// that are large for their coefficients, and a test holds it to refitted patients there.
+/// posterior, which is therefore too sure of itself. The constants were fitted to simulated patients. It serves only
+/// trials that are large for their coefficients, and a test holds it to refitted patients there.
 class Overfit {
 public:
     /// `load` is the coefficients for each patient, times the unevenness of the patients' information. `ties` is the

@@ -22,27 +22,6 @@ void makeRoomFor(Range values, const Study& study, Figure& figure) {
                 point.y = point.y == old.low ? figure.y.range.low : figure.y.range.high;
 }
 
-/// Moves a label up or down its bar if it would cover the estimate of a look on its side.
-void keepOffEstimates(Label& label, const Figure& figure) {
-    constexpr double clearance = 0.08; // these two are shares of the plot's height and width
-    constexpr double length = 0.45;
-    const Unbounding scale{{figure.y.logarithmic ? 0 : -infinity, infinity}};
-    const Range axis{scale.toLine(figure.y.range.low), scale.toLine(figure.y.range.high)};
-    const double gap = clearance * axis.width();
-    for (const Series& series : figure.series)
-        for (const Point& point : series.kind == Series::Kind::Markers ? series.points : std::vector<Point>()) {
-            const double along = (label.place == Label::Place::Left ? label.at.x - point.x : point.x - label.at.x) /
-                                 figure.x.range.width();
-            const double height = scale.toLine(point.y);
-            const double above = scale.toLine(label.at.y) - height;
-            if (along < -clearance || along > length || std::abs(above) >= gap)
-                continue;
-            const double moved = height + std::copysign(gap, above);
-            label.at.y = scale.fromLine(
-                Range{axis.low + gap / 2, axis.high - gap / 2}.contains(moved) ? moved : 2 * height - moved);
-        }
-}
-
 /// Where 90% of the trial's futures run.
 void addFutures(const Study& study, const ScoreModel& model, int steps, Figure& figure) {
     const Scale& scale = study.words().scale();
@@ -104,8 +83,6 @@ std::optional<Section> estimatePathSection(const Study& study) {
     if (study.hasFuture() && !model.isEmpty(study.data()) && study.results().prior(0).posterior &&
         model.finalSize(study.data()) != model.evaluated(study.data()))
         addFutures(study, model, onlyEnd ? 1 : 8, *section.figure);
-    for (Label& label : section.figure->labels)
-        keepOffEstimates(label, *section.figure);
     if (!study.endpoint().conclusions.empty())
         section.figure->guidelines.push_back(
             {.value = study.words().scale().shown(course.aim().cut), .vertical = false, .stroke = Stroke::Dotted});

@@ -61,7 +61,8 @@ LatentScale LatentScale::shifted(double logOdds) const {
 
 double LatentScale::chance(std::size_t level, std::size_t node) const {
     const double own = slope_ * prognoses()[node].position;
-    return std::max(0.0, (level < splits_.size() ? expit(splits_[level] - own) : 1) - (level > 0 ? expit(splits_[level - 1] - own) : 0));
+    return std::max(0.0, (level < splits_.size() ? expit(splits_[level] - own) : 1) -
+                             (level > 0 ? expit(splits_[level - 1] - own) : 0));
 }
 
 std::vector<double> LatentScale::shares() const {
@@ -98,7 +99,8 @@ double LatentScale::ties() const {
 
 double LatentScale::drawPrognosis(std::size_t level, Random& random) const {
     const std::vector<double>& sums = upTo_[level];
-    return prognoses()[std::lower_bound(sums.begin(), sums.end() - 1, random.uniform() * sums.back()) - sums.begin()].position;
+    return prognoses()[std::lower_bound(sums.begin(), sums.end() - 1, random.uniform() * sums.back()) - sums.begin()]
+        .position;
 }
 
 } // namespace midcourse

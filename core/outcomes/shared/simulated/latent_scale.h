@@ -11,7 +11,8 @@ namespace midcourse {
 /// one's log odds of a later level.
 class LatentScale {
 public:
-    /// With these shares of the levels over all patients, and a prognosis that explains so much of their ranks' variance.
+    /// With these shares of the levels over all patients, and a prognosis that explains so much of their ranks'
+    /// variance.
     static LatentScale explaining(std::span<const double> shares, double explained);
 
     /// Patients with the same slope, and other shares or other log odds.
