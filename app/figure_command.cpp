@@ -119,7 +119,9 @@ int figure(Invocation& call) {
     const auto section = figures.section(name);
     if (section && !section->figure && !section->table)
         throw Refusal("the figure", name, "it cannot be drawn. " + section->sentences.front());
-    if (!section || !section->figure)
+    if (section && !section->figure)
+        throw Refusal("the figure", name, "is a table, which the window and the reports give");
+    if (!section)
         throw Refusal("the figure", name, "for this endpoint at this look it must be " + figures.names());
     exportFigure(edited(*section, withOptions(call, editFor(*section, choices))), choices.format, path);
     return printWritten(call, {path});

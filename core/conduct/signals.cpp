@@ -53,7 +53,7 @@ private:
 } // namespace
 
 ArmContrasts::ArmContrasts(const Conduct& conduct)
-    : armCount_(conduct.arms.size()), coded_(conduct.coded), openings_(conduct.opened.begin(), conduct.opened.end()),
+    : armCount_(conduct.arms.size()), openings_(conduct.opened.begin(), conduct.opened.end()),
       cellOf_(conduct.patients()) {
     openings_.resize(conduct.hasEntries() ? openings_.size() : 0);
     openings_.push_back(0);
@@ -72,13 +72,15 @@ ArmContrasts::ArmContrasts(const Conduct& conduct)
                 conduct.armOf[patient]);
         }
     const std::vector<int> cells = countCells(counted_);
-    for (std::size_t arm = 0; coded_ ? arm < armCount_ : conduct.controlled && arm + 1 < armCount_; ++arm) {
-        arms_.push_back(arm);
-        if (const auto sizes = sides(arms_.size() - 1, cells); sizes[0] > 0 && sizes[1] > 0)
-            sizes_.push_back(sizes);
-        else
-            arms_.pop_back();
-    }
+    for (std::size_t arm = 0; arm < armCount_; ++arm)
+        for (std::size_t control = 0; control < armCount_; ++control)
+            if (const auto sizes = sides(arm, control, cells);
+                arm != control && (conduct.coded || (conduct.controlled && control + 1 == armCount_)) && sizes[0] > 0 &&
+                sizes[1] > 0) {
+                arms_.push_back(arm);
+                controls_.push_back(control);
+                sizes_.push_back(sizes);
+            }
 }
 
 std::vector<int> ArmContrasts::countCells(std::span<const std::uint32_t> patients) const {
@@ -88,15 +90,12 @@ std::vector<int> ArmContrasts::countCells(std::span<const std::uint32_t> patient
     return cells;
 }
 
-std::array<int, 2> ArmContrasts::sides(std::size_t contrast, const std::vector<int>& cells) const {
-    const std::size_t own = arms_[contrast];
+std::array<int, 2> ArmContrasts::sides(std::size_t arm, std::size_t control, const std::vector<int>& cells) const {
     std::array<int, 2> sums{};
-    for (std::size_t period = 0; period < openings_.size(); ++period)
-        for (std::size_t arm = 0; arm < armCount_; ++arm)
-            if (arm == own)
-                sums[0] += cells[period * armCount_ + arm];
-            else if (period >= firstPeriod_[own] && (coded_ || arm + 1 == armCount_))
-                sums[1] += cells[period * armCount_ + arm];
+    for (std::size_t period = 0; period < openings_.size(); ++period) {
+        sums[0] += period >= firstPeriod_[control] ? cells[period * armCount_ + arm] : 0;
+        sums[1] += period >= firstPeriod_[arm] ? cells[period * armCount_ + control] : 0;
+    }
     return sums;
 }
 
@@ -104,7 +103,7 @@ std::vector<std::array<Proportion, 2>> ArmContrasts::operator()(std::span<const 
     const std::vector<int> cells = countCells(patients);
     std::vector<std::array<Proportion, 2>> shares(arms_.size());
     for (std::size_t i = 0; i < shares.size(); ++i) {
-        const auto affected = sides(i, cells);
+        const auto affected = sides(arms_[i], controls_[i], cells);
         shares[i] = {{{affected[0], sizes_[i][0]}, {affected[1], sizes_[i][1]}}};
     }
     return shares;

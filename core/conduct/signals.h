@@ -8,12 +8,13 @@ namespace midcourse {
 /// A term is a signal from this probability that an arm makes it more common.
 inline constexpr double signalLevel = 0.8;
 
-/// Sets each arm against the controls who entered since it opened, or with coded arms against all the others.
+/// Sets each arm against the controls who entered since it opened. A coded arm is set against each other arm in turn,
+/// since any may be the control, and pooling them would hide a harm that two doses share.
 class ArmContrasts {
 public:
     explicit ArmContrasts(const Conduct& conduct);
 
-    /// Those that have patients, and someone to be set against.
+    /// The arm of each contrast that has patients on both sides.
     const std::vector<std::size_t>& arms() const { return arms_; }
     /// For each of them, the share of these patients in the arm and among its controls.
     std::vector<std::array<Proportion, 2>> operator()(std::span<const std::uint32_t> patients) const;
@@ -22,11 +23,11 @@ public:
 
 private:
     std::vector<int> countCells(std::span<const std::uint32_t> patients) const;
-    std::array<int, 2> sides(std::size_t contrast, const std::vector<int>& cells) const;
+    std::array<int, 2> sides(std::size_t arm, std::size_t control, const std::vector<int>& cells) const;
 
     std::size_t armCount_;
-    bool coded_;
     std::vector<std::size_t> arms_;
+    std::vector<std::size_t> controls_;
     std::vector<int> openings_;          ///< in increasing order, from 0
     PerArm<std::size_t> firstPeriod_;    ///< by arm
     std::vector<std::uint16_t> cellOf_;  ///< by patient: the period of entry and the arm

@@ -54,9 +54,23 @@ std::vector<QuadratureNode> gammaNodes(double shape, double rate) {
 Pace recentPace(std::span<const Day> entries, Day cutOff) {
     if (entries.size() < 3 || cutOff <= entries.front())
         throw NoResult("A forecast needs at least three patients, and more than one day of enrolment.");
-    const Day from = entries.front() + (entries.size() < 20 ? 0 : (cutOff - entries.front()) / 2);
-    return {static_cast<int>(entries.end() - std::ranges::upper_bound(entries, from)),
-            static_cast<double>(cutOff - from)};
+    const auto over = [&](int days) {
+        return Pace{static_cast<int>(entries.end() - std::ranges::upper_bound(entries, cutOff - days)), 1.0 * days};
+    };
+    const int all = cutOff - entries.front();
+    if (entries.size() < 20)
+        return over(all);
+    // The later half, unless its own later part has clearly another pace.
+    constexpr int fewestDays = 60;
+    constexpr double unlikely = 0.005;
+    Pace pace = over(all - all / 2);
+    for (int days = (all - all / 2) / 2; days >= fewestDays; days /= 2) {
+        const Pace later = over(days);
+        const auto tails = [&](int least) { return binomialTails(least, pace.patients, later.days / pace.days); };
+        if (std::min(tails(later.patients).above, tails(later.patients + 1).below) < unlikely)
+            pace = later;
+    }
+    return pace;
 }
 
 Arrival forecastEnrolment(std::span<const Day> entries, Day cutOff, int target) {

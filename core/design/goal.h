@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/design/performance.h"
 #include "core/model/criterion.h"
 #include "core/trial/trial.h"
 
@@ -16,6 +17,7 @@ struct DesignGoal {
     bool harm = false;                 ///< set the first harm rule, and not the aim
     std::optional<double> falseNoGo{}; ///< the greatest chance of a no-go at the alternative; `power` may then be 0
     bool everyPartAtCut = false; ///< across endpoints, limit only the error with every part at its cut, as BOP2 does
+    int trials = usualTrials;    ///< for each figure that is simulated
 };
 
 struct DesignScore {

@@ -4,6 +4,9 @@
 
 namespace midcourse {
 
+/// How many trials a simulated figure gets.
+inline constexpr int usualTrials = 50'000;
+
 /// A mean over trials, with the standard error that it has if it was simulated.
 using Average = Chance;
 

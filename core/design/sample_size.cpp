@@ -136,7 +136,7 @@ private:
 
     double chanceAt(int i) {
         if (std::isnan(curve_.chances[i]))
-            curve_.chances[i] = judged(i, usualTrials);
+            curve_.chances[i] = judged(i, goal_.trials);
         return curve_.chances[i];
     }
 
@@ -146,7 +146,7 @@ private:
 
     std::map<int, double> sketched() {
         constexpr int points = 12;
-        constexpr int roughTrials = usualTrials / 20;
+        const int roughTrials = std::max(goal_.trials / 20, 250);
         std::map<int, double> sketch;
         // Great sizes cost the most, and show nothing once success is all but sure.
         const double sure = std::max(goal_.target, 0.999);
@@ -234,7 +234,7 @@ SizeCurve sampleSize(const Trial& given, std::size_t index, const SizeGoal& goal
         (world.beliefs.front().prior || model->truthIsWhole())) {
         predictEverySize(*model, goal, curve);
     } else {
-        curve.trials = Judge(design).sums(world) ? 0 : usualTrials;
+        curve.trials = Judge(design).sums(world) ? 0 : goal.trials;
         const bool discrete = model->traits().discrete;
         SizeSearch(trial, index, goal, curve).run(discrete, discrete && model->rows(like) == 1);
     }

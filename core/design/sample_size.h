@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/design/performance.h"
 #include "core/model/model.h"
 
 namespace midcourse {
@@ -9,6 +10,7 @@ struct SizeGoal {
     std::string prior{}; ///< predict with this prior, or else at `truth`
     Truth truth{};
     std::optional<int> greatest{}; ///< for the first arm
+    int trials = usualTrials;      ///< at each size near the answer, if it is simulated
 };
 
 struct SizeCurve {

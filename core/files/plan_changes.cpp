@@ -92,11 +92,24 @@ void addMapping(const Json& source, const std::vector<std::string>& arms, const 
     addKeys(source, {"arm"}, " in the data file of " + endpoint, all);
 }
 
-Sentences protocolAndDetails(const Plan& plan) {
-    Sentences all = protocolSentences(plan);
+void addScenarios(const Json& scenarios, Sentences& all) {
+    for (const Json& scenario : scenarios) {
+        const std::string owner = " in the scenario " + wordsForValue(scenario["name"]);
+        addKeys(scenario, {"name", "at"}, owner, all);
+        for (const Json truths = scenario.value("at", Json::object()); const auto& truth : truths.items())
+            all.push_back("The true value of " + inQuotes(truth.key()) + owner + " is " + wordsForValue(truth.value()) +
+                          ".");
+    }
+}
+
+Sentences protocolAndDetails(const Plan& plan, bool named) {
+    Sentences all = protocolSentences(plan, named);
     const Json json = toJson(plan);
-    addKeys(json, {"arms", "allocation", "opens", "open_pooled_events", "subjects", "adverse_events", "endpoints"}, "",
-            all);
+    addKeys(
+        json,
+        {"arms", "allocation", "opens", "open_pooled_events", "subjects", "adverse_events", "endpoints", "scenarios"},
+        "", all);
+    addScenarios(json.value("scenarios", Json::array()), all);
     if (json.contains("subjects"))
         addMapping(json["subjects"], plan.arms, "all patients", all);
     if (json.contains("adverse_events"))
@@ -138,21 +151,47 @@ Sentences everyValue(const Plan& plan) {
     return all;
 }
 
-Sentences wasAndNow(const Sentences& was, const Sentences& now) {
+std::size_t commonStart(const std::string& one, const std::string& other) {
+    return std::ranges::mismatch(one, other).in1 - one.begin();
+}
+
+/// A sentence that has changed stands beside the one that replaces it, which begins most like it.
+Sentences wasAndNow(const Sentences& was, Sentences now) {
+    constexpr std::size_t leastAlike = 12;
+    const Sentences allNow = now;
+    std::erase_if(now, [&](const std::string& sentence) { return std::ranges::count(was, sentence) > 0; });
     Sentences changes;
-    for (const std::string& sentence : was)
-        if (std::ranges::count(now, sentence) == 0)
-            changes.push_back("Was: " + sentence);
+    for (const std::string& sentence : was) {
+        if (std::ranges::count(allNow, sentence) > 0)
+            continue;
+        changes.push_back("Was: " + sentence);
+        const auto alike = [&](const std::string& other) { return commonStart(sentence, other); };
+        if (const auto next = std::ranges::max_element(now, {}, alike);
+            next != now.end() && alike(*next) >= leastAlike) {
+            changes.push_back("Now: " + *next);
+            now.erase(next);
+        }
+    }
     for (const std::string& sentence : now)
-        if (std::ranges::count(was, sentence) == 0)
-            changes.push_back("Now: " + sentence);
+        changes.push_back("Now: " + sentence);
     return changes;
+}
+
+void addMissingEndpoints(const Plan& plan, const Plan& other, const char* verb, Sentences& changes) {
+    for (const Endpoint& endpoint : plan.endpoints)
+        if (std::ranges::count(other.endpoints, endpoint.name, &Endpoint::name) == 0)
+            changes.push_back("The endpoint " + inQuotes(endpoint.name) + " is " + verb + ".");
 }
 
 } // namespace
 
 std::vector<std::string> planChanges(const Plan& before, const Plan& after) {
-    const Sentences changes = wasAndNow(protocolAndDetails(before), protocolAndDetails(after));
+    Sentences changes;
+    addMissingEndpoints(after, before, "added", changes);
+    addMissingEndpoints(before, after, "removed", changes);
+    const bool named = before.endpoints.size() + after.endpoints.size() > 2;
+    std::ranges::move(wasAndNow(protocolAndDetails(before, named), protocolAndDetails(after, named)),
+                      std::back_inserter(changes));
     return changes.empty() ? wasAndNow(everyValue(before), everyValue(after)) : changes;
 }
 

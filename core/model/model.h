@@ -43,11 +43,12 @@ using Forecast = Mixture<std::array<CountMass, 2>>;
 /// What a type of endpoint takes. A key that is not listed here is refused.
 struct Traits {
     Range support;
-    std::size_t planWidth = 1;  ///< numbers in a planned size
-    std::size_t truthWidth = 1; ///< numbers in a true value
-    bool plansEvents = false;   ///< whether the plan counts events, not patients
-    bool discrete = false;      ///< whether results are counts
-    bool hasTest = true;        ///< whether `alpha` and `p_value` exist
+    std::size_t planWidth = 1;   ///< numbers in a planned size
+    std::size_t truthWidth = 1;  ///< numbers in a true value
+    bool plansEvents = false;    ///< whether the plan counts events, not patients
+    bool discrete = false;       ///< whether results are counts
+    bool hasTest = true;         ///< whether `alpha` and `p_value` exist
+    bool slowBoundaries = false; ///< whether one for each of many cuts would take longer than a simulation
     std::vector<std::string_view> endpointKeys;
     std::vector<std::string_view> priorKeys;
     std::vector<DataField> dataFields;

@@ -7,7 +7,13 @@ namespace midcourse {
 namespace {
 
 bool hasEstimate(const Study& study) {
-    return study.canBeJudged() && study.judge().design().subject == 0;
+    // An endpoint with no rule of its own ends when another's say, which its own figures would not count.
+    const bool primary = study.endpoint().name == study.model().trial().endpoints.front().name;
+    return study.canBeJudged() && study.judge().design().subject == 0 && (primary || !study.endpoint().rules.empty());
+}
+
+bool stopsEarly(const Study& study) {
+    return study.judge().design().leader().interims() > 0 && !study.endpoint().rules.empty();
 }
 
 void requireEstimates(std::span<const Performance> all) {
@@ -29,7 +35,7 @@ Study::Judged accuracyAcrossTruths(const Study& study, bool fine) {
     const Model& model = study.model();
     World like = study.atScenarios().worlds[study.atScenarios().hoped];
     like.both = {};
-    const bool summed = judge.design().parts.size() == 1 && judge.sums(like);
+    const bool summed = judge.design().parts.size() == 1 && judge.sums(like) && !model.traits().slowBoundaries;
     const bool cheap =
         model.rows(leader.timetable.back().size) == 1 && leader.interims() <= 20 && model.traits().discrete;
     const int points = fine && cheap ? 201 : 21;
@@ -118,12 +124,14 @@ std::optional<Section> coverageSection(const Study& study) {
                                           : "How often the credible interval holds the truth",
                    .subtitle = heldNote(study, found.performances.front()),
                    .figure = figure,
-                   .sentences = {"Under the stopping rules, the " + shortText(level) + "% interval covers at least " +
-                                 fixedText(least, 1) + "% of the time at the values shown."}};
+                   .sentences = {(stopsEarly(study) ? "Under the stopping rules, the " : "The ") + shortText(level) +
+                                 "% interval covers at least " + fixedText(least, 1) +
+                                 "% of the time at the values shown."}};
 }
 
 std::optional<Section> biasSection(const Study& study) {
-    if (!hasEstimate(study))
+    if (!hasEstimate(study) ||
+        !(stopsEarly(study) || study.byArm() || study.model().trial().allocation == Allocation::PlayTheWinner))
         return std::nullopt;
     const Study::Judged found = accuracyAcrossTruths(study, false);
     const auto points = pointsOver(study, found.worlds, [&](std::size_t i) {

@@ -292,7 +292,7 @@ std::string designSummary(const Study& study, bool inFull) {
                 " at " + fixedText(100 * study.worstError()->at[1], 0) + "%";
     if (all.everyCut)
         text += " · " + designChance(all.performances[*all.everyCut], all.performances[*all.everyCut].success) +
-                " with every part at its cut";
+                " if every endpoint is at its limit";
     text += " · power " + designChance(atHoped, atHoped.success) + hoped;
     if (design.parts.size() > 1 && design.stopsFor(Stop::Harm))
         text += ", with " + designChance(atHoped, atHoped.harm()) + " stopped for harm";

@@ -1,6 +1,7 @@
 #include "core/report/look_words.h"
 
 #include "core/report/advice_words.h"
+#include "core/trial/arms.h"
 
 namespace midcourse {
 namespace {
@@ -51,7 +52,8 @@ std::string departureText(const Model& model, const Stage& stage) {
     if (held == planned.total())
         return "";
     return (stage.kind == Stage::Kind::Final ? "It was" : "This is look " + std::to_string(stage.planned) + ":") +
-           " planned at " + groupedText(planned.total()) + ", held at " + groupedText(held) + ".";
+           " planned at " + groupedText(planned.total()) + ", held at " + groupedText(held) +
+           (partOf<OfOneArm>(model.endpoint()).made && model.arms() > 1 ? ", in this arm and its control." : ".");
 }
 
 std::string lostLookText(const Model& model) {
@@ -94,7 +96,7 @@ std::string extraLookText(const EndpointResults& results) {
     const bool named = data.planned > 0 && static_cast<std::size_t>(*data.planned) <= stage.reached;
     const bool watchesHarm = std::ranges::count(results.endpoint().rules, Stop::Harm, &Rule::stop) > 0;
     std::string text = (named ? usedUpText(results, *data.planned) + ": " : "This is not a planned look, so ") +
-                       (watchesHarm ? "only harm rules apply; " : "no rule applies, as none is for harm; ") + coming;
+                       (watchesHarm ? "only harm rules apply; " : "no rule applies here; ") + coming;
     if (const std::string lost = lostLookText(model); !lost.empty())
         text += " " + lost;
     const bool mayEndEarly =

@@ -87,9 +87,10 @@ std::string thresholdText(double probability) {
 }
 
 std::string factorText(double bayesFactor) {
-    if (bayesFactor > 0 && bayesFactor < 0.995)
-        return "1/" + shortText(1 / bayesFactor);
-    return bayesFactor > 0 ? shortText(bayesFactor) : "<1e-300";
+    constexpr double million = 1e6;
+    if (bayesFactor > million || bayesFactor < 1 / million)
+        return bayesFactor > 1 ? ">1,000,000" : "<1/1,000,000";
+    return bayesFactor < 0.995 ? "1/" + shortText(1 / bayesFactor) : shortText(bayesFactor);
 }
 
 std::string inQuotes(const std::string& name) {

@@ -6,6 +6,7 @@
 #include "core/report/curves.h"
 #include "core/trial/history.h"
 
+#include "core/report/figures/cropped_figure.h"
 #include <functional>
 
 namespace midcourse {
@@ -54,6 +55,11 @@ std::string whyNoCurve(const Study& study, const PriorResult& result) {
 
 std::string regionName(const Study& study, std::size_t index) {
     const auto& [cuts, labels] = study.endpoint().regions;
+    // A conclusion of the same name has another probability, unless it has the same cut.
+    if (const Conclusion* namesake = labels.empty() ? nullptr : study.endpoint().findConclusion(labels[index]);
+        namesake && !namesake->compound() && !namesake->best && (index == 0 || index == cuts.size()) &&
+        namesake->cut() != cuts[index == 0 ? 0 : index - 1])
+        return study.words().region(index);
     if (!labels.empty())
         return labels[index];
     if (const std::vector<double> aims = cutsOf(study); !cuts.empty() || aims.size() > 1)
@@ -173,6 +179,7 @@ std::optional<Section> posteriorSection(const Study& study) {
     const Range range = plotRange(study);
     Figure& figure = section.figure.emplace(Figure{measureAxis(words, range)});
     const std::vector<std::size_t> shown = study.shownPriors();
+    double ownHeight = infinity;
     for (const std::size_t i : shown) {
         const PriorResult& result = study.results().prior(i);
         if (!drawable(result))
@@ -180,6 +187,7 @@ std::optional<Section> posteriorSection(const Study& study) {
         const auto samples = samplesOver(range, bulkOf(study, result), words.scale(), cutsOf(study));
         const auto curve = densityCurve(*result.posterior, samples, words.scale());
         if (i == 0) {
+            ownHeight = densityAxis({.series = {{.points = curve}}}).range.high;
             shadeRegions(study, result, curve, range, section);
             addPriorAndLikelihood(study, curve, samples, range, figure);
         }
@@ -190,6 +198,12 @@ std::optional<Section> posteriorSection(const Study& study) {
                                  .inLegend = shown.size() > 1});
     }
     figure.y = densityAxis(figure);
+    // A far sharper curve leaves the plot, so that the analysis posterior keeps its shape.
+    constexpr double mostHeights = 2.2;
+    if (figure.y.range.high > mostHeights * ownHeight) {
+        figure.y.range.high = mostHeights * ownHeight;
+        cropToAxes(figure);
+    }
     return section;
 }
 

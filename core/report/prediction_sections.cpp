@@ -47,9 +47,9 @@ std::string fragilityText(const Study& study) {
     const std::string& arm = model.trial().arms[fragility->arm];
     const std::string change = groupedText(count) + (fragility->change > 0 ? " more" : " fewer");
     const std::string where = model.arms() == 2 ? " on " + arm : "";
-    return (model.traits().plansEvents
-                ? "With " + change + " of the events" + where
-                : "If " + change + (count == 1 ? " patient" : " patients") + where + " had had the event") +
+    return (model.traits().plansEvents ? "With " + change + " of the events" + where
+                                       : "If " + change + (count == 1 ? " patient" : " patients") + where +
+                                             " had the outcome " + inQuotes(study.endpoint().name)) +
            ", the advice would be: " + headlineOf(study.endpoint(), fragility->becomes, fragility->verdict) + ".";
 }
 
@@ -119,7 +119,8 @@ std::optional<Section> priorsSection(const Study& study) {
         section.table->rows.push_back(std::move(row));
     }
     if (!dissenting.empty())
-        section.sentences.push_back("The advice would differ under " + listText(dissenting) + ".");
+        section.sentences.push_back("The advice would differ if every rule used the prior " +
+                                    listText(dissenting, " or ") + ".");
     else if (advises && shown.size() > 1)
         section.sentences.emplace_back(shown.size() == 2 ? "Both priors give the same advice."
                                                          : "All these priors give the same advice.");
@@ -229,7 +230,7 @@ std::optional<Section> conditionalSection(const Study& study) {
                                                             : nullTruth(model);
 
     Figure figure{measureAxis(words, range), {"Chance of the conclusion (%)", {0, 100}}};
-    figure.x.title = "If the truth is: " + figure.x.title;
+    figure.x.title.insert(0, "True value: ");
     const auto samples = samplesOver(range, range, words.scale());
     for (std::size_t c = 0; c < conclusions.size(); ++c) {
         Series line{
@@ -247,7 +248,7 @@ std::optional<Section> conditionalSection(const Study& study) {
         return std::nullopt;
     if (main.median && !model.isEmpty(study.data())) {
         figure.guidelines.push_back({.value = words.scale().shown(*main.median), .stroke = Stroke::Dashed});
-        figure.labels.push_back({{words.scale().shown(*main.median), 50}, "estimate now", Tone::Muted});
+        figure.labels.push_back({{words.scale().shown(*main.median), 50}, "posterior median", Tone::Muted});
     }
     return Section{.title = "Conditional power",
                    .subtitle = heldControl ? model.trial().arms[1] + " held at " + shortText(100 * like[1]) + "%" : "",

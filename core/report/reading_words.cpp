@@ -109,8 +109,7 @@ std::string readingText(const EndpointResults& results, std::size_t index) {
     return text;
 }
 
-std::size_t decidingPrior(const EndpointResults& results) {
-    const Claim& aim = results.protocol().aim();
+std::size_t decidingPrior(const EndpointResults& results, const Claim& aim) {
     const Prior* prior = aim.byTest ? nullptr : aim.prior;
     for (const Reading* reading : results.advice().conditions())
         if (const Claim& own = reading->criterion.claim;
@@ -125,6 +124,8 @@ std::size_t decidingPrior(const EndpointResults& results) {
 }
 
 std::optional<std::size_t> tellingRule(const Advice& advice, bool mustApply) {
+    if (advice.decisive && *advice.decisive < advice.rules.size())
+        return advice.decisive;
     std::optional<std::size_t> telling;
     double least = infinity;
     for (std::size_t i = 0; i < advice.rules.size(); ++i)

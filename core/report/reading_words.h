@@ -9,7 +9,7 @@ namespace midcourse {
 /// 20)." A compound rule has a clause for each condition.
 std::string readingText(const EndpointResults& results, std::size_t rule);
 /// The prior under which a rule, or else the final analysis, judges the probability of the aim. There must be an aim.
-std::size_t decidingPrior(const EndpointResults& results);
+std::size_t decidingPrior(const EndpointResults& results, const Claim& aim);
 /// The rule that is met, or else nearest to being met.
 std::optional<std::size_t> tellingRule(const Advice& advice, bool mustApply);
 /// The endpoints whose results meet the rule that stops the trial, which may be others than the one that has the rule.

@@ -216,6 +216,7 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
                    .whole = true},
                   scale.axis(study)};
 
+    const bool labelsAll = !withLooks && protocol.interims() <= 8;
     const auto draw = [&](Series& series, const Size& size, const Boundary& region, const std::string& name,
                           bool labelled) {
         const double x = size.total();
@@ -226,16 +227,29 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
             series.tips.insert(series.tips.end(), 2,
                                name + " at " + words.counted(size) + ": " + words.results(size, region));
         }
-        if (!labelled || region.empty())
+        if (region.empty() || !(labelled || labelsAll))
             return;
         const Point low = series.points[series.points.size() - 2];
         const Point high = series.points.back();
-        const bool topmost = region.back().high == model.extent(size, 0).high;
-        const double middle = figure.y.logarithmic ? std::sqrt(low.y * high.y) : (low.y + high.y) / 2;
-        figure.labels.push_back({{x, topmost && counts ? high.y : middle},
-                                 name + ": " + words.results(size, region),
-                                 series.tone,
-                                 x > 0.45 * end ? Label::Place::Left : Label::Place::Right});
+        const Range whole = model.extent(size, 0);
+        const bool topmost = region.back().high == whole.high;
+        const auto place = x > 0.45 * end ? Label::Place::Left : Label::Place::Right;
+        const bool oneEdge = region.size() == 1 && topmost != (region.back().low == whole.low);
+        const double edge = topmost ? region.back().low : region.back().high;
+        const std::string value = counts ? groupedText(std::llround(edge)) : shortText(words.scale().shown(edge));
+        if (oneEdge && (!counts || !labelled)) {
+            const bool upper = topmost != (!counts && words.scale().reversed());
+            figure.labels.push_back({{x, scale.shown(edge)},
+                                     (labelled ? name + " " : "") + (upper ? "≥ " : "≤ ") + value,
+                                     series.tone,
+                                     place});
+        } else if (labelled) {
+            const double middle = figure.y.logarithmic ? std::sqrt(low.y * high.y) : (low.y + high.y) / 2;
+            figure.labels.push_back({{x, topmost && counts ? high.y : middle},
+                                     name + ": " + words.results(size, region),
+                                     series.tone,
+                                     place});
+        }
     };
     const double weight = protocol.interims() > 40 ? 0.3 : protocol.interims() > 12 ? 0.6 : 1;
     const std::size_t next =

@@ -115,7 +115,7 @@ Section calibrationSection(const Trial& original, std::size_t endpoint, const De
         section.sentences.push_back(
             (isJudgedByArm(trial) ? "Its chance of a false success of any arm is " : "Its type I error is ") + error +
             (calibration.others.empty() ? amongNulls(*model, goal)
-             : goal.everyPartAtCut      ? " with every part at its cut"
+             : goal.everyPartAtCut      ? " if every endpoint is at its limit"
                                         : " at worst") +
             (goal.binding ? " if every futility stop is obeyed" : "") +
             (TrialDesign::about(trial, endpoint).parts.size() > 1 && calibration.others.empty()

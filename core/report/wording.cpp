@@ -29,6 +29,13 @@ std::string measureName(const Endpoint& endpoint) {
     }
 }
 
+/// " (mmHg)", where the name of a measurement ends so.
+std::string unitOf(const Endpoint& endpoint) {
+    const std::size_t start = endpoint.name.rfind(" (");
+    const bool measured = endpoint.measure == Measure::Difference || endpoint.measure == Measure::Mean;
+    return measured && endpoint.name.ends_with(')') && start != std::string::npos ? endpoint.name.substr(start) : "";
+}
+
 } // namespace
 
 Scale::Scale(const Endpoint& endpoint) {
@@ -65,7 +72,9 @@ Wording::Wording(const Model& model)
 
 std::string Wording::axisTitle() const {
     const auto& arms = model_.trial().arms;
-    const std::string unit = scale_.suffix.empty() ? "" : scale_.suffix == "%" ? " (%)" : " (percentage points)";
+    const std::string unit = scale_.suffix.empty()  ? unitOf(endpoint_)
+                             : scale_.suffix == "%" ? " (%)"
+                                                    : " (percentage points)";
     if (endpoint_.measure == Measure::Rate)
         return endpoint_.name + unit;
     if (arms.size() == 1 || isJudgedByArm(model_.trial()) || scale_.reversed())

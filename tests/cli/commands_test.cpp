@@ -115,7 +115,7 @@ TEST_F(Commands, EveryExampleHasItsReports) {
             QString::fromStdString(run({folder.filePath("r.pdf"), "-"}, "pdftotext").out).trimmed().split('\f');
         EXPECT_GE(pages.size(), 3);
         EXPECT_EQ(pages.filter("CONFIDENTIAL").size(), pages.size());
-        EXPECT_TRUE(pages.value(1).contains("Accrual and patients"))
+        EXPECT_TRUE(pages.value(2).contains("Enrolment and patients"))
             << "the summary of " << file.fileName().toStdString() << " is not one page";
     }
     EXPECT_EQ(run({"report", trial, "-o", folder.filePath("r.odt")}).status, 0);

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 
 #include <random>
+#include "ui/widgets/tabs.h"
 
 namespace midcourse {
 namespace {
@@ -18,7 +19,7 @@ TEST_F(Window, TheStartPageOffersEveryExample) {
 
 TEST_F(Window, AFiguresEditsAreKeptWithTheTrialAndAreNoAmendment) {
     openExample("colitis");
-    choose(window, "Topic", "In depth");
+    dynamic_cast<Tabs&>(*named(window, "Topic")).setCurrentIndex(2);
     settle();
     const auto edit = [](QDialog& dialog) {
         type(dialog, "Title", "Figure 2 <b>");

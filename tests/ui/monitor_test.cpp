@@ -215,7 +215,7 @@ TEST_F(Window, ADesignIsCalibratedSizedComparedAndUndone) {
     trigger(window, "Undo");
     EXPECT_EQ(endpoint().conclusions[0].guarantee, 0.95);
     withDialogs([&] { click(window, "Sample size…"); }, {[](QDialog& dialog) {
-                    type(dialog, "Chance wanted", "95");
+                    type(dialog, "Chance of success", "95");
                     confirm(dialog, "Adopt this size");
                 }});
     EXPECT_GT(endpoint().plan.back()[0], 59);

@@ -12,7 +12,7 @@ namespace {
 TEST_F(Window, TheSafetyPageFindsATermAndMakesItAnEndpoint) {
     openExample("colitis");
     goTo("Safety");
-    EXPECT_TRUE(says(window, "With the arms reshuffled"));
+    EXPECT_TRUE(says(window, "reshuffles of the arms"));
     type(window, "Find a term", "acne");
     settle();
     TableView& table = card(window, "adverse-events").tableView();

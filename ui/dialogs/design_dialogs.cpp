@@ -93,6 +93,10 @@ PresentLimits limitsOf(const Trial& trial, std::size_t index, bool harm) {
         .value_or(PresentLimits());
 }
 
+/// A search by simulation first shows what so few trials give.
+constexpr int roughTrials = usualTrials / 25;
+constexpr const char* roughMark = " (a first rough answer)";
+
 std::optional<Section> curvesOf(Trial trial, std::size_t index, const Calibration& calibration) {
     calibration.applyTo(trial, index);
     return ifDefined([&] { return powerSection(Study(trial, index)); }).value_or(std::nullopt);
@@ -249,20 +253,30 @@ private:
         goal_.everyPartAtCut = counted_->currentIndex() == 1;
         if (hasNoGo())
             return calibrateVerdicts();
-        runner.run([trial = trial_, index = index_,
-                    goal = goal_] { return powerSizeTrade(*trial, index, withFewSimulatedNulls(*trial, index, goal)); },
-                   [this](const std::vector<Calibration>& designs) {
-                       designs_ = designs;
-                       int smallest = 0;
-                       for (const Calibration& design : designs) {
-                           smallest = design.score.power >= goal_.power ? list_->count() : smallest;
-                           list_->addItem(qt("Power " + designChance(design.score.power) + " · " +
-                                             fixedText(design.score.expectedSize, 1) + " " + Wording(*model_).unit() +
-                                             "s · error " +
-                                             percentText(shortOfCertain(design.score.error), goal_.alpha)));
-                       }
-                       list_->setCurrentRow(smallest);
-                   });
+        runner.run([this, trial = trial_, index = index_, asked = goal_](const Runner::Post& post) {
+            const DesignGoal goal = withFewSimulatedNulls(*trial, index, asked);
+            DesignGoal rough = goal;
+            rough.trials = roughTrials;
+            const auto first = powerSizeTrade(*trial, index, rough);
+            const bool simulated = first.front().errorError + first.front().powerError > 0;
+            post([this, first, simulated] { listDesigns(first, !simulated); });
+            if (simulated)
+                post([this, designs = powerSizeTrade(*trial, index, goal)] { listDesigns(designs, true); });
+        });
+    }
+
+    void listDesigns(const std::vector<Calibration>& designs, bool final) {
+        list_->clear();
+        designs_ = designs;
+        final_ = final;
+        int smallest = 0;
+        for (const Calibration& design : designs) {
+            smallest = design.score.power >= goal_.power ? list_->count() : smallest;
+            list_->addItem(qt("Power " + designChance(design.score.power) + " · " +
+                              fixedText(design.score.expectedSize, 1) + " " + Wording(*model_).unit() + "s · error " +
+                              percentText(shortOfCertain(design.score.error), goal_.alpha)));
+        }
+        list_->setCurrentRow(smallest);
     }
 
     void calibrateVerdicts() {
@@ -287,7 +301,8 @@ private:
         if (designs_.front().score.power < goal_.power)
             plan.sentences.push_back("No design of this size reaches a power of " + thresholdText(goal_.power) +
                                      ": find a larger sample size first.");
-        present({tradeSection(*model_, designs_, row), plan});
+        plan.title += final_ ? "" : roughMark;
+        present({tradeSection(*model_, designs_, row), plan}, final_);
     }
 
     TrialPtr trial_;
@@ -295,10 +310,11 @@ private:
     std::size_t index_;
     std::unique_ptr<Model> model_;
     bool begun_ = false; ///< whether the limits have been taken from the design
+    bool final_ = false;
     bool overControlRates_;
     bool joint_; ///< the aim rests on other endpoints too, whose truths the scenarios give
-    QComboBox* counted_ =
-        choiceBox("Where the error is counted", {"where any one part fails", "with every part at its cut (BOP2)"});
+    QComboBox* counted_ = choiceBox("Where the error is counted",
+                                    {"where any one part fails", "with every endpoint at its limit (BOP2)"});
     NumberEntry* falseNoGo_ = new NumberEntry("False no-go at most", 0.1, Units::percent());
     QComboBox* subject_ = choiceBox("What to calibrate", {"the aim and futility", "the harm rule"});
     TruthEntry* harmless_;
@@ -328,10 +344,11 @@ public:
             basis_->addItem("prediction from " + qt(inQuotes(prior.name)));
         const auto model = makeModel(*trial_, endpoint);
         greatest_->setValue(usualGreatestSize(*model));
-        rows->addRow("Chance wanted", target_);
-        rows->addRow("By", basis_);
+        rows->addRow("Chance of success", target_);
+        rows->addRow("Taken as", basis_);
         rows->addRow("True value", truth_ = truthEntry("True value", hopedTruth(*model), *trial_, index_));
-        rows->addRow(endpoint.plan.back().size() > 1 ? "Try first arms up to" : "Try sizes up to", greatest_);
+        const std::string where = endpoint.plan.back().size() > 1 ? " on " + trial_->arms.front() : "";
+        rows->addRow("Search up to", row({greatest_, new Text(qt(Wording(*model).unit() + ("s" + where)))}));
         rows->addRow("Adopt", which_);
         rows->addRow(new Text("Every planned stop is counted, also another endpoint’s for harm, with the looks at the "
                               "same fractions of the size.",
@@ -349,28 +366,35 @@ private:
         truth_->setEnabled(basis == 0);
         const SizeGoal goal{target_->value(), basis == 0 ? "" : trial_->endpoints[index_].priors[basis - 1].name,
                             basis == 0 ? truth_->value() : Truth{}, greatest_->value()};
-        runner.run([trial = trial_, index = index_, goal] { return sampleSize(*trial, index, goal); },
-                   [this, goal](const SizeCurve& curve) {
-                       const auto found = which_->currentIndex() == 0 ? curve.stays : curve.first;
+        runner.run([this, trial = trial_, index = index_, goal](const Runner::Post& post) {
+            SizeGoal rough = goal;
+            rough.trials = roughTrials;
+            const SizeCurve first = sampleSize(*trial, index, rough);
+            post([this, goal, first] { showCurve(goal, first, first.trials == 0); });
+            if (first.trials > 0)
+                post([this, goal, curve = sampleSize(*trial, index, goal)] { showCurve(goal, curve, true); });
+        });
+    }
 
-                       Section section = sampleSizeSection(*makeModel(*trial_, trial_->endpoints[index_]), goal, curve);
-                       resized_ = *trial_;
-                       const bool fits = found && midcourse::resize(resized_, index_, curve.sizes[*found]);
-                       if (found && !fits)
-                           section.sentences.emplace_back(
-                               "That size has no room for the plan’s looks: remove some first.");
-                       present({section}, fits);
-                   });
+    void showCurve(const SizeGoal& goal, const SizeCurve& curve, bool final) {
+        const auto found = which_->currentIndex() == 0 ? curve.stays : curve.first;
+        Section section = sampleSizeSection(*makeModel(*trial_, trial_->endpoints[index_]), goal, curve);
+        resized_ = *trial_;
+        const bool fits = found && midcourse::resize(resized_, index_, curve.sizes[*found]);
+        if (found && !fits)
+            section.sentences.emplace_back("That size has no room for the plan’s looks: remove some first.");
+        section.title += final ? "" : roughMark;
+        present({section}, fits && final);
     }
 
     TrialPtr trial_;
     std::size_t index_;
-    NumberEntry* target_ = new NumberEntry("Chance wanted", 0.8, Units::percent());
+    NumberEntry* target_ = new NumberEntry("Chance of success", 0.8, Units::percent());
     QComboBox* basis_ = choiceBox("Basis", {"power at a true value"});
     TruthEntry* truth_;
     QSpinBox* greatest_ = countBox("Greatest size", 1);
     QComboBox* which_ =
-        choiceBox("Size to adopt", {"the size from which it stays there", "the first size that reaches it"});
+        choiceBox("Size to adopt", {"the least size beyond which all suffice", "the first size that suffices"});
     Trial resized_;
 };
 

@@ -48,6 +48,7 @@ public:
     const Trial& preview() const { return *preview_; }
     /// What is shown until the fields make an entry, in place of the record as it stands.
     std::vector<Section> untilComplete;
+    std::function<std::vector<Section>(const Trial&)> shown = recordSections;
 
     /// `read` turns the fields into a change, which is previewed off the window's thread. Once the user agrees it is
     /// made again, at the true time, or `enter` is in its place.
@@ -98,7 +99,7 @@ private:
             },
             [this](const TrialPtr& after) {
                 preview_ = after;
-                present(recordSections(*after));
+                present(shown(*after));
             });
         previewing_ = true;
     }
@@ -161,7 +162,8 @@ bool askToRecordChanges(Document& document, QWidget* parent) {
     writing->setFocus();
     Trial pending = document.trial();
     recordChanges(pending, stampNow(userName()), "To be given");
-    dialog.untilComplete = {*revisionsSection(pending)};
+    dialog.shown = [](const Trial& trial) { return std::vector{*revisionsSection(trial, true)}; };
+    dialog.untilComplete = dialog.shown(pending);
     return dialog.run([&]() -> RecordDialog::Change {
         const std::string reason = writing->toPlainText().trimmed().toStdString();
         if (reason.empty())

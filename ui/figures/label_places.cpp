@@ -41,9 +41,17 @@ LabelPlaces::LabelPlaces(const Figure& figure, const PlotFrame& frame, double li
             const QPointF radius = QPointF(4.2, 4.2) * series.width * unit;
             if (series.kind == Series::Kind::Markers)
                 markers_.emplace_back(at - radius, at + radius);
+            else if (series.kind == Series::Kind::Segments && i % 2 == 1)
+                markers_.push_back(QRectF(frame.place(series.points[i - 1]), at)
+                                       .normalized()
+                                       .adjusted(-3 * unit, -3 * unit, 3 * unit, 3 * unit));
             else if (series.kind == Series::Kind::Line && i > 0)
                 strokes_.emplace_back(frame.place(series.points[i - 1]), at);
         }
+    for (const Guideline& guide : figure.guidelines)
+        if (guide.vertical)
+            markers_.emplace_back(frame.place({guide.value, 0}).x() - unit, frame.area.top(), 2 * unit,
+                                  frame.area.height());
 }
 
 QRectF LabelPlaces::inside(QRectF rect) const {

@@ -22,7 +22,7 @@ private:
     double unit_;
     QRectF room_;
     std::vector<QLineF> strokes_;
-    std::vector<QRectF> markers_;
+    std::vector<QRectF> markers_; ///< and whatever else a label may step over
     std::vector<QRectF> taken_;
 };
 

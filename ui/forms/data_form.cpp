@@ -155,10 +155,21 @@ Data latestData(const Trial& trial, const Endpoint& endpoint, std::size_t before
     return makeModel(trial, endpoint)->noData();
 }
 
+/// "Interim 3" follows "Interim 2".
+std::string nextLabel(const Trial& trial) {
+    const std::string count = " " + std::to_string(trial.looks.size());
+    const std::string last = trial.looks.empty() ? "" : trial.looks.back().label;
+    return (last.ends_with(count) ? last.substr(0, last.size() - count.size()) : "Look") + " " +
+           std::to_string(trial.looks.size() + 1);
+}
+
+constexpr const char* dataFieldsName = "data fields";
+
 } // namespace
 
 void addDataFields(Form& form, QVBoxLayout& outer, const DataPlace& place) {
     auto* fields = new QWidget;
+    fields->setObjectName(dataFieldsName);
     auto& layout = *new QVBoxLayout(fields);
     layout.setContentsMargins({});
     outer.addWidget(fields);
@@ -204,12 +215,19 @@ std::string dataShape(const Document& document) {
     return shape;
 }
 
-void addLook(Trial& trial) {
-    Look look{
-        "Look " + std::to_string(trial.looks.size() + 1), QDate::currentDate().toString(Qt::ISODate).toStdString(), {}};
-    for (const Endpoint& endpoint : trial.endpoints)
-        look.data[endpoint.name] = latestData(trial, endpoint, trial.looks.size());
-    trial.looks.push_back(std::move(look));
+void addLook(Document& document, const QWidget& page) {
+    document.edit("Add a look", [](Trial& trial) {
+        Look look{nextLabel(trial), QDate::currentDate().toString(Qt::ISODate).toStdString(), {}};
+        for (const Endpoint& endpoint : trial.endpoints)
+            look.data[endpoint.name] = latestData(trial, endpoint, trial.looks.size());
+        trial.looks.push_back(std::move(look));
+    });
+    for (const QWidget* fields : page.findChildren<QWidget*>(dataFieldsName))
+        for (QLineEdit* entry : fields->findChildren<QLineEdit*>())
+            if (entry->isVisible() && entry->isEnabled()) {
+                entry->setFocus(Qt::TabFocusReason);
+                return entry->selectAll();
+            }
 }
 
 } // namespace midcourse

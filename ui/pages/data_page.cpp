@@ -25,6 +25,7 @@ void addClosedArms(Form& form, QFormLayout& rows, std::size_t look) {
     unmarked.looks[look].closed.clear();
     const ArmSet inherited = closedByLook(unmarked)[look];
     auto* boxes = new QGridLayout;
+    const std::size_t columns = std::ranges::max(trial.arms, {}, &std::string::size).size() > 14 ? 1 : 2;
     for (std::size_t arm = 0; arm < judgedArms(trial); ++arm) {
         QCheckBox* box = form.check("Closed before this look: " + qt(trial.arms[arm]),
                                     {[=](const Trial& now) { return closedByLook(now)[look].test(arm); },
@@ -38,7 +39,8 @@ void addClosedArms(Form& form, QFormLayout& rows, std::size_t look) {
         box->setText(literal(trial.arms[arm]));
         box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         box->setEnabled(!inherited[arm]);
-        boxes->addWidget(box, static_cast<int>(arm / 2), static_cast<int>(arm % 2));
+        box->setToolTip(qt(trial.arms[arm]).toHtmlEscaped().prepend("<p>"));
+        boxes->addWidget(box, static_cast<int>(arm / columns), static_cast<int>(arm % columns));
     }
     rows.addRow("Closed by then", boxes);
 }
@@ -106,8 +108,8 @@ public:
         list_->setSpacing(3);
         list_->setWordWrap(true);
         looks->body()->addWidget(list_, 1);
-        for (QWidget* action : {primary(button("Add a look", [this] { document.edit("Add a look", addLook); })), log_,
-                                import_, importFolder_, savePatients_, remove_})
+        for (QWidget* action : {primary(button("Add a look", [this] { addLook(document, *this); })), log_, import_,
+                                importFolder_, savePatients_, remove_})
             looks->body()->addWidget(action);
         connect(list_, &QListWidget::currentRowChanged, &document, &Document::selectLook);
 

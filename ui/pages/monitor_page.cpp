@@ -125,6 +125,11 @@ private:
         const std::vector<std::string> ids = idsOf(scope, topic);
         const bool shownBefore = std::exchange(shown_, grid) == grid;
         grids_->setCurrentIndex(grid == whole_ ? 2 : static_cast<int>(grid == details_));
+        grid->whenEmpty =
+            topic == Topic::Rules        ? "This endpoint has no stopping rule. The Plan page adds one."
+            : topic == Topic::Prediction ? "This endpoint has no conclusion to predict. The Plan page adds one."
+            : topic == Topic::Evidence   ? "Bayes factors and tests need data, and a value to set them against."
+                                         : "There are no data yet.";
         grid->expect(ids, !document.valid() || !shownBefore);
         banner_->markStale(!document.valid());
         armAdvice_->setEnabled(document.valid());

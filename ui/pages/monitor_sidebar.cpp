@@ -104,7 +104,9 @@ void MonitorSidebar::build(Form& form) {
     QVBoxLayout& layout = *form.body();
     const auto caption = [&](const QString& text) {
         layout.addSpacing(layout.isEmpty() ? 0 : 8);
-        layout.addWidget(new Text(text, Text::Caption));
+        auto* label = new Text(text, Text::Caption);
+        layout.addWidget(label);
+        return label;
     };
     caption("Look");
     if (document.look()) {
@@ -114,10 +116,9 @@ void MonitorSidebar::build(Form& form) {
                 all.append(qt(lookTitle(document.trial(), look)));
             return all;
         };
-        QPushButton* add = form.action("Add a look", addLook);
+        QPushButton* add = button("+", [this, &document] { addLook(document, *this); });
         add->setAccessibleName("Add a look");
         add->setToolTip("Add a look");
-        add->setText("+");
         add->setFixedWidth(28);
         layout.addLayout(row({selector(
                                   form, "Look", titles, [&document] { return *document.look(); },
@@ -128,12 +129,14 @@ void MonitorSidebar::build(Form& form) {
         layout.addWidget(lookViewChoice(document));
     } else {
         layout.addWidget(new Text("There are no data yet, so these are the results of the prior.", Text::Small));
-        layout.addWidget(primary(form.action("Add the first look", addLook)));
+        layout.addWidget(primary(button("Add the first look", [this, &document] { addLook(document, *this); })));
     }
     const auto& endpoints = document.trial().endpoints;
-    if (endpoints.size() > 1 || document.look())
-        caption(endpoints.size() > 1 ? "Endpoint" : qt(endpoints.front().name));
+    // A name keeps its case, since it may end in a unit.
+    if (endpoints.size() == 1 && document.look())
+        caption({})->setText(qt(endpoints.front().name));
     if (endpoints.size() > 1) {
+        caption("Endpoint");
         QStringList names;
         for (const Endpoint& endpoint : endpoints)
             names.append(qt(endpoint.name));

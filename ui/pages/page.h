@@ -17,6 +17,8 @@ public:
 
     /// Those that are shown and up to date.
     virtual std::vector<Section> figures() const;
+    /// Whether the user has asked here for the arms as letters.
+    virtual bool codesArms() const { return false; }
 
 protected:
     /// Marks what is shown as stale and, if the document is valid, starts computing what replaces it.

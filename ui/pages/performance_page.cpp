@@ -66,6 +66,9 @@ private:
         if (comparing)
             return compare();
         const auto ids = sectionIds(static_cast<Topic>(static_cast<int>(Topic::Performance) + topics_->currentIndex()));
+        grid_->whenEmpty = topics_->currentIndex() == 1
+                               ? "The plan has no interim look with a rule, so every trial runs to its end."
+                               : "These figures are given for the primary endpoint.";
         grid_->expect(ids);
         runner.run([grid = grid_, ids, trial = document.snapshot(), index = document.endpoint(),
                     actual = timetable_->currentIndex() == 1 && !timetable_->isHidden()](const Runner::Post& post) {

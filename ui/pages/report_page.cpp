@@ -14,6 +14,7 @@
 #include <QFileInfo>
 #include <QListWidget>
 
+#include "core/report/wording.h"
 #include <QDate>
 #include <QPlainTextEdit>
 #include <QScrollArea>
@@ -61,6 +62,9 @@ public:
             kind_->addItem(each.title);
         column.addWidget(kind_);
         column.addWidget(audience_);
+        look_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        column.addWidget(look_);
+        connect(look_, &QComboBox::currentIndexChanged, &document, &Document::selectLook);
         auto* view = new QVBoxLayout(closedOnly_);
         view->setContentsMargins({});
         view->addWidget(lookViewChoice(document));
@@ -71,9 +75,9 @@ public:
         column.addWidget(commentCaption_);
         column.addWidget(comment_, 1);
         column.addStretch(0);
-        column.addWidget(author_);
-        author_->setPlaceholderText("Prepared by");
-        author_->setText(QSettings().value("author", qt(userName())).toString());
+        authorRow_->setLayout(row({word("Prepared by"), author_}));
+        authorRow_->layout()->setContentsMargins({});
+        column.addWidget(authorRow_);
         column.addLayout(row({paper_, grey_, nullptr}));
         column.addLayout(row({format_, save_}));
         parts_->setAccessibleName("Parts of the report");
@@ -99,7 +103,7 @@ public:
         connect(kind_, &QComboBox::currentIndexChanged, this, changeKind);
         connect(coded_, &QCheckBox::toggled, this, changeKind);
         connect(author_, &QLineEdit::textEdited, this, [this](const QString& name) {
-            QSettings().setValue("author", name);
+            QSettings().setValue("name", name);
             refresh();
         });
         connect(paper_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
@@ -119,6 +123,7 @@ public:
             preview_->hide();
             audience_->say(why + ".");
             audience_->setTone(Tone::Caution);
+            veil_->say("There is no such report yet");
         });
         connect(&saver_, &Runner::failed, this,
                 [this](const QString& why) { showFailure(this, "The report was not saved.", why); });
@@ -146,6 +151,15 @@ private:
             (new QListWidgetItem(part.title, parts_))->setCheckState(Qt::Checked);
         parts_->setCurrentRow(0);
         parts_->setVisible(offer().kind && parts_->count() > 1);
+    }
+
+    void listLooks() {
+        const QSignalBlocker quiet(look_);
+        look_->clear();
+        for (std::size_t look = 0; look < document.trial().looks.size(); ++look)
+            look_->addItem(qt(lookTitle(document.trial(), look)));
+        look_->setCurrentIndex(static_cast<int>(document.look().value_or(0)));
+        look_->setVisible(look_->count() > 1 && kind() != ReportKind::Design && kind() != ReportKind::Key);
     }
 
     void showComment() {
@@ -178,7 +192,10 @@ private:
         audience_->setText(offer().audience);
         audience_->setTone(Tone::Muted);
         coded_->setVisible(document.trial().arms.size() > 1 || coded_->isChecked());
-        author_->setVisible(offer().kind && kind() <= ReportKind::Design);
+        authorRow_->setVisible(offer().kind && kind() <= ReportKind::Design);
+        if (!author_->hasFocus())
+            author_->setText(QSettings().value("name", qt(userName())).toString());
+        listLooks();
         paper_->setEnabled(offer().kind.has_value());
         format_->setEnabled(offer().kind.has_value());
         if (!offer().kind)
@@ -189,7 +206,7 @@ private:
         pooled_->setChecked(document.trial().openPooledEvents);
         showComment();
         save_->setEnabled(false);
-
+        veil_->say(document.valid() ? "Preparing the pages…" : "Not up to date");
         veil_->lower(!document.valid());
         if (!document.valid())
             return;
@@ -213,6 +230,8 @@ private:
                        save_->setEnabled(!saver_.busy());
                    });
     }
+
+    bool codesArms() const override { return coded_->isChecked(); }
 
     std::vector<Section> figures() const override {
         std::vector<Section> all;
@@ -251,6 +270,8 @@ private:
     std::shared_ptr<const Pages> pages_;
     QComboBox* kind_ = choiceBox("Kind of report", {});
     QCheckBox* coded_ = new QCheckBox("Arms as letters");
+    QComboBox* look_ = choiceBox("Look", {});
+    QWidget* authorRow_ = new QWidget;
     Entry* author_ = new Entry("Prepared by");
     Text* audience_ = new Text({}, Text::Small);
     QWidget* closedOnly_ = new QWidget;

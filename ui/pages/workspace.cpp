@@ -78,6 +78,10 @@ void Workspace::showPage(int index) {
 }
 
 void Workspace::present(bool coded) {
+    // A room that has seen letters must not be shown the names by a slip.
+    coded = coded || std::ranges::any_of(pages_, [](const QWidget* page) {
+                return page && static_cast<const Page*>(page)->codesArms();
+            });
     if (document_->valid() && askToRecordChanges(*document_, this))
         Presentation(*document_, coded, this).exec();
 }

@@ -49,7 +49,7 @@ void buildEvidenceEditor(Form& form, const ConclusionPlace& place) {
                              model->traits().hasTest && !place.in(form.trial()).best ? 2 : 1),
                          {[=](const Trial& trial) { return place.in(trial).alpha ? 1 : 0; }, swap}),
              model->endpoint().spendsOn(place.in(form.trial()))
-                 ? static_cast<QWidget*>(word("what error spending leaves"))
+                 ? static_cast<QWidget*>(word("set by the spending function"))
                  : form.number(place.name() + " evidence", place.path() / (byTest ? "alpha" : "guarantee"), level,
                                Units::percent()),
              nullptr}));

@@ -122,11 +122,17 @@ ReportPages::Blocks ReportPages::blocksOf(const Table* table) const {
     const auto heading = std::make_shared<const Block>(rowBlock(std::nullopt));
     const auto& rows = table->rows;
     Blocks blocks{{4}, *heading};
-    for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto continues = [](const std::vector<Cell>& row) {
+        return row.front().indented || row.front().text.empty();
+    };
+    for (std::size_t row = 0, first = 0, end = 0; row < rows.size(); ++row) {
+        if (row == end) {
+            first = row;
+            end = std::find_if_not(rows.begin() + row + 1, rows.end(), continues) - rows.begin();
+        }
         Block& block = blocks.emplace_back(rowBlock(row));
-        const bool opensGroup = rows[row].front().indented && row > 0 && !rows[row - 1].front().indented;
-        block.tied = rows.size() <= shortRows || row < fewRows || row + fewRows > rows.size() || opensGroup ||
-                     (rows[row].front().text.empty() && !rows[row - 1].front().text.empty());
+        block.tied = rows.size() <= shortRows || row < fewRows || row + fewRows > rows.size() || row == first + 1 ||
+                     (row > first && end - first <= shortRows / 2);
         block.heading = heading;
     }
     return blocks;

@@ -126,7 +126,12 @@ void Veil::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(rect(), haze);
     painter.setPen(theme.of(Tone::Muted));
     painter.setFont(scaledFont(font(), 1, true));
-    painter.drawText(rect(), Qt::AlignCenter, "Not up to date");
+    painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, text_);
+}
+
+void Veil::say(const QString& text) {
+    text_ = text;
+    update();
 }
 
 QPushButton* button(const QString& text, const std::function<void()>& action) {

@@ -60,6 +60,7 @@ public:
     void lower(bool atOnce);
     void lift();
     bool stale() const { return stale_; }
+    void say(const QString& text);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -67,6 +68,7 @@ protected:
     void timerEvent(QTimerEvent* event) override;
 
 private:
+    QString text_ = "Not up to date";
     bool stale_ = false;
     int timer_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "core/report/arms/arm_sections.h"
 #include "core/report/catalogue.h"
+#include <QPainter>
 
 namespace midcourse {
 namespace {
@@ -21,6 +22,7 @@ SectionGrid::SectionGrid(bool compact) : compact_(compact) {
 
 void SectionGrid::expect(const std::vector<std::string>& ids, bool staleAtOnce) {
     order_ = ids;
+    awaited_ = {ids.begin(), ids.end()};
     for (auto card = cards_.begin(); card != cards_.end();) {
         const auto [id, widget] = *card++;
         if (std::ranges::count(ids, id) > 0)
@@ -31,6 +33,9 @@ void SectionGrid::expect(const std::vector<std::string>& ids, bool staleAtOnce) 
 }
 
 void SectionGrid::setSection(const std::string& id, const std::optional<Section>& section) {
+    awaited_.erase(id);
+    if (cards_.size() <= 1)
+        update();
     // Several sections often fail for one reason, which is worth saying once.
     const auto repeats = [&](const auto& entry) {
         return entry.first != id && !entry.second->stale() && entry.second->section().sentences == section->sentences;
@@ -80,6 +85,14 @@ void SectionGrid::fill(SectionGrid* grid, const TrialResults& results, std::size
         post([grid, id, section = composeArms(results, endpoint, id)] { grid->setSection(id, section); });
 }
 
+void SectionGrid::paintEvent(QPaintEvent* /*event*/) {
+    if (!cards_.empty() || !awaited_.empty())
+        return;
+    QPainter painter(this);
+    painter.setPen(Theme::screen().of(Tone::Muted));
+    painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, whenEmpty);
+}
+
 void SectionGrid::arrange() {
     // Tall cards pair with tall ones and short tables with short ones, so that none is left half empty.
     std::vector<std::vector<SectionCard*>> rows;
@@ -112,8 +125,11 @@ void SectionGrid::arrange() {
             line->addWidget(card, !compact_ ? 1 : card != cards.front() ? 10 : &cards == &rows.front() ? 15 : 9);
             card->show();
         }
-        column->addLayout(line, std::ranges::any_of(cards, isTall) ? 100 : 1);
+        column->addLayout(line, std::ranges::any_of(cards, isTall) ? 100 : 0);
     }
+    // Short tables keep their own height.
+    if (std::ranges::none_of(rows, [](const auto& cards) { return std::ranges::any_of(cards, isTall); }))
+        column->addStretch(1);
 }
 
 } // namespace midcourse

@@ -29,17 +29,21 @@ public:
 
     /// Follows every title, also in an exported figure.
     std::string titleMark;
+    /// Said in place of the cards if none of those expected applies.
+    QString whenEmpty;
     /// Called once for each new card.
     std::function<void(SectionCard&)> onCardAdded;
 
 protected:
     void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     void arrange();
 
     bool compact_;
     std::vector<std::string> order_;
+    std::set<std::string> awaited_;
     std::map<std::string, SectionCard*> cards_;
     std::vector<std::vector<SectionCard*>> rows_;
 };

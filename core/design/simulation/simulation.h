@@ -5,8 +5,6 @@
 
 namespace midcourse {
 
-inline constexpr int usualTrials = 50'000;
-
 struct SimulationOptions {
     int trials = usualTrials;
     bool overriding = true;        ///< also find the success of trials that ignore futility

@@ -9,7 +9,7 @@ std::vector<DataField> binaryFields(const Endpoint& endpoint, std::size_t arms) 
             {"events", endpoint.name, arms, commonLens<int, &Data::events>()},
             {"both"},
             {"pending", "Outcome pending", arms, commonLens<int, &Data::pending>()},
-            {"lost", "Lost for good", arms, commonLens<int, &Data::lost>()},
+            {"lost", "Lost to follow-up", arms, commonLens<int, &Data::lost>()},
             {"centres"}};
 }
 

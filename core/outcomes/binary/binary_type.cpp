@@ -24,13 +24,14 @@ Endpoint oneArm(const Intent& intent) {
     const double cut = intent.reference;
     Endpoint endpoint = plannedEndpoint(intent, cut, {intent.size});
     endpoint.type = typeNamed("binary");
-    endpoint.priors = {{.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = "Lets the data speak"},
-                       {.name = "Sceptical",
-                        .parts = RatePriors{{{{1, betaFromWorth(cut, 10)}}}},
-                        .note = "Centred on the rate to beat, worth 10 patients"},
-                       {.name = "Enthusiastic",
-                        .parts = RatePriors{{{{1, betaFromWorth(intent.hoped, 10)}}}},
-                        .note = "Centred on the rate hoped for, worth 10 patients"}};
+    endpoint.priors = {
+        {.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = "Adds almost nothing to the data"},
+        {.name = "Sceptical",
+         .parts = RatePriors{{{{1, betaFromWorth(cut, 10)}}}},
+         .note = "Centred on the rate to beat, worth 10 patients"},
+        {.name = "Enthusiastic",
+         .parts = RatePriors{{{{1, betaFromWorth(intent.hoped, 10)}}}},
+         .note = "Centred on the rate hoped for, worth 10 patients"}};
     endpoint.scenarios = {{"No benefit", {cut}}, {"As hoped", {intent.hoped}}};
     endpoint.regions = regionsBetween(cut, intent.hoped);
     return finished(std::move(endpoint), intent);
@@ -42,16 +43,17 @@ Endpoint twoArms(const Intent& intent) {
     endpoint.type = typeNamed("binary");
     endpoint.measure = Measure::Difference;
     const double planned = logit(intent.hoped) - logit(intent.reference);
-    endpoint.priors = {
-        {.name = "Jeffreys", .parts = RatePriors{{jeffreysRate(), jeffreysRate()}}, .note = "Lets the data speak"},
-        {.name = "Sceptical",
-         .effect = {{1, normalFromTail(0, planned, 0.05)}},
-         .parts = RatePriors{.control = jeffreysRate()},
-         .note = scepticalNote},
-        {.name = "Enthusiastic",
-         .effect = {{1, normalFromTail(planned, 0, 0.05)}},
-         .parts = RatePriors{.control = jeffreysRate()},
-         .note = enthusiasticNote}};
+    endpoint.priors = {{.name = "Jeffreys",
+                        .parts = RatePriors{{jeffreysRate(), jeffreysRate()}},
+                        .note = "Adds almost nothing to the data"},
+                       {.name = "Sceptical",
+                        .effect = {{1, normalFromTail(0, planned, 0.05)}},
+                        .parts = RatePriors{.control = jeffreysRate()},
+                        .note = scepticalNote},
+                       {.name = "Enthusiastic",
+                        .effect = {{1, normalFromTail(planned, 0, 0.05)}},
+                        .parts = RatePriors{.control = jeffreysRate()},
+                        .note = enthusiasticNote}};
     endpoint.scenarios = {{"No benefit", {intent.reference, intent.reference}},
                           {"As hoped", {intent.hoped, intent.reference}}};
     endpoint.regions = regionsBetween(0, std::round((intent.hoped - intent.reference) * 1e9) / 1e9);
@@ -77,7 +79,8 @@ void suitPriorsToAdjustment(Trial& trial, std::size_t index) {
         if (prior.name == "Jeffreys" && !endpoint.findPrior("Vague"))
             renamePrior(trial, index, &prior - endpoint.priors.data(), "Vague");
         if (prior.effect.empty())
-            prior = {.name = prior.name, .effect = {{1, LogisticModel::vague}}, .note = "Lets the data speak"};
+            prior = {
+                .name = prior.name, .effect = {{1, LogisticModel::vague}}, .note = "Adds almost nothing to the data"};
         partOf<RatePriors>(prior) = {.control = endpoint.adjusted() ? BetaMixture() : jeffreysRate()};
     }
 }

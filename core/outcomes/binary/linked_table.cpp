@@ -60,6 +60,20 @@ struct ResultLine {
 LinkedTable::LinkedTable(Contrast contrast, double value, NormalMixture effect, BetaMixture control)
     : curve_(contrast, value), effect_(std::move(effect)), control_(std::move(control)) {}
 
+std::shared_ptr<LinkedTable> LinkedTable::shared(Contrast contrast, double value, const NormalMixture& effect,
+                                                 const BetaMixture& control) {
+    using Key = std::tuple<Contrast, double, NormalMixture, BetaMixture>;
+    using Entry = std::pair<Key, std::shared_ptr<LinkedTable>>;
+    constexpr std::size_t mostKept = 4;
+    auto& kept = jobCaches().shared<std::vector<Entry>>();
+    Key key{contrast, value, effect, control};
+    if (const auto found = std::ranges::find(kept, key, &Entry::first); found != kept.end())
+        return found->second;
+    if (kept.size() == mostKept)
+        kept.erase(kept.begin());
+    return kept.emplace_back(std::move(key), std::make_shared<LinkedTable>(contrast, value, effect, control)).second;
+}
+
 LinkedTable::Cell LinkedTable::at(std::array<int, 2> events, std::array<int, 2> n) {
     const Tile& tile = tileAt(events, n);
     return tile.cells[(events[1] - tile.low[1]) * (tile.high[0] - tile.low[0] + 1) + events[0] - tile.low[0]];

@@ -11,6 +11,9 @@ namespace midcourse {
 class LinkedTable {
 public:
     LinkedTable(Contrast contrast, double value, NormalMixture effect, BetaMixture control);
+    /// The same one for all the models of this thread's job, since the variants of a design ask for the same results.
+    static std::shared_ptr<LinkedTable> shared(Contrast contrast, double value, const NormalMixture& effect,
+                                               const BetaMixture& control);
 
     struct Cell {
         double above;     ///< P(contrast > value)

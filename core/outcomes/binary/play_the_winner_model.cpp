@@ -140,6 +140,8 @@ Data dataFromSequence(int firstArm, const std::vector<bool>& outcomes) {
 Traits PlayTheWinnerModel::traits() const {
     Traits traits = TwoArmModel::traits();
     traits.planWidth = 1;
+    constexpr int quickSize = 300;
+    traits.slowBoundaries |= !endpoint().plan.empty() && endpoint().plan.back().total() > quickSize;
     traits.endpointKeys.clear();
     traits.dataFields.push_back({"next", ""});
     return traits;

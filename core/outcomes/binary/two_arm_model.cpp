@@ -76,6 +76,7 @@ Traits TwoArmModel::traits() const {
             .planWidth = 2,
             .truthWidth = 2,
             .discrete = true,
+            .slowBoundaries = !endpoint().priors.empty() && isLinked(endpoint().priors.front()),
             .endpointKeys = {"lag", "adjust"},
             .priorKeys = {"arms", "effect", "control"},
             .dataFields = binaryFields(endpoint(), arms())};
@@ -228,7 +229,7 @@ TwoArmModel::Walk& TwoArmModel::walkFor(const Claim& claim) const {
             return walk;
     Walk& walk = walks.emplace_back(Walk{prior, claim.cut, {}, {}});
     if (isLinked(*claim.prior))
-        walk.linked.emplace(contrast_, claim.cut, prior->effect, partOf<RatePriors>(*prior).control);
+        walk.linked = LinkedTable::shared(contrast_, claim.cut, prior->effect, partOf<RatePriors>(*prior).control);
     else
         walk.pairs.resize(partOf<RatePriors>(*prior).arms[0].size() * partOf<RatePriors>(*prior).arms[1].size(),
                           {contrast_, claim.cut});

@@ -66,7 +66,7 @@ private:
         const Prior* prior;
         double cut;
         std::vector<ContrastWalk> pairs;
-        std::optional<LinkedTable> linked;
+        std::shared_ptr<LinkedTable> linked;
     };
     Walk& walkFor(const Claim& claim) const;
     struct Outlook {

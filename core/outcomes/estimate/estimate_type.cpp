@@ -12,7 +12,7 @@ namespace {
 template <Measure measure>
 Endpoint estimateStarter(const Intent& intent) {
     Endpoint endpoint = withEffectPriors(intent, typeNamed("estimate"), measure, {intent.size},
-                                         {.name = "Flat", .note = "Lets the data speak"});
+                                         {.name = "Flat", .note = "Adds almost nothing to the data"});
     if (isRatio(measure))
         endpoint.parts = {EstimatePlan{CountedUnit::Events}, ScorePlan{2}};
     return finished(std::move(endpoint), intent);
@@ -20,8 +20,8 @@ Endpoint estimateStarter(const Intent& intent) {
 
 std::vector<std::string> estimateAssumptions(const Model& model) {
     const auto sd = partOf<ScorePlan>(model.endpoint()).unitSd;
-    return {"a standard error of " + (sd ? shortText(*sd, 5) : notGiven) + " over the root of the " +
-            (model.traits().plansEvents ? "events" : "patients")};
+    return {"a standard error of " + (sd ? shortText(*sd, 5) : notGiven) +
+            " divided by the square root of the number of " + (model.traits().plansEvents ? "events" : "patients")};
 }
 
 constexpr FurtherQuestion errorQuestion{FurtherQuestion::Positive, "Standard error × √patients", 24,

@@ -151,9 +151,9 @@ double oddsInformation(const ByLevel& shares) {
     return (1 - cubes) / 3;
 }
 
-double informationAfterAdjusting(const ByLevel& shares, double explained) {
-    return (1 - LatentScale::explaining({shares.begin(), shares.end()}, explained).ties()) / 3 /
-           oddsInformation(shares);
+double informationAfterAdjusting(const ByLevel& shares, double explained, double shift) {
+    return (1 - LatentScale::explaining({shares.begin(), shares.end()}, explained).shifted(shift).ties()) / 3 /
+           oddsInformation(shiftedShares(shares, shift));
 }
 
 Score rankScore(const LevelTable& counts) {

@@ -13,7 +13,7 @@ double oddsInformation(const ByLevel& shares);
 
 /// The part of that which is left for the odds ratio among like patients, where a normal covariate explains this share
 /// of the variance of their ranks. With two levels it is the share that is not explained, and with many nearly all.
-double informationAfterAdjusting(const ByLevel& shares, double explained);
+double informationAfterAdjusting(const ByLevel& shares, double explained, double shift = 0);
 
 /// The Wilcoxon–Mann–Whitney statistic and its variance with ties, scaled as the score at no effect.
 Score rankScore(const LevelTable& counts);

@@ -129,8 +129,7 @@ double oddsDoubt(const LevelTable& counts, double error, double score) {
 class OddsOutcomes final : public LevelOutcomes {
 public:
     explicit OddsOutcomes(const OddsModel& model)
-        : LevelOutcomes(model), odds_(model), widening_(1 / std::sqrt(model.informationLeft())),
-          coefficients_(plannedCoefficients(model.trial(), model.endpoint())) {}
+        : LevelOutcomes(model), odds_(model), coefficients_(plannedCoefficients(model.trial(), model.endpoint())) {}
 
     std::optional<double> estimate() override {
         return fit() ? withCovariates(fit()->logOdds, true).mean
@@ -142,6 +141,13 @@ public:
     }
 
 private:
+    // The covariates damp a shift of the scale, which tells most on an uneven one: so their cost is taken midway.
+    std::array<LevelDraw, 2> newDraws(double truth) override {
+        if (const auto explained = model().endpoint().adjust.explained; explained > 0)
+            widening_ =
+                1 / std::sqrt(informationAfterAdjusting(odds_.plannedShares(), *explained, std::log(truth) / 2));
+        return LevelOutcomes::newDraws(truth);
+    }
     void forget() override {
         fit_.reset();
         nearCut_.reset();
@@ -214,7 +220,7 @@ private:
     }
 
     const OddsModel& odds_;
-    double widening_;
+    double widening_ = 1;
     int coefficients_;
     std::optional<std::optional<OddsFit>> fit_;
     std::optional<std::pair<double, Normal>> nearCut_;

@@ -156,7 +156,7 @@ std::optional<Section> splitsSection(const Study& study) {
         const auto after = [&](const ByLevel& arm) {
             return wholePercent(std::accumulate(arm.begin() + level + 1, arm.end(), 0.0) / arm.total());
         };
-        forest.add({.name = "Beyond " + model.levels()[level],
+        forest.add({.name = "After " + inQuotes(model.levels()[level]),
                     .cells = {after(counts[0]), after(counts[1])},
                     .own = splitLogOdds(counts, level)});
     }
@@ -166,7 +166,8 @@ std::optional<Section> splitsSection(const Study& study) {
     Section section{
         .title = "The odds ratio at each split of the scale",
         .subtitle = p ? "test of a common odds ratio: p " + equalTo(decimalText(*p, 0.05)) : "",
-        .figure = forest.figure("Odds ratio of a later level, " + arms[0] + " against " + arms[1], "Odds ratio"),
+        .figure =
+            forest.figure("Odds ratio of being after the split, " + arms[0] + " against " + arms[1], "Odds ratio"),
         .notes = {"From the counts alone, with no prior and no adjustment, and with " + thresholdText(study.level()) +
                   " confidence intervals. The test compares likelihoods, with neighbouring levels joined until each "
                   "has ten patients."}};

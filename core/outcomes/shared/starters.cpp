@@ -55,7 +55,7 @@ Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, 
     endpoint.type = type;
     endpoint.measure = measure;
     prior.name = "Jeffreys";
-    prior.note = "Lets the data speak";
+    prior.note = "Adds almost nothing to the data";
     endpoint.priors = {std::move(prior)};
     endpoint.scenarios = {{"No benefit", {intent.reference}}, {"As hoped", {intent.hoped}}};
     endpoint.regions = regionsBetween(intent.reference, intent.hoped);

@@ -85,6 +85,9 @@ std::optional<Section> togetherSection(const Subject& subject) {
     const Scale scale(shown);
     std::vector<Range> parts;
     std::ranges::transform(values, std::back_inserter(parts), [](const auto& value) { return bulkOf(*value.second); });
+    const double noEffect = isRatio(shown.measure) ? 1 : 0;
+    if (!own)
+        parts.push_back({noEffect, noEffect});
     const Range range = rangeAround(parts, values.front().second->support(), scale);
     const Wording words(subject.lineup().model(subject.index));
     Figure figure{own ? Axis{shown.name + (scale.suffix.empty() ? "" : " (%)"), scale.shown(range)}
@@ -97,7 +100,7 @@ std::optional<Section> togetherSection(const Subject& subject) {
         figure.series.push_back(std::move(line));
     }
     if (!own)
-        figure.guidelines.push_back({scale.shown(isRatio(shown.measure) ? 1 : 0)});
+        figure.guidelines.push_back({scale.shown(noEffect)});
     figure.y = densityAxis(figure);
     Section section{.title = own ? "What is known of each arm" : "Each arm against " + subject.trial().arms.back(),
                     .subtitle = "under the prior " + inQuotes(prior.name),

@@ -36,11 +36,7 @@ std::string estimateText(const Wording& words, const PriorResult& result, double
            number(scale.reversed() ? interval.low : interval.high) + ")";
 }
 
-std::string sideWord(const EndpointResults& results) {
-    return results.protocol().aim().side == results.endpoint().favourableSide() ? "better" : "worse";
-}
-
-/// "efficacy from 99.5% · futility below 10% chance of success"
+/// "efficacy if 99.5% likely to be better · futility if under 10% likely to succeed"
 std::vector<std::string> rulesInBrief(const EndpointResults& results) {
     std::vector<std::string> all;
     for (std::size_t i = 0; i < results.advice().rules.size(); ++i) {
@@ -52,13 +48,15 @@ std::vector<std::string> rulesInBrief(const EndpointResults& results) {
         const bool plain = criterion.quantity == Quantity::Posterior || criterion.quantity == Quantity::Predictive;
         if (!reading.applies || !reading.hasThreshold || !reading.parts.empty() || !ofAim || !plain)
             continue;
-        all.push_back(std::string(spell(results.endpoint().rules[i].stop)) +
-                      (criterion.comparison == Comparison::AtLeast ? " from " : " below ") +
+        const bool better = criterion.claim.side == results.endpoint().favourableSide();
+        all.push_back(std::string(spell(results.endpoint().rules[i].stop)) + " if " +
+                      (criterion.comparison == Comparison::AtLeast ? "" : "under ") +
                       thresholdText(criterion.threshold) +
-                      (criterion.predicts()                  ? " chance of success"
-                       : criterion.claim.best                ? " best"
-                       : hasControl(results.model().trial()) ? " " + sideWord(results)
-                                                             : ""));
+                      (criterion.predicts()                   ? " likely to succeed"
+                       : criterion.claim.best                 ? " likely to be best"
+                       : !hasControl(results.model().trial()) ? " likely"
+                       : better                               ? " likely to be better"
+                                                              : " likely to be worse"));
     }
     return all;
 }
@@ -108,6 +106,8 @@ private:
         const auto open = std::ranges::find(results_.arms, ArmState::Open, &ArmResults::state);
         return own(open == results_.arms.end() ? results_.arms.front() : *open);
     }
+
+    const Claim& aim() const { return leading().protocol().aim(); }
 
     /// An arm's data at this look, closed or not. Empty if the look has none.
     std::string latestText(std::size_t arm) const {
@@ -193,7 +193,8 @@ private:
             });
             return chance ? percentText(chance->value) : noValue;
         }
-        const std::size_t prior = conclusion == own(arm).protocol().lead ? decidingPrior(own(arm)) : 0;
+        const std::size_t prior =
+            conclusion == own(arm).protocol().lead ? decidingPrior(own(arm), own(arm).protocol().aim()) : 0;
         const auto posterior =
             arm.state == ArmState::Waiting ? std::nullopt : own(arm).prior(prior).conclusions[conclusion].posterior;
         const auto threshold =
@@ -206,7 +207,8 @@ private:
         if (conclusions.empty())
             return;
         const std::size_t lead = leading().protocol().lead;
-        addColumn(claimTitle(trial_, leading()), [&](const ArmResults& arm) { return probabilityCell(arm, lead); });
+        addColumn(claimTitle(trial_, leading(), aim()),
+                  [&](const ArmResults& arm) { return probabilityCell(arm, lead); });
         if (Study(leading()).hasFuture())
             addColumn(leading().endpoint().favourableSide() == leading().protocol().claims.front().side
                           ? "Success at the end"
@@ -236,7 +238,8 @@ private:
         };
         if (std::ranges::any_of(results_.arms,
                                 [&](const ArmResults& arm) { return readingOf(arm).met || readingOf(arm).near(); }))
-            addColumn("Harm (from " + thresholdText(readingOf(results_.arms.front()).criterion.threshold) + ")",
+            addColumn("Chance of harm (stop at " + thresholdText(readingOf(results_.arms.front()).criterion.threshold) +
+                          ")",
                       [&](const ArmResults& arm) {
                           const Reading reading = readingOf(arm);
                           return Cell(chanceText(reading.value, reading.criterion.threshold),
@@ -282,9 +285,9 @@ private:
                 section.sentences.push_back(reason);
         }
         if (const auto& priors = leading().endpoint().priors;
-            !leading().endpoint().conclusions.empty() && decidingPrior(leading()) > 0)
-            section.notes.push_back(inQuotes(claimTitle(trial_, leading())) + " is under the prior " +
-                                    inQuotes(priors[decidingPrior(leading())].name) +
+            !leading().endpoint().conclusions.empty() && decidingPrior(leading(), aim()) > 0)
+            section.notes.push_back(inQuotes(claimTitle(trial_, leading(), aim())) + " is under the prior " +
+                                    inQuotes(priors[decidingPrior(leading(), aim())].name) +
                                     ", by which the plan judges it. The rest is under " +
                                     inQuotes(priors.front().name) + ".");
         if (leading().carried())
@@ -300,9 +303,8 @@ private:
 
 } // namespace
 
-std::string claimTitle(const Trial& trial, const EndpointResults& results) {
+std::string claimTitle(const Trial& trial, const EndpointResults& results, const Claim& aim) {
     const Endpoint& endpoint = results.endpoint();
-    const Claim& aim = results.protocol().aim();
     if (aim.best)
         return "Best of all";
     if (hasControl(trial) && aim.oneSided() && aim.cut == (isRatio(endpoint.measure) ? 1 : 0))

@@ -10,7 +10,7 @@ bool hasOverview(const Trial& trial);
 /// One endpoint, with a row for each arm that is judged. Without `curves` it spares their cost.
 Section overviewSection(const TrialResults& results, std::size_t endpoint, bool curves = true);
 /// The aim in a few words that suit every arm: "Better than Placebo".
-std::string claimTitle(const Trial& trial, const EndpointResults& results);
+std::string claimTitle(const Trial& trial, const EndpointResults& results, const Claim& aim);
 /// "whole-trial", and for later endpoints "whole-trial-2" and so on.
 std::string overviewId(std::size_t endpoint);
 

@@ -10,6 +10,9 @@ namespace {
 /// As the whiskers are drawn, in turn.
 constexpr std::array whiskerSigns{"● ", "■ ", "◆ ", "▲ "};
 
+/// With fewer patients, a term's chance would be its class's and not its own.
+constexpr int fewestJudged = 3;
+
 Cell nameCell(const EventLine& line) {
     Cell cell{line.name, line.raisedBy.empty() ? Tone::Plain : Tone::Harm, line.kind != EventLine::Term};
     cell.indented = line.kind == EventLine::Term;
@@ -74,13 +77,16 @@ void addWhiskers(Table& table, const Safety& safety, const std::vector<EventLine
 }
 
 void addSignalColumn(Table& table, const std::vector<EventLine>& lines) {
-    table.header.emplace_back("Chance\nit is raised");
+    table.header.emplace_back("Chance of a\ntrue excess");
     for (std::size_t row = 0; row < lines.size(); ++row) {
         const EventLine& line = lines[row];
         // Rounding down keeps 79.6% from passing for a signal.
         const std::string percent =
             line.signal < 0.01 ? "<1%" : fixedText(std::min(std::floor(100 * line.signal), 99.0), 0) + "%";
-        table.rows[row].emplace_back(line.kind != EventLine::Term ? "" : (line.signal > 0.99 ? ">" : "") + percent,
+        const bool tooFew = line.raisedBy.empty() && line.incidence->affected.total() < fewestJudged;
+        table.rows[row].emplace_back(line.kind != EventLine::Term ? ""
+                                     : tooFew                     ? noValue
+                                                                  : (line.signal > 0.99 ? ">" : "") + percent,
                                      line.raisedBy.empty() ? Tone::Muted : Tone::Harm, !line.raisedBy.empty());
     }
 }
@@ -185,16 +191,21 @@ std::vector<std::string> signalNotes(const Safety& safety, const std::optional<F
     const Conduct& conduct = safety.conduct();
     if (safety.contrasts().arms().empty() || safety.terms() == 0)
         return {};
-    std::vector<std::string> notes{"⚑ marks a signal: judged with the other " +
-                                   countText(static_cast<long long>(safety.terms()) - 1, "term") +
-                                   ", and most with those of its class, it is at least " + thresholdText(signalLevel) +
-                                   " likely to be more common in an arm than " +
-                                   (conduct.coded ? "in the others." : "on " + conduct.arms.back() + ".")};
+    std::vector<std::string> notes{
+        "The last column is the chance that the term is truly more common than on " +
+        (conduct.coded ? "some other arm" : conduct.arms.back()) +
+        (conduct.arms.size() > 2 ? ", for the arm where that chance is greatest" : "") + "; ⚑ marks a signal, from " +
+        thresholdText(signalLevel) + ". Among " +
+        countText(static_cast<long long>(safety.terms()), safety.onlySerious() ? "serious term" : "term") +
+        " some differ by luck, so it is stricter than for an endpoint judged alone, and it draws on the term’s organ "
+        "class. "
+        "It is not given for fewer than " +
+        countText(fewestJudged, "patient") + "."};
     if (alarms)
-        notes.push_back("With the arms reshuffled " + countText(alarms->reshuffles, "time") +
-                        " among these patients, a false signal arose in " + fixedText(100 * alarms->together, 1) +
-                        "% of them; judging each term by its own interval raised one in " +
-                        fixedText(100 * alarms->oneByOne, 0) + "%.");
+        notes.push_back("If no arm affected any term, a table like this would show a false signal " +
+                        fixedText(100 * alarms->together, 1) + "% of the time, and " +
+                        fixedText(100 * alarms->oneByOne, 0) + "% if each term were judged by its own interval (" +
+                        countText(alarms->reshuffles, "reshuffle") + " of the arms among these patients).");
     if (std::ranges::max(conduct.opened) > 0 && conduct.hasEntries())
         notes.emplace_back("An arm that opened later is set against those who entered since.");
     return notes;

@@ -35,7 +35,7 @@ Safety::Safety(const Conduct& conduct, const EventChoice& among)
                    {.severity = severe});
     }
     if (!rows.gravity.empty() && !onlySerious_)
-        addOverall("Serious", {.serious = true});
+        addOverall("Serious or fatal", {.serious = true});
 
     const auto chances = signalsIn(contrasts_, tally_);
     std::size_t place = 0;

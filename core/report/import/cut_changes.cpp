@@ -193,10 +193,11 @@ std::optional<Section> cutChangesSection(const Model& model, std::size_t look) {
     if (std::string revisions = revisionsText(*comparison, form.kind); !revisions.empty())
         section.sentences.push_back(std::move(revisions));
     if (refitted)
-        section.notes.push_back(std::string(byArm ? "Each column" : "Each row") + " gives the median" +
-                                (endpoint.conclusions.empty() ? "" : " and the aim’s probability") +
-                                " once its changes, and those before it, are made" +
-                                (endpoint.adjusted() ? ", without the adjustment." : "."));
+        section.notes.push_back(
+            std::string(byArm ? "Each column" : "Each row") + " gives the median" +
+            (endpoint.conclusions.empty() ? "" : " and the probability of " + inQuotes(endpoint.aim().name)) +
+            " once its changes, and those before it, are made" +
+            (endpoint.adjusted() ? ", without the adjustment." : "."));
     if (!comparison->byCode)
         section.notes.emplace_back("One of the cuts does not identify its patients, so they are matched by arm and day "
                                    "of entry, and some revisions may go unseen.");

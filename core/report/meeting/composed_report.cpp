@@ -3,12 +3,10 @@
 #include "core/numerics/job.h"
 #include "core/report/arms/arm_sections.h"
 #include "core/report/arms/overview.h"
-#include "core/report/catalogue.h"
-#include "core/report/import/cut_sections.h"
-
-#include "core/conduct/enrolment.h"
 #include "core/report/arms/side_by_side.h"
+#include "core/report/catalogue.h"
 #include "core/report/conduct/conduct_study.h"
+#include "core/report/import/cut_sections.h"
 #include "core/report/look_words.h"
 #include "core/report/meeting/outcome_section.h"
 #include "core/report/meeting/plan_prose.h"
@@ -40,12 +38,6 @@ void thin(Section& section) {
     rows = std::move(kept);
     section.notes.push_back("One row in " + std::to_string(stride) +
                             " is shown. The Rules tab and the boundaries command give them all.");
-}
-
-/// The closed report only recalls the design's figures, and should not wait long for those of a large trial.
-ViewOptions viewFor(const Trial& trial, ReportKind kind) {
-    constexpr int large = 2'000;
-    return {.trials = kind == ReportKind::Closed && enrolmentTarget(trial) > large ? usualTrials / 5 : usualTrials};
 }
 
 class ReportComposer {
@@ -262,6 +254,8 @@ private:
         if (!section->figure && !section->table && !section->id.empty() &&
             std::ranges::count(sections_, section->sentences, &Section::sentences) > 0)
             return;
+        if (section->id == "conditional" && of && of->results().advice().guidance == Guidance::StopHarm)
+            return;
         if (section->figure && std::ranges::count(drawn_, *section->figure) > 0)
             return;
         if (section->figure)
@@ -369,7 +363,8 @@ private:
     const ReportOptions& options_;
     ShownLook shown_;
     const TrialResults& results_ = shown_.results();
-    ViewOptions view_ = viewFor(trial_, options_.kind);
+    // The closed report only recalls the design's figures, and should not wait long for them.
+    ViewOptions view_{.trials = options_.kind == ReportKind::Closed ? usualTrials / 5 : usualTrials};
     ConductStudy conduct_{*results_.trial, results_.look};
     std::deque<Study> studies_;
     std::vector<Figure> drawn_;

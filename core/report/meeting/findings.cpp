@@ -41,6 +41,20 @@ std::optional<Chance> chanceOfSuccess(const ArmResults& arm) {
                                                                          : std::nullopt;
 }
 
+/// The conclusion of a harm rule that some open arm meets.
+std::optional<std::size_t> harmMet(const TrialResults& results, std::size_t endpoint) {
+    for (const ArmResults* arm : openArms(results)) {
+        const EndpointResults& own = arm->results.endpoints[endpoint];
+        const Endpoint& plan = own.endpoint();
+        for (std::size_t i = 0; i < std::min(plan.rules.size(), own.advice().rules.size()); ++i)
+            if (const Rule& rule = plan.rules[i]; rule.stop == Stop::Harm && own.advice().rules[i].decides() &&
+                                                  !rule.compound() && rule.when == Quantity::Posterior &&
+                                                  plan.isNamed(rule.endpoint))
+                return plan.findConclusion(rule.of) - plan.conclusions.data();
+    }
+    return std::nullopt;
+}
+
 std::string successText(const ArmResults& arm) {
     const EndpointResults& own = arm.results.endpoints.front();
     return chanceText(chanceOfSuccess(arm),
@@ -63,17 +77,18 @@ Finding certaintyFinding(const TrialResults& results, std::size_t endpoint) {
                                            study.words().interval(*main.interval) + ").";
     if (first.endpoint().conclusions.empty())
         return {results.byArm() ? "What is known of each arm" : estimate};
+    const std::size_t lead = harmMet(results, endpoint).value_or(first.protocol().lead);
+    const Claim& claim = lead == first.protocol().lead ? first.protocol().aim() : first.protocol().claims[lead];
     const auto under = [&](std::size_t prior) {
         return forEachArm(results, [&](const ArmResults& arm) -> std::optional<std::pair<double, std::string>> {
             const EndpointResults& own = arm.results.endpoints[endpoint];
-            const auto posterior = own.prior(prior).conclusions[own.protocol().lead].posterior;
+            const auto posterior = own.prior(prior).conclusions[lead].posterior;
             if (!posterior)
                 return std::nullopt;
-            return std::pair(*posterior, percentText(*posterior, thresholdOn(Study(own), Quantity::Posterior,
-                                                                             own.protocol().aim())));
+            return std::pair(*posterior, percentText(*posterior, thresholdOn(Study(own), Quantity::Posterior, claim)));
         });
     };
-    const std::size_t deciding = decidingPrior(first);
+    const std::size_t deciding = decidingPrior(first, claim);
     const std::string leading = under(deciding);
     if (leading.empty())
         return {estimate};
@@ -82,8 +97,8 @@ Finding certaintyFinding(const TrialResults& results, std::size_t endpoint) {
                                             : "That is under the prior " + inQuotes(priors[deciding].name) +
                                                   ", by which the plan judges it. Under the analysis prior " +
                                                   inQuotes(priors.front().name) + " it is " + under(0) + ". ";
-    return {(results.byArm() ? claimTitle(*results.trial, first) + ": the probability"
-                             : "The probability that " + study.words().statement(first.protocol().aim())) +
+    return {(results.byArm() ? claimTitle(*results.trial, first, claim) + ": the probability"
+                             : "The probability that " + study.words().statement(claim)) +
                 " is " + leading,
             other + estimate};
 }
@@ -108,8 +123,9 @@ Finding rulesFinding(const TrialResults& results, std::size_t endpoint) {
     std::vector<std::string> clauses;
     clauses.reserve(met.size());
     for (const auto& [stop, arms] : met)
-        clauses.push_back("the " + std::string(spell(stop)) + " rule is met" +
-                          (results.byArm() ? " by " + listText(arms) : ""));
+        clauses.insert(stop == Stop::Harm ? clauses.begin() : clauses.end(),
+                       "the " + std::string(spell(stop)) + " rule is met" +
+                           (results.byArm() ? " by " + listText(arms) : ""));
     if (!clauses.empty() || !results.stage(endpoint).ended()) {
         const bool onlyHarm = std::ranges::count(rules, Stop::Harm, &Rule::stop) == std::ssize(rules);
         const std::string none = rules.empty() ? "The plan has no stopping rule"
@@ -145,7 +161,8 @@ std::optional<Section> endingBars(const TrialResults& results) {
             figure.headlines.push_back({x, successText(*arm), "", tone});
             figure.x.range = {-0.7, x + 0.7};
         }
-    return figure.series.empty() ? std::nullopt : std::optional(Section{.id = "endings", .figure = figure});
+    const bool nothingToSee = std::ranges::all_of(figure.series, [](const Series& bar) { return bar.points[0].y < 1; });
+    return nothingToSee ? std::nullopt : std::optional(Section{.id = "endings", .figure = figure});
 }
 
 } // namespace midcourse

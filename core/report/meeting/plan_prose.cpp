@@ -63,7 +63,7 @@ Table priorsTable(const Model& model) {
     return table;
 }
 
-std::vector<std::string> protocolSentences(const Plan& plan) {
+std::vector<std::string> protocolSentences(const Plan& plan, bool named) {
     Trial trial;
     adoptPlan(trial, plan);
     if (!validate(trial).empty())
@@ -78,7 +78,7 @@ std::vector<std::string> protocolSentences(const Plan& plan) {
             own.push_back("The " + std::string(&prior == &endpoint.priors.front() ? "analysis " : "") + "prior " +
                           inQuotes(prior.name) + " is " + describePrior(endpoint, prior) + ".");
         for (const std::string& sentence : own)
-            all.push_back(trial.endpoints.size() > 1 ? endpoint.name + ": " + sentence : sentence);
+            all.push_back(named ? endpoint.name + ": " + sentence : sentence);
     }
     return all;
 }

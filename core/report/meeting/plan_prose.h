@@ -15,7 +15,7 @@ std::vector<std::string> methodSentences(const Model& model);
 Table priorsTable(const Model& model);
 
 /// The whole plan. Nothing for one that is not valid, which only a file that was edited by hand can hold.
-std::vector<std::string> protocolSentences(const Plan& plan);
+std::vector<std::string> protocolSentences(const Plan& plan, bool named);
 /// How a locked look's data differ from those on record.
 std::vector<std::string> dataChanges(const Trial& trial, std::size_t look);
 

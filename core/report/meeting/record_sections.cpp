@@ -96,12 +96,16 @@ std::optional<Section> meetingsSection(const Trial& trial) {
     return section.table->rows.empty() ? std::nullopt : std::optional(section);
 }
 
-std::optional<Section> revisionsSection(const Trial& trial) {
-    std::multimap<std::string, std::vector<Cell>> byTime;
+std::optional<Section> revisionsSection(const Trial& trial, bool latestFirst) {
+    using Rows = std::vector<std::vector<Cell>>;
+    std::vector<std::pair<std::string, Rows>> entries;
+    // Each change has a row, so that a long amendment can run over a page.
     const auto add = [&](const std::string& kind, const auto& entry, const std::vector<std::string>& changes) {
-        byTime.emplace(
-            entry.stamp.time.empty() ? entry.date : entry.stamp.time,
-            std::vector<Cell>{stampText(entry.stamp, entry.date), kind, entry.reason, listText(changes, " ", " ")});
+        Rows rows{{{kind, Tone::Plain, true}, {entry.reason, Tone::Plain, true}}};
+        for (const std::string& change : changes)
+            rows.push_back({"", {change, change.starts_with("Was: ") ? Tone::Muted : Tone::Plain}});
+        rows.push_back({"", {"Entered on " + stampText(entry.stamp, entry.date) + ".", Tone::Muted}});
+        entries.emplace_back(entry.stamp.time.empty() ? entry.date : entry.stamp.time, std::move(rows));
     };
     for (std::size_t i = 0; i < trial.amendments.size(); ++i)
         add("Amendment " + std::to_string(i + 1), trial.amendments[i], trial.amendments[i].changes);
@@ -113,11 +117,14 @@ std::optional<Section> revisionsSection(const Trial& trial) {
         for (std::size_t i = 1; i < decisions.size(); ++i)
             add("Decision of " + title, *decisions[i], decisionChanges(*decisions[i - 1], *decisions[i]));
     }
-    if (byTime.empty())
+    if (entries.empty())
         return std::nullopt;
-    Table table{{"Entered", "Entry", "Reason", "What changed"}, {}, {0, 1, 2, 3}};
-    for (auto& entry : byTime)
-        table.rows.push_back(std::move(entry.second));
+    std::ranges::stable_sort(entries, {}, &std::pair<std::string, Rows>::first);
+    if (latestFirst)
+        std::ranges::reverse(entries);
+    Table table{{"Entry", "Why, and what changed"}, {}, {0, 1}};
+    for (auto& entry : entries)
+        std::ranges::move(entry.second, std::back_inserter(table.rows));
     return Section{.id = "revisions", .title = "Amendments, corrections and changed decisions", .table = table};
 }
 

@@ -217,6 +217,8 @@ Slides slidesOf(const Trial& trial, std::optional<std::size_t> look, LookView vi
         look = trial.looks.size() - 1;
     Slides all{trial.title + (look ? " · " + lookTitle(trial, *look) : ""),
                letters.empty() ? unblindedMark : codedMark};
+    if (look && !trial.looks[*look].locked)
+        all.caption += " · draft, not locked";
     if (look && changesSinceLock(trial, *look).any())
         all.caption += view == LookView::AsLocked ? " · as it was locked" : " · with later changes";
     if (letters.empty()) {

@@ -24,10 +24,10 @@ Sentence adjustmentSentence(const Model& model) {
              << ".";
     if (endpoint.adjust.numbers.empty() && endpoint.adjust.groups.empty())
         return sentence;
-    sentence << " The design takes the covariates to need "
+    sentence << " The design allows the covariates "
              << Run(countText(plannedCoefficients(model.trial(), endpoint), "coefficient"), Term::Coefficients);
     if (!model.followsInTime())
-        sentence << ", and to explain "
+        sentence << ", and assumes that they explain "
                  << Run(endpoint.adjust.explained > 0 ? thresholdText(*endpoint.adjust.explained) : "none",
                         Term::Explained)
                  << " of the outcome’s variance";

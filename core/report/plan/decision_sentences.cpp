@@ -15,7 +15,8 @@ std::string subjectOf(const Model& model, bool named) {
     const auto small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
     if (model.endpoint().measure != Measure::Rate)
         return "the " + measure + (named ? " for " + inQuotes(name) : "");
-    if (name.size() > 1 && name[0] >= 'A' && name[0] <= 'Z' && std::all_of(name.begin() + 1, name.end(), small))
+    if (name.size() > 1 && name[0] >= 'A' && name[0] <= 'Z' && !name.ends_with('s') &&
+        std::all_of(name.begin() + 1, name.end(), small))
         return "the " + (static_cast<char>(name[0] - 'A' + 'a') + name.substr(1)) + " rate";
     return named ? "the rate of " + inQuotes(name) : "the rate";
 }
@@ -168,13 +169,13 @@ Sentence conclusionSentence(const Trial& trial, const Endpoint& endpoint, const 
     if (conclusion.alpha)
         return sentence << (conclusion.between() ? "two one-sided tests show that " : "a one-sided test shows that ")
                         << statement << ", with "
-                        << Run(spent ? "the level that error spending leaves"
+                        << Run(spent ? "the level that the spending function sets"
                                      : "p at most " + Wording::threshold(Quantity::PValue, *conclusion.alpha),
                                Term::Evidence)
                         << ".";
     sentence << statement << " with ";
     if (spent)
-        sentence << Run("the probability that error spending leaves", Term::Evidence);
+        sentence << Run("the probability that the spending function sets", Term::Evidence);
     else
         sentence << "probability "
                  << Run("at least " + thresholdText(conclusion.guarantee.value_or(0)), Term::Evidence);
@@ -185,8 +186,9 @@ Sentence verdictSentence(const Endpoint& endpoint) {
     const Run aim = namePhrase(endpoint.conclusions.front().name, Term::Aim);
     if (endpoint.noGo.empty())
         return Sentence() << "The aim is to conclude " << aim << ".";
-    return Sentence() << "Go on if " << aim << " is concluded, and give up if " << namePhrase(endpoint.noGo, Term::NoGo)
-                      << " is or there is harm. With neither, or both, the verdict is “Consider”.";
+    return Sentence() << "The verdict is go if " << aim << " is concluded, and no-go if there is harm or "
+                      << namePhrase(endpoint.noGo, Term::NoGo)
+                      << " is concluded. With neither, or both, it is “Consider”.";
 }
 
 Sentence ruleSentence(const Trial& trial, const Endpoint& endpoint, const Rule& rule) {

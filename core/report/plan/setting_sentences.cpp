@@ -33,9 +33,12 @@ std::string endpointCaption(const Trial& trial, std::size_t index) {
     std::string kind = familyOf(trial, endpoint)->guide.title;
     kind[0] = QChar(kind[0]).toLower().toLatin1();
     const bool higher = endpoint.favourableSide() == Side::Above;
+    std::string better = higher ? "higher" : "lower";
+    // "Lower" alone would seem to speak of the survival or the scale.
+    if (isRatio(endpoint.measure) && !typeOf(endpoint).yesNo && endpoint.display != Display::VaccineEfficacy)
+        better = "a " + better + " " + Wording(*makeModel(trial, endpoint)).measure();
     const char* role = isSafetyEndpoint(endpoint) ? "safety" : "secondary";
-    return std::string(index == 0 ? "primary" : role) + " · " + kind + " · " + (higher ? "higher" : "lower") +
-           " is better";
+    return std::string(index == 0 ? "primary" : role) + " · " + kind + " · " + better + " is better";
 }
 
 Sentence measureSentence(const Model& model) {
@@ -103,7 +106,7 @@ Sentence regionsSentence(const Model& model) {
         return Sentence() << "Results are " << Run("not divided into regions", Term::Regions) << ".";
     std::vector<std::string> labels;
     std::ranges::transform(regions.labels, std::back_inserter(labels), inQuotes);
-    return Sentence() << "Its regions divide at " << Run(listText(cuts), Term::Regions)
+    return Sentence() << "Results are divided into regions at " << Run(listText(cuts), Term::Regions)
                       << (labels.empty() ? "." : ": " + listText(labels) + ".");
 }
 

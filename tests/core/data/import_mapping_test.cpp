@@ -107,7 +107,7 @@ TEST(Mapping, NamesTheRowAndTheValueAtFault) {
 TEST(Mapping, SaysWhatAFilterLeavesOutAndWhatItNeverFinds) {
     const Trial trial = rateTrial(R"(, "where": {"site": ["Oslo", "Paris"]})");
     const DataCut cut = cutOf(trial, "site,y\nOslo,yes\nLyon,no\nLyon,no\n");
-    EXPECT_TRUE(mentions(cut.notes.back(), "“Lyon” (2)"));
+    EXPECT_TRUE(mentions(listText(cut.notes), "“Lyon” (2)"));
     EXPECT_TRUE(mentions(cut.cautions.at(0), "“Paris”"));
     EXPECT_TRUE(mentions(refusalOfCut(trial, "site,y\nRome,no\n"), "keeps no row"));
 }

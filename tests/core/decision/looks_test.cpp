@@ -232,7 +232,7 @@ TEST(Spending, ThePlanDoesNotQuoteTheGuaranteeThatItOverrides) {
     const Trial trial = spendingOnAnEstimate("[50, 100]", {});
     const std::string plan = listText(planSentences(*makeModel(trial, trial.endpoints[0])));
     EXPECT_FALSE(mentions(plan, "90%"));
-    EXPECT_TRUE(mentions(plan, "error spending leaves"));
+    EXPECT_TRUE(mentions(plan, "the spending function sets"));
 }
 
 } // namespace

@@ -166,8 +166,9 @@ TEST(Record, AChangedDecisionNeedsAReasonAndKeepsTheEarlierOne) {
     recordDecision(trial, 0, {Resolution::Continue, "", "A word", "New evidence"}, {"2026-03-07T09:00:00Z", "Bo"});
     EXPECT_EQ(meetingsSection(trial)->table->rows[0][4].text, "Continue, 7 March 2026 (earlier: Stop, 4 March 2026)");
     const Table changes = *revisionsSection(trial)->table;
-    EXPECT_EQ(changes.rows.at(0)[0].text, "6 March 2026 at 09:00 UTC, by Bo");
-    EXPECT_EQ(changes.rows.at(1)[3].text, "Was: Stop, 4 March 2026. Now: Continue, 7 March 2026.");
+    EXPECT_EQ(changes.rows.at(2)[1].text, "Entered on 6 March 2026 at 09:00 UTC, by Bo.");
+    EXPECT_EQ(changes.rows.at(4)[1].text, "Was: Stop, 4 March 2026. Now: Continue, 7 March 2026.");
+    EXPECT_EQ(revisionsSection(trial, true)->table->rows.at(0)[1].text, "New evidence");
 }
 
 TEST(Record, ALaterDecisionDoesNotUnsettleALock) {

@@ -101,6 +101,15 @@ TEST(AdjustedDesign, Large) {
     EXPECT_NEAR(designAt(twoLooksInTime(100, 4), {0.69}, 20'000).success, 0.7330, 0.01);
 }
 
+TEST(AdjustedDesign, AnUnevenScaleHasTheSamePowerRefittedOrNot) {
+    std::string keys = scaleKeys;
+    keys.replace(keys.find("[30, 25, 25, 20]"), 16, "[90, 4, 3, 3]");
+    const Trial scaled = twoLooks(keys, R"("above": 1)", 280, R"("explained": 0.3)");
+    const Trial refitted = twoLooks(keys, R"("above": 1)", 280, R"("explained": 0.301)");
+    ASSERT_TRUE(isRefitted(refitted, 0.1) && !isRefitted(scaled, 0.1));
+    EXPECT_NEAR(designAt(scaled, {1.75}, 20'000).success, designAt(refitted, {1.75}, 5000).success, 0.02);
+}
+
 TEST(AdjustedDesign, EachOfSeveralArmsFaresAsItsOwnTrial) {
     constexpr int trials = 2000;
     const Performance all =

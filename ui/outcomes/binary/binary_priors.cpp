@@ -101,7 +101,7 @@ PriorEntry presetEntry(const PriorContext& context) {
         const char* note;
     };
     static constexpr std::array<Preset, 6> presets{
-        {{"Jeffreys, Beta(½, ½)", {0.5, 0.5}, "Jeffreys’s prior, which lets the data speak"},
+        {{"Jeffreys, Beta(½, ½)", {0.5, 0.5}, "Jeffreys’s prior, which adds almost nothing to the data"},
          {"Uniform, Beta(1, 1)", {1, 1}, "Every rate is equally likely"},
          {"Ignorance zone, low end, Beta(0, 1)",
           {0, 1},

@@ -122,7 +122,8 @@ PriorEntry levelWeightsEntry(const PriorContext& context) {
 std::vector<PriorEntry> levelPriorEntries(const PriorContext& context) {
     if (!isRatio(context.endpoint().measure))
         return {levelWeightsEntry(context)};
-    return scorePriorEntries(context, "Vague", {.effect = {{1, OddsModel::vague}}, .note = "Lets the data speak"});
+    return scorePriorEntries(context, "Vague",
+                             {.effect = {{1, OddsModel::vague}}, .note = "Adds almost nothing to the data"});
 }
 
 } // namespace

@@ -59,7 +59,8 @@ std::vector<PriorEntry> scorePriorEntries(const PriorContext& context, const QSt
 
 std::vector<PriorEntry> flatOrEffectEntries(const PriorContext& context) {
     const bool keepsNote = context.current.effect.empty() && !context.current.note.empty();
-    return scorePriorEntries(context, "Flat", {.note = keepsNote ? context.current.note : "Lets the data speak"});
+    return scorePriorEntries(context, "Flat",
+                             {.note = keepsNote ? context.current.note : "Adds almost nothing to the data"});
 }
 
 } // namespace midcourse

@@ -98,7 +98,7 @@ void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size
     };
     aside("Outcome pending", "pending", &Data::pending);
     if (place.roomy)
-        aside("Lost for good", "lost", &Data::lost);
+        aside("Lost to follow-up", "lost", &Data::lost);
 }
 
 void tableDataRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
@@ -137,7 +137,7 @@ PriorEntry tablePresetEntry() {
                         const double disagree = std::array{0.5, 1.0, 0.0, 1.0}[choice];
                         return DraftPrior{
                             {.parts = TablePrior{Dirichlet{{agree, disagree, disagree, agree}}},
-                             .note = choice < 2 ? "Lets the data speak" : "One end of the ignorance zone"}};
+                             .note = choice < 2 ? "Adds almost nothing to the data" : "One end of the ignorance zone"}};
                     };
                 };
             }};

@@ -76,10 +76,6 @@ std::optional<Section> estimatePathSection(const Study& study) {
         section.subtitle = "if the data vary as so far";
     if (onlyEnd)
         section.figure->x.title = "Patients entered";
-    // Between several bars there is room only for a name; the value shows on hover.
-    for (Label& label : section.figure->labels)
-        if (const std::size_t colon = label.text.rfind(": "); course.interims() > 1 && colon != std::string::npos)
-            label.text.resize(colon);
     if (study.hasFuture() && !model.isEmpty(study.data()) && study.results().prior(0).posterior &&
         model.finalSize(study.data()) != model.evaluated(study.data()))
         addFutures(study, model, onlyEnd ? 1 : 8, *section.figure);

@@ -44,6 +44,8 @@ public:
     std::string sentence(double worth) const {
         const Wording& words = study_.words();
         const std::string sure = thresholdText(level()) + " sure that " + words.statement(aim().side, aim().cut);
+        if (worth == 0 && probability(logWorths().low) < 0.5)
+            return "The data point away from the aim, so no degree of scepticism changes the conclusion.";
         if (worth == 0)
             return "Even with no scepticism at all, the data are not enough to be " + sure + ".";
         if (worth == infinity)
@@ -51,7 +53,8 @@ public:
         const double reach = (aim().side == Side::Above ? 1 : -1) * normalQuantile(0.95) * unit_ / std::sqrt(worth);
         const double far = model().fromLine(model().toLine(aim().cut) + reach);
         return "To stay less than " + sure + ", a sceptic needs a prior worth more than " + amount(worth) +
-               ": one that gave " + words.value(far, std::abs(far - aim().cut)) + " or beyond less than a 5% chance.";
+               ". Such a sceptic thinks an effect as large as " + words.value(far, std::abs(far - aim().cut)) +
+               " less than 5% likely.";
     }
 
 private:
