@@ -165,7 +165,7 @@ Score rankScore(const LevelTable& counts) {
     ByLevel pooled = counts[0];
     for (std::size_t level = 0; level < pooled.size(); ++level)
         pooled[level] += counts[1][level];
-    const Pairs pairs = pairsOf(counts);
+    const PatientPairs pairs = pairsOf(counts);
     return {first * second * (pairs.later - pairs.earlier) / all,
             first * second / (all - 1) * oddsInformation(sharesOf(pooled))};
 }
@@ -215,9 +215,9 @@ Normal splitLogOdds(const LevelTable& counts, std::size_t level) {
     return {std::log(cells[0] * cells[3] / (cells[1] * cells[2])), std::sqrt(variance)};
 }
 
-Pairs pairsOf(const LevelTable& counts) {
+PatientPairs pairsOf(const LevelTable& counts) {
     const LevelTable shares{sharesOf(counts[0]), sharesOf(counts[1])};
-    Pairs pairs;
+    PatientPairs pairs;
     std::array<double, 2> below{};
     std::array<double, 2> squares{};
     for (std::size_t level = 0; level < counts[0].size(); ++level) {
@@ -235,7 +235,7 @@ Pairs pairsOf(const LevelTable& counts) {
     return pairs;
 }
 
-std::optional<Range> Pairs::interval(double level) const {
+std::optional<Range> PatientPairs::interval(double level) const {
     constexpr double rounding = 1e-7;
     if (!(error > rounding && error < infinity))
         return std::nullopt;

@@ -34,7 +34,7 @@ std::optional<double> proportionalOddsP(const LevelTable& counts);
 Normal splitLogOdds(const LevelTable& counts, std::size_t level);
 
 /// Of all pairs of one patient from each arm.
-struct Pairs {
+struct PatientPairs {
     double later = 0; ///< the share in which the first arm's patient is at the later level
     double tied = 0;
     double earlier = 0;
@@ -44,6 +44,6 @@ struct Pairs {
     /// Symmetric on the logit scale. Absent if the pairs do not vary.
     std::optional<Range> interval(double level) const;
 };
-Pairs pairsOf(const LevelTable& counts);
+PatientPairs pairsOf(const LevelTable& counts);
 
 } // namespace midcourse

@@ -81,7 +81,7 @@ Figure stackedBars(const OrdinalModel& model, const LevelTable& counts) {
     return figure;
 }
 
-std::string pairsSentence(const OrdinalModel& model, const Pairs& pairs, double level) {
+std::string pairsSentence(const OrdinalModel& model, const PatientPairs& pairs, double level) {
     const auto& arms = model.trial().arms;
     const auto laterIsBetter = model.laterIsBetter();
     const bool turned = laterIsBetter == false;
@@ -180,7 +180,7 @@ void addLevelResults(const Model& model, const Data& data, double level, Json& j
     const LevelTable counts = dynamic_cast<const OrdinalModel&>(model).tableOf(data);
     if (!hasBothArms(counts))
         return;
-    const Pairs pairs = pairsOf(counts);
+    const PatientPairs pairs = pairsOf(counts);
     const auto interval = pairs.interval(level);
     json["pairs"] = {{"later", pairs.later},
                      {"tied", pairs.tied},

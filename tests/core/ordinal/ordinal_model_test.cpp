@@ -45,7 +45,7 @@ TEST(LevelOdds, AgreeWithRsAnalysisOfStreptomycin) {
     EXPECT_NEAR(fit.logOdds.sd, 0.375103, 0.005); // from the expected information, where R's is the observed
     EXPECT_NEAR(fit.logLikelihood, -167.932974, 1e-6);
     EXPECT_NEAR(*proportionalOddsP(streptomycinCounts), 0.0569867, 1e-6);
-    const Pairs pairs = pairsOf(streptomycinCounts);
+    const PatientPairs pairs = pairsOf(streptomycinCounts);
     EXPECT_NEAR(pairs.later, 0.679020979, 1e-9);
     EXPECT_NEAR(pairs.tied, 0.139860140, 1e-9);
     EXPECT_NEAR(pairs.error, 0.046623901, 1e-9);
