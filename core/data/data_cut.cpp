@@ -194,7 +194,7 @@ TableQuestion followUpQuestion(int unsure) {
 void requireUsable(const Trial& trial, const Endpoint& endpoint, bool hasCutOff) {
     if (!readsTables(endpoint))
         throw Refusal("type", std::string(spell(endpoint.type)),
-                      "only binary, normal, ordinal and survival endpoints are read from a table of patients");
+                      "an endpoint of this type is not read from a table of patients");
     if (!endpoint.source)
         throw Refusal("source", "",
                       "is needed in the endpoint " + inQuotes(endpoint.name) +

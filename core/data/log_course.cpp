@@ -41,7 +41,7 @@ void requireSoundLog(const Trial& trial, Day today) {
             const auto endpoint = std::ranges::find(trial.endpoints, name, &Endpoint::name);
             if ((check[i] / "outcomes" / name)
                     .that(endpoint != trial.endpoints.end() && readsTables(*endpoint),
-                          "is no binary, normal, ordinal or survival endpoint of the trial"))
+                          "is no endpoint of the trial that has an outcome for each patient"))
                 checkLogged(outcome, *endpoint, check[i] / "outcomes" / name);
         }
     }

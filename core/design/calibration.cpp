@@ -75,7 +75,7 @@ Endpoint bySums(const Trial& trial, std::size_t index, const DesignGoal& goal) {
     std::optional<Endpoint> enough;
     for (int round = 1;; ++round) {
         const double whole =
-            wholePower(withEndpoint(trial, index, found.endpoint), index, *goal.alternative, {goal.trials}).success;
+            wholePower(withEndpoint(trial, index, found.endpoint), index, *goal.alternative, {goal.trials()}).success;
         const bool stops = found.power >= own.power;
         if (whole >= goal.power || !stops) {
             enough = found.endpoint;
@@ -100,9 +100,9 @@ constexpr double explainedErrors = 3;
 
 Calibration bySimulation(const Trial& trial, std::size_t index, const DesignGoal& goal) {
     Calibration result =
-        confirmed(trial, index, calibratedBySimulation(trial, index, goal, goal.trials), goal, goal.trials);
-    if (result.score.error > goal.alpha + 2 * result.errorError) {
-        const int closerTrials = 4 * goal.trials;
+        confirmed(trial, index, calibratedBySimulation(trial, index, goal, goal.trials()), goal, goal.trials());
+    if (!goal.rough && result.score.error > goal.alpha + 2 * result.errorError) {
+        const int closerTrials = 4 * goal.trials();
         result = confirmed(trial, index, calibratedBySimulation(trial, index, goal, closerTrials), goal, closerTrials);
     }
     return result;
@@ -115,12 +115,12 @@ Calibration bestEffort(const Trial& trial, std::size_t index, const DesignGoal& 
         first.alternative = goal.power > 0 ? goal.alternative : std::nullopt;
         Trial aimed = trial;
         bestEffort(trial, index, first).applyTo(aimed, index);
-        return measured(withFalseNoGo(aimed, index, goal), index, goal, goal.trials);
+        return measured(withFalseNoGo(aimed, index, goal), index, goal, goal.trials());
     }
     if (needsCompoundCalibration(trial, index))
-        return measured(calibratedCompound(trial, index, goal), index, goal, goal.trials);
+        return measured(calibratedCompound(trial, index, goal), index, goal, goal.trials());
     if (summable(trial, index, goal))
-        return confirmed(trial, index, bySums(trial, index, goal), goal, goal.trials);
+        return confirmed(trial, index, bySums(trial, index, goal), goal, goal.trials());
     return bySimulation(trial, index, goal);
 }
 
@@ -212,9 +212,12 @@ std::vector<Calibration> powerSizeTrade(const Trial& trial, std::size_t index, c
     Calibration greatest = bestEffort(unstopped, index, errorOnly);
     Trial aimed = trial;
     greatest.applyTo(aimed, index);
-    const Performance hoped = wholePower(aimed, index, *goal.alternative, {.trials = goal.trials, .round = 1});
+    const Performance hoped = wholePower(aimed, index, *goal.alternative, {.trials = goal.trials(), .round = 1});
     greatest.score.power = hoped.success;
     greatest.powerError = hoped.chance(hoped.success).standardError;
+
+    if (goal.rough)
+        return {greatest};
 
     const bool compound = needsCompoundCalibration(trial, index);
     const bool summed = !compound && summable(trial, index, goal);
@@ -237,8 +240,8 @@ std::vector<Calibration> powerSizeTrade(const Trial& trial, std::size_t index, c
             try {
                 return summed || compound || goal.binding || goal.falseNoGo
                            ? bestEffort(trial, index, lower)
-                           : confirmed(trial, index, withSimulatedFutility(aimed, index, lower, goal.trials), lower,
-                                       goal.trials);
+                           : confirmed(trial, index, withSimulatedFutility(aimed, index, lower, goal.trials()), lower,
+                                       goal.trials());
             } catch (const Refusal&) {
                 // So many stops for futility may exceed the limit on a false no-go.
                 if (!goal.falseNoGo)

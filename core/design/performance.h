@@ -6,6 +6,8 @@ namespace midcourse {
 
 /// How many trials a simulated figure gets.
 inline constexpr int usualTrials = 50'000;
+/// And how many a first answer gets, which is shown while the real one is worked out.
+inline constexpr int roughTrials = 1'000;
 
 /// A mean over trials, with the standard error that it has if it was simulated.
 using Average = Chance;

@@ -81,9 +81,13 @@ void predictEverySize(const Model& model, const SizeGoal& goal, SizeCurve& curve
     const Data none = model.noData();
     const std::size_t batch = model.rows(curve.sizes.back()) == 1 ? 512 : 16;
     const std::size_t batches = (curve.sizes.size() + batch - 1) / batch;
+    constexpr std::size_t roughPoints = 12;
+    const std::size_t stride = goal.rough ? 1 + curve.sizes.size() / roughPoints : 1;
     std::atomic<std::size_t> done = 0;
     parallelFor(batches, [&](std::size_t part) {
         for (std::size_t i = part * batch; i < std::min((part + 1) * batch, curve.sizes.size()); ++i) {
+            if ((i + 1) % stride != 0)
+                continue;
             try {
                 curve.chances[i] = model.chanceOf(claim, none, beliefOf(model.endpoint(), goal), curve.sizes[i]).value;
             } catch (const NoResult&) {
@@ -109,6 +113,12 @@ public:
         if (oneCount && curve_.trials == 0 && last_ < cheapSizes)
             return tryAll(0, last_);
         std::map<int, double> sketch = sketched();
+        if (goal_.rough) {
+            chanceAt(guessFrom(sketch));
+            for (const auto& [i, chance] : sketch)
+                curve_.chances[i] = std::isnan(curve_.chances[i]) ? chance : curve_.chances[i];
+            return;
+        }
         const int crossing =
             firstTrueNear(0, last_, guessFrom(sketch), [&](int i) { return chanceAt(i) >= goal_.target; });
         // Counts make the curve saw-toothed, so its neighbours are tried too.
@@ -136,7 +146,7 @@ private:
 
     double chanceAt(int i) {
         if (std::isnan(curve_.chances[i]))
-            curve_.chances[i] = judged(i, goal_.trials);
+            curve_.chances[i] = judged(i, curve_.trials);
         return curve_.chances[i];
     }
 
@@ -146,14 +156,14 @@ private:
 
     std::map<int, double> sketched() {
         constexpr int points = 12;
-        const int roughTrials = std::max(goal_.trials / 20, 250);
+        const int fewTrials = std::max(curve_.trials / 20, roughTrials / 4);
         std::map<int, double> sketch;
         // Great sizes cost the most, and show nothing once success is all but sure.
-        const double sure = std::max(goal_.target, 0.999);
+        const double sure = goal_.rough ? goal_.target : std::max(goal_.target, 0.999);
         for (int point = 1; point <= points && (sketch.empty() || sketch.rbegin()->second <= sure); ++point) {
             reportProgress(0.5 * (point - 1) / points);
             const int i = last_ * point / points;
-            if (const double chance = sketch.contains(i) ? untried : judged(i, roughTrials); !std::isnan(chance))
+            if (const double chance = sketch.contains(i) ? untried : judged(i, fewTrials); !std::isnan(chance))
                 sketch[i] = chance;
         }
         return sketch;
@@ -234,7 +244,7 @@ SizeCurve sampleSize(const Trial& given, std::size_t index, const SizeGoal& goal
         (world.beliefs.front().prior || model->truthIsWhole())) {
         predictEverySize(*model, goal, curve);
     } else {
-        curve.trials = Judge(design).sums(world) ? 0 : goal.trials;
+        curve.trials = Judge(design).sums(world) ? 0 : goal.rough ? roughTrials : usualTrials;
         const bool discrete = model->traits().discrete;
         SizeSearch(trial, index, goal, curve).run(discrete, discrete && model->rows(like) == 1);
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/design/performance.h"
 #include "core/model/model.h"
 
 namespace midcourse {
@@ -10,7 +9,7 @@ struct SizeGoal {
     std::string prior{}; ///< predict with this prior, or else at `truth`
     Truth truth{};
     std::optional<int> greatest{}; ///< for the first arm
-    int trials = usualTrials;      ///< at each size near the answer, if it is simulated
+    bool rough = false;            ///< a quick answer will do
 };
 
 struct SizeCurve {

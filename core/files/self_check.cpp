@@ -9,6 +9,7 @@
 #include "core/report/numbers.h"
 #include "core/trial/limits.h"
 
+#include "core/files/arms_json.h"
 #include <QCoreApplication>
 #include <QDate>
 #include <QSysInfo>
@@ -59,7 +60,7 @@ Json outputOf(const ReferenceCase& entry) {
     const Trial trial = entry.trial ? parseTrial(trialText(*entry.trial))
                                     : loadTrial(QString::fromStdString(":/examples/" + entry.example + ".trial.json"));
     if (entry.command == Computation::Analyze)
-        return resultsJson(Results(trial));
+        return resultsJson(TrialResults(trial));
     const auto model = makeModel(trial, trial.endpoints.front());
     std::vector<Problem> problems;
     for (const Truth& truth : entry.at)

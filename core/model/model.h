@@ -207,6 +207,8 @@ public:
     virtual std::vector<std::string> covariateRemarks(const Data& /*data*/) const { return {}; }
     /// Where the measure is one rate, the posterior of its odds; otherwise null.
     virtual DistributionPtr oddsPosterior(const Prior& /*prior*/, const Data& /*data*/) const { return nullptr; }
+    /// A prior whose curve shows its meaning better than its own does, and the words that say how it differs.
+    virtual std::pair<Prior, std::string> asDrawn(const Prior& prior) const { return {prior, ""}; }
     virtual PriorCheck priorCheck(const Prior& /*prior*/, const Data& /*data*/) const { return {}; }
     /// The data with `change` more events in one arm (fewer if negative) and the same size, if there can be such data.
     virtual std::optional<Data> withOutcomesChanged(const Data& /*data*/, std::size_t /*arm*/, int /*change*/) const {

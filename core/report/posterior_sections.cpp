@@ -210,7 +210,8 @@ std::optional<Section> posteriorSection(const Study& study) {
 Section priorSection(const Model& model, const Prior& prior) {
     const Wording words(model);
     Section section{.title = prior.name, .subtitle = words.prior(prior)};
-    const auto alone = ifDefined([&] { return model.posterior(prior, model.noData()); });
+    const auto drawn = model.asDrawn(prior);
+    const auto alone = ifDefined([&] { return model.posterior(drawn.first, model.noData()); });
     if (!alone || !(*alone)->proper()) {
         section.sentences = {"This prior is improper: it has no curve, and gives results only once there are data."};
         return section;
@@ -226,7 +227,8 @@ Section priorSection(const Model& model, const Prior& prior) {
         Figure{.x = measureAxis(words, range),
                .series = {{Series::Kind::Area, Tone::Neutral, curve}, {.points = curve, .name = prior.name}}});
     figure.y = densityAxis(figure);
-    std::string sentence = "Median " + words.value(median, interval.width()) + "; 95% from " + words.interval(interval);
+    std::string sentence = (drawn.second.empty() ? "Median " : drawn.second + ": median ") +
+                           words.value(median, interval.width()) + "; 95% from " + words.interval(interval);
     if (const auto& conclusions = model.endpoint().conclusions; !conclusions.empty() && !model.endpoint().aim().best) {
         const Claim aim = claimOf(model.endpoint(), model.endpoint().aim());
         figure.guidelines.push_back({words.scale().shown(aim.cut)});

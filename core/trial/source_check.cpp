@@ -44,7 +44,7 @@ void checkOutcome(const OutcomeColumn& outcome, OutcomeKind kind, std::size_t le
         .that(outcome.levels.size() == levels,
               kind == OutcomeKind::Level
                   ? "must give the column’s value for each of the " + std::to_string(levels) + " levels"
-                  : "applies only to an ordinal outcome");
+                  : "applies only to an outcome with levels");
 }
 
 template <class Item>
@@ -158,7 +158,7 @@ void checkConductRecord(const ConductRecord& record, std::size_t arms, const Che
 void checkSource(const Trial& trial, const Endpoint& endpoint, std::optional<OutcomeKind> kind, std::size_t levels,
                  const Checker& check) {
     if (!endpoint.source ||
-        !check.that(kind.has_value(), "belongs only in a binary, normal, ordinal or survival endpoint"))
+        !check.that(kind.has_value(), "belongs only in an endpoint that is read from a table of patients"))
         return;
     const Source& source = *endpoint.source;
     const Subjects* subjects = subjectsOf(trial, source);

@@ -309,7 +309,7 @@ TEST_F(Window, RandomEditsWhileJobsRunNeverShowStaleAdviceAsCurrent) {
     boost::random::mt19937 engine(qEnvironmentVariableIntValue("MIDCOURSE_SEED"));
     int compared = 0;
     for (const char* name : {"heparin", "indomethacin", "vaccine", "play-the-winner", "great", "blood-pressure",
-                             "survival", "mortality-treated"}) {
+                             "survival", "mortality-treated", "doses", "stroke", "colitis"}) {
         window.open(std::make_unique<Document>(loadTrial(QString(":/examples/%1.trial.json").arg(name)),
                                                Document::Origin::Example));
         settle();

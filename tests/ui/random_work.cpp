@@ -19,7 +19,7 @@ void workAtRandom(MainWindow& window, boost::random::mt19937& engine) {
     for (int tries = 0; tries < 50 && !(control->isEnabled() && (control->focusPolicy() & Qt::TabFocus)); ++tries)
         control = pick(controls);
     if (choice == 0) {
-        window.workspace()->showPage(static_cast<int>(engine() % 5));
+        window.workspace()->showPage(static_cast<int>(engine() % Workspace::pageTitles().size()));
     } else if (choice <= 3 || (choice <= 12 && !window.workspace()->document().valid())) {
         choice == 1 ? window.workspace()->document().undoStack().redo()
                     : window.workspace()->document().undoStack().undo();

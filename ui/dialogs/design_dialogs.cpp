@@ -93,8 +93,6 @@ PresentLimits limitsOf(const Trial& trial, std::size_t index, bool harm) {
         .value_or(PresentLimits());
 }
 
-/// A search by simulation first shows what so few trials give.
-constexpr int roughTrials = usualTrials / 25;
 constexpr const char* roughMark = " (a first rough answer)";
 
 std::optional<Section> curvesOf(Trial trial, std::size_t index, const Calibration& calibration) {
@@ -256,12 +254,9 @@ private:
         runner.run([this, trial = trial_, index = index_, asked = goal_](const Runner::Post& post) {
             const DesignGoal goal = withFewSimulatedNulls(*trial, index, asked);
             DesignGoal rough = goal;
-            rough.trials = roughTrials;
-            const auto first = powerSizeTrade(*trial, index, rough);
-            const bool simulated = first.front().errorError + first.front().powerError > 0;
-            post([this, first, simulated] { listDesigns(first, !simulated); });
-            if (simulated)
-                post([this, designs = powerSizeTrade(*trial, index, goal)] { listDesigns(designs, true); });
+            rough.rough = true;
+            post([this, first = powerSizeTrade(*trial, index, rough)] { listDesigns(first, false); });
+            post([this, designs = powerSizeTrade(*trial, index, goal)] { listDesigns(designs, true); });
         });
     }
 
@@ -298,7 +293,7 @@ private:
         if (row < 0)
             return;
         Section plan = calibrationSection(*trial_, index_, goal_, designs_[row]);
-        if (designs_.front().score.power < goal_.power)
+        if (final_ && designs_.front().score.power < goal_.power)
             plan.sentences.push_back("No design of this size reaches a power of " + thresholdText(goal_.power) +
                                      ": find a larger sample size first.");
         plan.title += final_ ? "" : roughMark;
@@ -368,11 +363,9 @@ private:
                             basis == 0 ? truth_->value() : Truth{}, greatest_->value()};
         runner.run([this, trial = trial_, index = index_, goal](const Runner::Post& post) {
             SizeGoal rough = goal;
-            rough.trials = roughTrials;
-            const SizeCurve first = sampleSize(*trial, index, rough);
-            post([this, goal, first] { showCurve(goal, first, first.trials == 0); });
-            if (first.trials > 0)
-                post([this, goal, curve = sampleSize(*trial, index, goal)] { showCurve(goal, curve, true); });
+            rough.rough = true;
+            post([this, goal, first = sampleSize(*trial, index, rough)] { showCurve(goal, first, false); });
+            post([this, goal, curve = sampleSize(*trial, index, goal)] { showCurve(goal, curve, true); });
         });
     }
 

@@ -18,13 +18,12 @@
 namespace midcourse {
 namespace {
 
-QWidget* topAligned(QWidget* content) {
-    auto* host = new QWidget;
-    auto* layout = new QVBoxLayout(host);
-    layout->setContentsMargins({});
-    layout->addWidget(content);
-    layout->addStretch(1);
-    return host;
+std::optional<Section> primaryFigure(const TrialResults& results, const std::string& id) {
+    auto section = results.byArm() ? composeArms(results, 0, id)
+                                   : compose(Study(results.arms.front().results.endpoints.front()), id);
+    if (section && results.trial->endpoints.size() > 1)
+        section->title.insert(0, results.trial->endpoints.front().name + ": ");
+    return section;
 }
 
 /// What a tab shows. A trial has the first only if it is more than one comparison or endpoint, and the second only if
@@ -42,7 +41,7 @@ public:
             };
         grids_->addWidget(scrolling(overview_));
         grids_->addWidget(scrolling(details_));
-        grids_->addWidget(scrolling(topAligned(whole_)));
+        grids_->addWidget(scrolling(whole_));
         whole_->onCardAdded = [this](SectionCard& card) {
             card.tableView().setLeastHeight(QWIDGETSIZE_MAX);
             card.tableView().onRowChosen([this, &card](std::size_t row) { openRow(card.section().id, row); });
@@ -105,9 +104,14 @@ private:
         std::vector<std::string> ids(document.trial().endpoints.size());
         for (std::size_t endpoint = 0; endpoint < ids.size(); ++endpoint)
             ids[endpoint] = overviewId(endpoint);
-        // One endpoint leaves room for more.
-        if (ids.size() == 1)
-            ids.insert(ids.end(), {"together", document.trial().allocation.follow.empty() ? "timeline" : "shares"});
+        // A few endpoints leave room for the primary one's figures.
+        const Trial& trial = document.trial();
+        if (ids.size() <= 2 && !isJudgedByArm(trial))
+            ids.insert(ids.end(), {"posterior", "path"});
+        else if (ids.size() <= 2)
+            ids.emplace_back("together");
+        if (trial.endpoints.size() == 1 && (!trial.allocation.follow.empty() || !trial.opens.empty()))
+            ids.emplace_back(trial.allocation.follow.empty() ? "timeline" : "shares");
         return ids;
     }
 
@@ -157,8 +161,8 @@ private:
                 for (std::size_t i = 0; i < ids.size(); ++i)
                     post([grid, id = ids[i],
                           section = i < endpoints.size()
-                                        ? std::optional(overviewSection(results, i))
-                                        : composeArms(results, 0, ids[i])] { grid->setSection(id, section); });
+                                        ? overviewSection(results, i)
+                                        : primaryFigure(results, ids[i])] { grid->setSection(id, section); });
                 return;
             }
             // The record is today's, also where the look is shown as it was locked.

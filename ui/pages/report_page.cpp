@@ -51,6 +51,11 @@ std::shared_ptr<const Pages> layOutPages(const Trial& trial, const ReportOffer& 
     return std::make_shared<ReportPages>(reportOf(trial, options), paper);
 }
 
+bool isRough(const Pages& pages) {
+    const auto* report = dynamic_cast<const ReportPages*>(&pages);
+    return report && report->report().rough;
+}
+
 class ReportPage : public Page {
 public:
     explicit ReportPage(Document& edited) : Page(edited) {
@@ -127,7 +132,7 @@ public:
         });
         connect(&saver_, &Runner::failed, this,
                 [this](const QString& why) { showFailure(this, "The report was not saved.", why); });
-        connect(&saver_, &Runner::stopped, this, [this] { save_->setEnabled(!veil_->stale()); });
+        connect(&saver_, &Runner::stopped, this, [this] { save_->setEnabled(isFinal()); });
     }
 
 private:
@@ -221,21 +226,30 @@ private:
         for (int i = 0; i < parts_->count(); ++i)
             if (parts_->item(i)->checkState() != Qt::Checked)
                 options.leftOut.insert(partsOf(kind(), coded())[i].id);
-        runner.run([trial = document.snapshot(), offer = offer(), options, coded = coded(),
-                    paper = paper()] { return layOutPages(*trial, offer, options, coded, paper); },
-                   [this](const std::shared_ptr<const Pages>& pages) {
-                       preview_->setPages(pages_ = pages);
-                       preview_->show();
-                       veil_->lift();
-                       save_->setEnabled(!saver_.busy());
-                   });
+        runner.run([this, trial = document.snapshot(), offer = offer(), options, coded = coded(),
+                    paper = paper()](const Runner::Post& post) {
+            ReportOptions first = options;
+            first.rough = true;
+            const auto pages = layOutPages(*trial, offer, first, coded, paper);
+            post([this, pages] { showPages(pages); });
+            if (isRough(*pages))
+                post([this, sharp = layOutPages(*trial, offer, options, coded, paper)] { showPages(sharp); });
+        });
     }
+
+    void showPages(const std::shared_ptr<const Pages>& pages) {
+        preview_->setPages(pages_ = pages);
+        preview_->show();
+        veil_->lift();
+        save_->setEnabled(isFinal() && !saver_.busy());
+    }
+    bool isFinal() const { return !veil_->stale() && pages_ && !isRough(*pages_); }
 
     bool codesArms() const override { return coded_->isChecked(); }
 
     std::vector<Section> figures() const override {
         std::vector<Section> all;
-        if (veil_->stale() || !report())
+        if (!isFinal() || !report())
             return all;
         for (const Chapter& chapter : report()->chapters)
             std::ranges::copy_if(chapter.sections, std::back_inserter(all), [&](const Section& section) {

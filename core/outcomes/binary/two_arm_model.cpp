@@ -367,12 +367,27 @@ Classical TwoArmModel::classical(const Claim& claim, const Data& data, double le
               "The values that the score test does not reject"}}};
 }
 
+double TwoArmModel::plannedControlRate(const Prior& prior) const {
+    const std::vector<Scenario> scenarios = truthsOf(trial(), endpoint());
+    return std::clamp(scenarios.empty() ? mixtureMean(partOf<RatePriors>(prior).control) : scenarios.front().at[1],
+                      0.001, 0.999);
+}
+
+// A vague control rate is often near 0 or 1, where any odds ratio is a difference of almost nothing.
+std::pair<Prior, std::string> TwoArmModel::asDrawn(const Prior& prior) const {
+    if (!isLinked(prior) || contrast_ == Contrast::OddsRatio)
+        return {prior, ""};
+    constexpr double allButKnown = 1e4;
+    const double rate = plannedControlRate(prior);
+    Prior drawn = prior;
+    partOf<RatePriors>(drawn).control = {{1, {rate * allButKnown, (1 - rate) * allButKnown}}};
+    return {drawn, "At a control rate of " + exactText(std::round(1000 * rate) / 10) + "%"};
+}
+
 PriorCheck TwoArmModel::priorCheck(const Prior& prior, const Data& data) const {
     PriorCheck check;
     if (isLinked(prior)) {
-        const std::vector<Scenario> scenarios = truthsOf(trial(), endpoint());
-        const double rate = std::clamp(
-            scenarios.empty() ? mixtureMean(partOf<RatePriors>(prior).control) : scenarios.front().at[1], 0.001, 0.999);
+        const double rate = plannedControlRate(prior);
         if (prior.effect.size() > 1)
             return check;
         const Normal effect = prior.effect.front().shape;

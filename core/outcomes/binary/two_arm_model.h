@@ -43,6 +43,7 @@ public:
 
     Classical classical(const Claim& claim, const Data& data, double level) const override;
     Normal estimateOf(const Data& data) const override;
+    std::pair<Prior, std::string> asDrawn(const Prior& prior) const override;
     PriorCheck priorCheck(const Prior& prior, const Data& data) const override;
     std::optional<Data> withOutcomesChanged(const Data& data, std::size_t arm, int change) const override;
 
@@ -77,6 +78,8 @@ private:
     };
     /// Null until so many cells of this size have been asked for that working out all of them is the quicker way.
     const LinkedOutlook* outlookFor(const Criterion& criterion, const Size& size) const;
+    /// That of the first scenario, or else the mean of a prior on the odds ratio.
+    double plannedControlRate(const Prior& prior) const;
     double noEffect() const { return contrast_ == Contrast::Difference ? 0 : 1; }
 
     Contrast contrast_;

@@ -15,7 +15,7 @@ constexpr double leastInformation = 0.01;
 Accrual paceOf(const RiskSummary& risk) {
     const double longest = risk.bands.back().end;
     if (!risk.recentPace && longest == 0)
-        throw NoResult("To foresee the events, enter the pace of enrolment on the Plan page (timing in the file).");
+        throw NoResult("To foresee the events, enter the pace of enrolment on the Plan page.");
     return {{{0, risk.recentPace.value_or((risk.entered[0] + risk.entered[1]) / longest)}}};
 }
 
@@ -55,8 +55,7 @@ Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horiz
     if (const auto median = partOf<EventTimePlan>(endpoint()).controlMedian)
         ahead.controlHazard = std::numbers::ln2 / *median;
     else if (risk.events == 0)
-        throw NoResult("To foresee the events before there are any, enter the control’s median on the Plan page "
-                       "(control_median in the file).");
+        throw NoResult("To foresee the events before there are any, enter the control’s median on the Plan page.");
     if (!countsPatients())
         ahead.events = horizon[0] - static_cast<int>(risk.events);
     ahead.entrants = ahead.events ? entrantsFor(risk, timing, *ahead.events) : std::max(horizon[0] - entered, 0.0);

@@ -225,10 +225,10 @@ std::optional<Section> hazardsSection(const Study& study) {
         const auto fit = CoxLikelihood({first, next}).maximum();
         const Range interval =
             fit ? Range{std::exp(fit->mean - reach * fit->sd), std::exp(fit->mean + reach * fit->sd)} : Range{};
-        table.rows.push_back({shortText(first->time) + " to " + shortText(std::prev(next)->time),
-                              groupedText(counted - before),
-                              fit ? words.value(std::exp(fit->mean), interval.width()) : noValue,
-                              fit ? words.interval(interval) : noValue});
+        table.rows.push_back(
+            {(period == 1 ? "0" : shortText(std::prev(first)->time)) + " to " + shortText(std::prev(next)->time),
+             groupedText(counted - before), fit ? words.value(std::exp(fit->mean), interval.width()) : noValue,
+             fit ? words.interval(interval) : noValue});
     }
     const double p = shortOfCertain(2 * normalTails(std::abs(*trend)).above);
     section.subtitle = "test of a trend: two-sided p " + equalTo(decimalText(p, 0.05));

@@ -77,7 +77,7 @@ void addWhiskers(Table& table, const Safety& safety, const std::vector<EventLine
 }
 
 void addSignalColumn(Table& table, const std::vector<EventLine>& lines) {
-    table.header.emplace_back("Chance of a\ntrue excess");
+    table.header.emplace_back("Excess\nlikely");
     for (std::size_t row = 0; row < lines.size(); ++row) {
         const EventLine& line = lines[row];
         // Rounding down keeps 79.6% from passing for a signal.

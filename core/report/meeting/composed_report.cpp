@@ -15,6 +15,7 @@
 #include "core/report/posterior_sections.h"
 #include "core/trial/history.h"
 
+#include "core/conduct/enrolment.h"
 #include <deque>
 
 namespace midcourse {
@@ -40,6 +41,14 @@ void thin(Section& section) {
                             " is shown. The Rules tab and the boundaries command give them all.");
 }
 
+/// The closed report only recalls the design's figures, and should not wait long for them.
+int simulatedFor(const Trial& trial, const ReportOptions& options) {
+    constexpr int large = 10'000;
+    if (options.kind != ReportKind::Closed)
+        return options.rough ? roughTrials : usualTrials;
+    return usualTrials / (enrolmentTarget(trial) > large ? 20 : 10);
+}
+
 class ReportComposer {
 public:
     ReportComposer(const Trial& trial, const ReportOptions& options)
@@ -50,6 +59,7 @@ public:
     }
 
     const ShownLook& shown() const { return shown_; }
+    bool hasSimulated() const { return results_.byArm() || std::ranges::any_of(studies_, &Study::hasSimulated); }
 
     std::vector<Section> part(std::string_view id) {
         sections_.clear();
@@ -363,8 +373,7 @@ private:
     const ReportOptions& options_;
     ShownLook shown_;
     const TrialResults& results_ = shown_.results();
-    // The closed report only recalls the design's figures, and should not wait long for them.
-    ViewOptions view_{.trials = options_.kind == ReportKind::Closed ? usualTrials / 5 : usualTrials};
+    ViewOptions view_{.trials = simulatedFor(trial_, options_)};
     ConductStudy conduct_{*results_.trial, results_.look};
     std::deque<Study> studies_;
     std::vector<Figure> drawn_;
@@ -432,6 +441,9 @@ Report composedReport(const Trial& trial, const ReportOptions& options) {
         if (!chapter.sections.empty() || !chapter.comment.empty())
             report.chapters.push_back(std::move(chapter));
     }
+    report.rough = options.rough && !closed && composer.hasSimulated();
+    if (report.rough)
+        report.mark = "A first draft: its simulated figures are still being sharpened";
     return report;
 }
 

@@ -29,6 +29,7 @@ struct Report {
     bool summaryPage = false; ///< the first chapter has a page to itself
     std::vector<Chapter> chapters{};
     std::optional<Table> cover{}; ///< its facts; a report with a cover also has contents and numbered captions
+    bool rough = false;           ///< it was asked to be, and has simulated figures
 };
 
 enum class ReportKind { Closed, Open, Design, Letter, Key };
@@ -53,6 +54,7 @@ struct ReportOptions {
     std::string author{};
     std::string date{}; ///< of the report, as year-month-day
     ArmOrder letters{}; ///< codes the arms of a closed report, and is needed for their key
+    bool rough = false; ///< a design report whose simulated figures come from a few trials
 };
 
 /// Throws a Refusal if the trial has not what that kind of report needs.

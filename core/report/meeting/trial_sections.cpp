@@ -154,9 +154,10 @@ std::vector<Section> changeSections(const TrialResults& results) {
     std::vector<Section> all;
     all.reserve(trial.endpoints.size());
     for (std::size_t endpoint = 0; endpoint < trial.endpoints.size(); ++endpoint)
-        all.push_back({.id = "change",
-                       .title = trial.endpoints[endpoint].name + ", then and now",
-                       .table = thenAndNow(before, results, endpoint)});
+        if (const std::string& name = trial.endpoints[endpoint].name;
+            endpoint == 0 || std::ranges::count(before.trial->endpoints, name, &Endpoint::name) > 0)
+            all.push_back(
+                {.id = "change", .title = name + ", then and now", .table = thenAndNow(before, results, endpoint)});
     all.front().sentences = {
         before.ruling.guidance == results.ruling.guidance && before.ruling.closing == results.ruling.closing
             ? "The advice is unchanged."

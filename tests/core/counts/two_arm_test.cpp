@@ -6,6 +6,7 @@
 #include "core/report/catalogue.h"
 #include "tests/core/support.h"
 
+#include "core/report/posterior_sections.h"
 #include <boost/math/quadrature/gauss_kronrod.hpp>
 
 namespace midcourse {
@@ -156,6 +157,14 @@ TEST(LinkedRates, WithNoDataTheOddsRatioIsItsPrior) {
         EXPECT_NEAR(prior.tails(std::exp(0.5)).below, 0.75 * normalTails(1).below + 0.25 * normalTails(0.25).below,
                     1e-9);
     }
+}
+
+TEST(TwoArms, AnEnthusiastIsDrawnAboutTheDifferenceHopedFor) {
+    const Trial trial =
+        trialWith(2, R"("type": "binary", "measure": "difference", "scenarios": {"name": "Alike", "at": [0.2, 0.2]},
+        "priors": {"name": "Keen", "effect": {"normal": [0.98083, 0.6]}, "control": {"beta": [0.5, 0.5]}})");
+    const Section drawn = priorSection(*makeModel(trial, trial.endpoints[0]), trial.endpoints[0].priors[0]);
+    EXPECT_TRUE(mentions(drawn.sentences.at(0), "At a control rate of 20%: median 20.0 points"));
 }
 
 TEST(LinkedTable, AgreesWithEachResultIntegratedAlone) {

@@ -10,6 +10,7 @@
 #ifdef Q_OS_UNIX
 #include "core/outcomes/binary/binary_keys.h"
 #include "core/report/arms/arm_words.h"
+#include "core/report/conduct/conduct_study.h"
 #include <csignal>
 #include <sys/resource.h>
 #endif
@@ -101,10 +102,14 @@ TEST(TrialFile, MutatedFilesAreRefusedOrAnalysed) {
     for (const QFileInfo& file : exampleFiles()) {
         const std::string text = readFile(file.filePath(), 1 << 20).toStdString();
         const Json whole = parseJson(text);
-        const Json leaves = whole.flatten();
-        for (int round = 0; round < 120 && text.size() < 6000; ++round) {
+        for (int round = 0; round < (text.size() < 6000 ? 120 : 40); ++round) {
             Json changed = whole;
-            Json::json_pointer place(std::next(leaves.begin(), engine() % leaves.size()).key());
+            // By descent, so that long lists of patients do not take every turn.
+            Json::json_pointer place;
+            while (whole[place].is_structured() && !whole[place].empty()) {
+                const std::size_t child = engine() % whole[place].size();
+                place /= whole[place].is_array() ? std::to_string(child) : std::next(whole[place].begin(), child).key();
+            }
             changed[engine() % 4 == 0 ? place.parent_pointer() : place] = values[engine() % values.size()];
             std::string mutated = changed.dump();
             if (round % 4 == 0)
@@ -113,6 +118,7 @@ TEST(TrialFile, MutatedFilesAreRefusedOrAnalysed) {
                 const Trial trial = parseTrial(mutated);
                 ASSERT_EQ(parseTrial(trialText(trial)), trial);
                 const TrialResults results(trial);
+                ConductStudy(trial, std::nullopt).sections(ConductTopic::Disposition);
                 ASSERT_FALSE(verdictOf(results).overall.reason.empty()) << mutated;
                 for (const ConclusionResult& conclusion : results.arms[0].results.endpoints[0].prior(0).conclusions) {
                     ASSERT_TRUE((Range{0, 1}.contains(conclusion.posterior.value_or(0)) &&

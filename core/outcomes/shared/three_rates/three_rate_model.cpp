@@ -18,7 +18,7 @@ RateTriple ratesOf(const Counts& counts, double padding) {
 }
 
 /// Holds the first rate at its estimate and moves the others' logits by equally many standard errors.
-RateTriple ratesWith(const RateFunction& function, const Counts& counts, double value) {
+RateTriple ratesWith(const RateFunction& function, const Counts& counts, double value, bool orNearest = false) {
     const RateTriple start = ratesOf(counts, 0.5);
     const double secondWay = function({0.5, 0.6, 0.5}) > function({0.5, 0.4, 0.5}) ? 1 : -1;
     const auto moved = [&](double errors) {
@@ -29,10 +29,14 @@ RateTriple ratesWith(const RateFunction& function, const Counts& counts, double 
         }
         return rates;
     };
-    const auto root = rootIfBracketed([&](double t) { return function(moved(std::sinh(t))) - value; }, {-12, 12});
-    if (!root)
+    constexpr double farthest = 12;
+    const auto excess = [&](double t) { return function(moved(std::sinh(t))) - value; };
+    const auto root = rootIfBracketed(excess, {-farthest, farthest});
+    if (!root && !orNearest)
         throw NoResult("That true value is out of reach while the share of each row stays at its estimate.");
-    return moved(std::sinh(*root));
+    return moved(std::sinh(root                                                       ? *root
+                           : std::abs(excess(farthest)) < std::abs(excess(-farthest)) ? farthest
+                                                                                      : -farthest));
 }
 
 } // namespace
@@ -129,14 +133,15 @@ bool ThreeRateModel::concludesAt(const Claim& claim, const std::vector<Counts>& 
     return false;
 }
 
-std::vector<RateTriple> ThreeRateModel::trueRates(const Truth& truth) const {
+std::vector<RateTriple> ThreeRateModel::trueRates(const Truth& truth, bool orNearest) const {
     // Counts so large stand for the rates themselves.
     constexpr int many = 1'000'000;
     const RateTriple planned = plannedRates();
     Counts counts;
     std::ranges::transform(planned, counts.begin(),
                            [](double rate) { return Count{static_cast<int>(std::lround(rate * many)), many}; });
-    const RateTriple first = ratesWith(function(), counts, truth[0] + (arms() == 2 ? function()(planned) : 0));
+    const RateTriple first =
+        ratesWith(function(), counts, truth[0] + (arms() == 2 ? function()(planned) : 0), orNearest);
     return arms() == 2 ? std::vector{first, planned} : std::vector{first};
 }
 

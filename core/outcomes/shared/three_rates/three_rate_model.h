@@ -51,7 +51,7 @@ protected:
 private:
     friend class ThreeRateOutcomes;
     /// Each arm's rates: the planned ones, with the first arm's moved to this truth.
-    std::vector<RateTriple> trueRates(const Truth& truth) const;
+    std::vector<RateTriple> trueRates(const Truth& truth, bool orNearest) const;
     Mixture<RateFunctionLaw> lawsOf(const RateMixtures& rates) const;
     DistributionPtr posteriorAt(const Prior& prior, const std::vector<Counts>& counts) const;
     /// `share` is how much of a simulation's result depends on the answer.

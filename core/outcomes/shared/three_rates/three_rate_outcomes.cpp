@@ -18,7 +18,7 @@ public:
             samples_ = allocationOrder(model.endpoint().plan);
     }
 
-    void requireWhole(const Truth& truth) const override { own_.trueRates(truth); }
+    void requireWhole(const Truth& truth) const override { own_.trueRates(truth, false); }
     void requirePatients() const override {
         if (bySample_)
             throw NoResult("“" + model().endpoint().name +
@@ -52,9 +52,10 @@ public:
     const std::vector<RateTriple>& ratesUnder(const Circumstances& circumstances) {
         if (circumstances.drift != 0)
             throw NoResult("A table or a diagnosis has no one outcome that could drift.");
+        // Only a value that was drawn from a prior can be out of reach here.
         const auto known = rates_.find(circumstances.truth[0]);
         return known != rates_.end() ? known->second
-                                     : rates_[circumstances.truth[0]] = own_.trueRates(circumstances.truth);
+                                     : rates_[circumstances.truth[0]] = own_.trueRates(circumstances.truth, true);
     }
     /// One more patient of a table, in the row that this rate is of.
     static void addToRow(Counts& counts, std::size_t rate, bool yes) {
