@@ -1,8 +1,8 @@
+#include "core/report/meeting/slides.h"
 #include "core/trial/arms.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/pages/presentation.h"
 #include "ui/widgets/table_view.h"
-#include "core/report/meeting/slides.h"
 
 #include <QTest>
 

@@ -6,8 +6,8 @@
 #include <QImageReader>
 #include <QLineEdit>
 
-#include <random>
 #include "ui/widgets/tabs.h"
+#include <random>
 
 namespace midcourse {
 namespace {
@@ -15,6 +15,15 @@ namespace {
 TEST_F(Window, TheStartPageOffersEveryExample) {
     for (const QString& path : examplePaths())
         EXPECT_TRUE(isShown(window, qt(loadTrial(path).title))) << path.toStdString();
+}
+
+TEST_F(Window, ANewLookTakesTheCursorToItsFirstCount) {
+    openExample("heparin");
+    for (const char* page : {"Monitor", "Data"}) {
+        goTo(page);
+        click(window, "Add a look");
+        EXPECT_EQ(window.focusWidget(), named(window, "Patients evaluated")) << page;
+    }
 }
 
 TEST_F(Window, AFiguresEditsAreKeptWithTheTrialAndAreNoAmendment) {
@@ -78,7 +87,8 @@ TEST(Figures, ALabelKeepsOffItsLineAndOnItsSide) {
         const bool above = i % 2 == 0;
         const QRectF rect =
             LabelPlaces(figure, frame, 15, 1)
-                .take({.at = {0.5, 0.5}, .text = "A label", .place = above ? Label::Place::Above : Label::Place::Below}, 140);
+                .take({.at = {0.5, 0.5}, .text = "A label", .place = above ? Label::Place::Above : Label::Place::Below},
+                      140);
         for (const QPointF corner : {rect.topLeft(), rect.topRight(), rect.bottomLeft(), rect.bottomRight()}) {
             const Point at = frame.valueAt(corner);
             EXPECT_EQ(at.y > 0.5 + slope * (at.x - 0.5), above) << slope;

@@ -5,6 +5,7 @@
 
 #include <QMenu>
 #include <QTest>
+#include <QtTest/qtestkeyboard.h>
 
 namespace midcourse {
 namespace {
@@ -65,6 +66,13 @@ TEST_F(Window, CodedReportsAndSlidesAreSavedOffTheWindowsThreadAndAmendNothing) 
         EXPECT_TRUE(readFile(folder.filePath(name), 1 << 26).startsWith("%PDF"));
     }
     EXPECT_FALSE(document().modified());
+    withDialogs([&] { click(window, "Present"); }, {[](QDialog& slides) {
+                    settle();
+                    QTest::keyClick(&slides, Qt::Key_Right);
+                    EXPECT_TRUE(slides.accessibleDescription().contains("Arm A"));
+                    EXPECT_FALSE(slides.accessibleDescription().contains("Placebo"));
+                    slides.reject();
+                }});
     choose(window, "Kind of report", "Letter to the sponsor");
     EXPECT_TRUE(says(window, "needs the committee’s decision"));
 }

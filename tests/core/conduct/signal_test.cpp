@@ -3,6 +3,7 @@
 #include "core/numerics/probability.h"
 #include "core/numerics/special.h"
 #include "core/numerics/square.h"
+#include "core/report/conduct/conduct_study.h"
 #include "tests/core/conduct/conduct_support.h"
 
 namespace midcourse {
@@ -126,6 +127,20 @@ TEST(Signals, ReshufflingKeepsTheArmsSizesAndLosesTheirEffect) {
     std::iota(everyone.begin(), everyone.end(), 0);
     for (const auto& sides : contrasts(everyone))
         EXPECT_EQ(sides[0].affected * sides[1].affected, 30 * 30);
+}
+
+TEST(Signals, CodingTheArmsLosesNoneThatTwoDosesShare) {
+    Files files = simulatedTables(90);
+    for (int i = 0; i < 90; ++i)
+        if (const bool dosed = (i + 1) % 3 < 2; dosed ? i % 9 < 4 : i == 1)
+            files["adae.csv"] += "p" + std::to_string(i) + ",Nerves,Tremor,2026-06-01,mild,N\n";
+    const Trial trial = withCut(safetyTrial(), files, "2026-12-31");
+    const auto signalled = [&](const ArmOrder& letters) {
+        const ConductStudy study(trial, std::nullopt, letters);
+        return std::ranges::count(study.safety()->signalled(), "Tremor", &EventLine::name);
+    };
+    EXPECT_EQ(signalled({}), 1);
+    EXPECT_EQ(signalled({2, 0, 1}), 1);
 }
 
 TEST(Signals, ALateArmIsSetAgainstTheControlsSinceItOpened) {

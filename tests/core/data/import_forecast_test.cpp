@@ -3,6 +3,7 @@
 #include "core/report/catalogue.h"
 #include "tests/core/data/import_support.h"
 
+#include <numeric>
 #include <random>
 
 namespace midcourse {
@@ -31,6 +32,17 @@ void expectQuantiles(const Arrival& arrival, const std::function<double()>& draw
     EXPECT_NEAR(shares[0], 0.05, 0.01 + slack);
     EXPECT_NEAR(shares[1], 0.5, 0.02 + slack);
     EXPECT_NEAR(shares[2], 0.95, 0.01 + slack);
+}
+
+TEST(Forecast, ThePaceIsThatOfTheLaterHalfUnlessItHasClearlyChanged) {
+    std::vector<Day> entries(601);
+    std::iota(entries.begin(), entries.end(), 0);
+    EXPECT_EQ(recentPace(entries, 600).days, 300);
+    for (Day day = 610; day <= 800; day += 10)
+        entries.push_back(day);
+    const Pace slowed = recentPace(entries, 800);
+    EXPECT_EQ(slowed.days, 200);
+    EXPECT_EQ(slowed.patients, 20);
 }
 
 TEST(Forecast, OfTheNextPatientHasAClosedForm) {

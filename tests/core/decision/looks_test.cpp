@@ -34,6 +34,14 @@ std::vector<std::size_t> standings(const Trial& trial) {
     return planned;
 }
 
+TEST(Advice, AFinalAnalysisThatConcludesHarmIsHeadedSo) {
+    const Trial trial = sixHundred({pairs(300, 300, 90, 60)});
+    const TrialVerdict verdict = verdictOf(Results(trial));
+    EXPECT_EQ(verdict.guidance, Guidance::FinalNotMet);
+    EXPECT_EQ(verdict.overall.headline, "“Worse” is concluded");
+    EXPECT_EQ(verdict.overall.tone, Tone::Harm);
+}
+
 Trial spendingOnAnEstimate(const std::string& plan, const std::vector<std::string>& data) {
     return trialWith(2, R"("type": "estimate", "measure": "difference", "unit_sd": 2, "plan": )" + plan + R"(,
         "priors": {"name": "Flat"}, "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.9},

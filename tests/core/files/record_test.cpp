@@ -15,6 +15,7 @@
 
 #include <QTemporaryDir>
 
+#include "core/report/advice_words.h"
 #include <random>
 
 namespace midcourse {
@@ -216,6 +217,24 @@ TEST(Record, AnAmendmentSaysEvenASmallChangeInWords) {
         change(trial);
         EXPECT_TRUE(mentions(listText(planChanges(planOf(example("heparin")), planOf(trial))), words));
     }
+}
+
+TEST(Record, AnAddedEndpointLeavesTheOthersUnmentionedAndIsFlagged) {
+    Trial trial = example("indomethacin");
+    const Trial whole = trial;
+    trial.endpoints.pop_back();
+    trial.looks[0].data.erase(whole.endpoints[1].name);
+    for (TrialScenario& scenario : trial.scenarios)
+        scenario.at.erase(whole.endpoints[1].name);
+    const auto changes = planChanges(planOf(trial), planOf(whole));
+    EXPECT_EQ(changes.front(), "The endpoint “" + whole.endpoints[1].name + "” is added.");
+    EXPECT_FALSE(mentions(listText(changes), "Was: "));
+
+    lockLooks(trial, 0, {"2026-03-02T09:00:00Z", "Al"}, "0");
+    adoptPlan(trial, planOf(whole));
+    recordChanges(trial, {"2026-04-01"}, "It looked bad");
+    trial.looks.push_back({.data = whole.looks[0].data});
+    EXPECT_TRUE(mentions(listText(verdictOf(Results(trial)).cautions), "was added after results had been seen"));
 }
 
 TEST(Record, ASimulatedNumberIsCheckedWithinItsError) {
