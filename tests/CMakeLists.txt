@@ -6,7 +6,7 @@ midcourse_sources(core_tests core)
 midcourse_optimise_lightly(core_tests)
 target_link_libraries(core_tests PRIVATE midcourse_core GTest::gtest_main Boost::headers)
 target_compile_definitions(core_tests PRIVATE MIDCOURSE_EXAMPLES="${PROJECT_SOURCE_DIR}/resources/examples/")
-target_precompile_headers(core_tests PRIVATE <gtest/gtest.h>)
+target_precompile_headers(core_tests PRIVATE core/support.h)
 add_test(NAME core COMMAND core_tests --gtest_brief=1)
 
 find_package(Qt6 REQUIRED COMPONENTS Test)

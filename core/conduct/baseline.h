@@ -2,6 +2,7 @@
 
 #include "core/conduct/conduct.h"
 #include "core/numerics/range.h"
+#include <span>
 
 namespace midcourse {
 

@@ -2,6 +2,7 @@
 
 #include "core/conduct/incidence.h"
 #include "core/conduct/proportions.h"
+#include <span>
 
 namespace midcourse {
 

@@ -241,7 +241,7 @@ TEST_F(Commands, TheExamplesTablesGiveItsConductAndEveryKindOfReport) {
     Trial first = whole;
     first.looks.pop_back();
     saveTrial(first, trial);
-    json({"import", trial, MIDCOURSE_EXAMPLES "colitis-tables", "--cut-off",
+    json({"import", trial, QString(MIDCOURSE_EXAMPLES) + "colitis-tables", "--cut-off",
           QString::fromStdString(whole.looks.back().date)});
     EXPECT_EQ(loadTrial(trial).looks.back().conduct, whole.looks.back().conduct);
     EXPECT_EQ(json({"conduct", trial, "--look", "1"})["cut_off"], whole.looks.front().date);

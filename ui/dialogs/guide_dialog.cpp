@@ -140,7 +140,7 @@ private:
                       .playTheWinner = design_->currentIndex() == PlayTheWinner};
         truths_->answer(intent);
         if (const auto answer = timing_->answer())
-            intent.answer = *answer;
+            intent.answer = answer;
         intent.interimLooks = intent.safety ? 0 : looks_->value();
         if (every_->value() > 0)
             intent.checkEvery = every_->value();

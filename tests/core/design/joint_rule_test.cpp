@@ -175,12 +175,13 @@ TEST(JointRule, StopsASimulatedTrialJustWhereARealOneWouldStop) {
         R"("type": "binary", "measure": "difference", "priors": [{"name": "P", "arms": [{"beta": [1, 1]}, {"beta": [1, 1]}]}])";
     const std::string means =
         R"("type": "normal", "measure": "difference", "variances": "common", "planning_sd": 1, "priors": [{"name": "P"}])";
-    for (const auto& [keys, truth] : {std::pair(rates, "[0.6, 0.3]"), {means, "0.7"}}) {
-        const Trial trial = parseTrial(R"({"format": 2, "arms": ["A", "B"], "endpoints": [{"name": "First", )" + rates +
-                                       R"(, "plan": [[6, 6], [14, 14]],
+    const std::string upToSecond = R"({"format": 2, "arms": ["A", "B"], "endpoints": [{"name": "First", )" + rates +
+                                   R"(, "plan": [[6, 6], [14, 14]],
             "conclusions": [{"name": "Both", "all": ["Better", {"endpoint": "Second", "of": "Better"}]}, {"name": "Better", "above": 0, "guarantee": 0.8}],
             "rules": [{"stop": "futility", "when": "predictive", "of": "Both", "below": 0.3}]},
-            {"name": "Second", )" + keys +
+            {"name": "Second", )";
+    for (const auto& [keys, truth] : {std::pair(rates, "[0.6, 0.3]"), {means, "0.7"}}) {
+        const Trial trial = parseTrial(upToSecond + keys +
                                        R"(, "conclusions": [{"name": "Better", "above": 0, "guarantee": 0.8}]}],
             "scenarios": [{"name": "S", "correlation": 0.6, "at": {"First": [0.6, 0.3], "Second": )" +
                                        truth + "}}]}");

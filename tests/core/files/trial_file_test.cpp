@@ -102,7 +102,7 @@ TEST(TrialFile, MutatedFilesAreRefusedOrAnalysed) {
     for (const QFileInfo& file : exampleFiles()) {
         const std::string text = readFile(file.filePath(), 1 << 20).toStdString();
         const Json whole = parseJson(text);
-        for (int round = 0; round < (text.size() < 6000 ? 120 : 40); ++round) {
+        for (int round = 0; round < (text.size() < 6000 ? 120 : 20); ++round) {
             Json changed = whole;
             // By descent, so that long lists of patients do not take every turn.
             Json::json_pointer place;

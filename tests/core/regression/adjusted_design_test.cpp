@@ -1,4 +1,5 @@
 #include "core/design/judge.h"
+#include "core/files/json_value.h"
 #include "core/model/family.h"
 #include "core/outcomes/shared/simulated/simulated_covariates.h"
 #include "tests/core/arms/arms_support.h"
@@ -20,7 +21,7 @@ const std::string measuredKeys =
 Trial twoLooks(const std::string& keys, const std::string& aim, int half, const std::string& adjust, int arms = 2,
                const std::string& trialKeys = "") {
     const auto sizes = [&](int each) {
-        return trialKeys.empty() ? nlohmann::json(std::vector(arms, each)).dump() : std::to_string(each);
+        return trialKeys.empty() ? Json(std::vector(arms, each)).dump() : std::to_string(each);
     };
     return armsWith(arms,
                     keys + R"(, "conclusions": [{"name": "Aim", "guarantee": 0.975, )" + aim + R"(}], "rules": [
