@@ -93,6 +93,7 @@ void readAxis(const Invocation& call, const char* title, const char* range, Axis
 FigureEdit withOptions(const Invocation& call, FigureEdit edit) {
     if (call.has("title"))
         edit.title = call.text("title").toStdString();
+    edit.bare = edit.bare || call.has("no-numbers");
     readAxis(call, "x-title", "x-range", edit.x);
     readAxis(call, "y-title", "y-range", edit.y);
     if (call.has("legend")) {
@@ -142,6 +143,7 @@ Command figureCommand() {
              {"font-size", "Of the axes' text (to suit the width).", "POINTS"},
              {"grey", "In greyscale."},
              {"no-title", "Leave the title to a caption."},
+             {"no-numbers", "Leave out the subtitle and the large numbers above the plot."},
              {"title", "In place of its own.", "TEXT"},
              {"x-title", "Of the horizontal axis.", "TEXT"},
              {"y-title", "Of the vertical axis.", "TEXT"},

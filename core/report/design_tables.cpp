@@ -91,8 +91,8 @@ std::string designChance(const Performance& performance, double probability) {
     // A simulation cannot tell a chance from none until it has seen a few cases.
     const double least = 0.5 / performance.trials;
     const Chance chance = performance.chance(std::clamp(probability, least, 1 - least));
-    if (probability <= 0 || probability >= 1)
-        return (probability <= 0 ? "<" + shortText(600 * least, 1) : ">" + shortText(100 - 600 * least, 5)) + "%";
+    if (probability < least || probability > 1 - least)
+        return (probability < least ? "<" + shortText(600 * least, 1) : ">" + shortText(100 - 600 * least, 5)) + "%";
     return chanceText(chance);
 }
 

@@ -97,7 +97,7 @@ void shadeRegions(const Study& study, const PriorResult& result, const std::vect
         const Range region{i == 0 ? -infinity : cuts[i - 1], i == cuts.size() ? infinity : cuts[i]};
         const Range shown = scale.shown(Range{std::max(region.low, range.low), std::min(region.high, range.high)});
         const Tone tone = study.words().regionTone(cuts, i);
-        Series area{Series::Kind::Area, tone};
+        Series area{.kind = Series::Kind::Area, .tone = tone, .name = regionName(study, i)};
         std::ranges::copy_if(curve, std::back_inserter(area.points),
                              [&](Point point) { return shown.contains(point.x); });
         figure.series.push_back(std::move(area));

@@ -22,10 +22,13 @@ template <class Show>
 Section asAdvised(const Study& study, const Protocol& planned, const Boundaries& (Study::*boundaries)() const,
                   const Show& show) {
     const auto exposed = withExposure(planned, study.results().stages());
-    if (!exposed)
-        return show(planned, (study.*boundaries)());
-    Section section = show(*exposed, Boundaries(*exposed));
-    section.subtitle += (section.subtitle.empty() ? "" : ", ") + std::string("at the exposure seen");
+    Section section = exposed ? show(*exposed, Boundaries(*exposed)) : show(planned, (study.*boundaries)());
+    if (exposed)
+        section.subtitle += (section.subtitle.empty() ? "" : ", ") + std::string("at the exposure seen");
+    if (boundaries == &Study::shownBoundaries && study.showsCourse())
+        section.notes.push_back("The trial now ends at " + study.words().counted(planned.timetable.back().size) +
+                                ", not " + groupedText(study.design().timetable.back().size.total()) +
+                                ", so these may differ from the protocol’s. They are the ones that the advice uses.");
     return section;
 }
 
@@ -313,7 +316,7 @@ std::optional<Section> boundariesSection(const Study& study) {
     if (!hasOneRow(study))
         return std::nullopt;
     return asAdvised(
-        study, study.design(), &Study::boundaries, [&](const Protocol& protocol, const Boundaries& boundaries) {
+        study, study.shown(), &Study::shownBoundaries, [&](const Protocol& protocol, const Boundaries& boundaries) {
             return Section{.title = "The boundaries", .figure = pathFigure(study, protocol, boundaries, false)};
         });
 }
@@ -414,7 +417,7 @@ std::optional<Section> boundaryTableSection(const Study& study) {
     if (plannedSizes(study.model()).empty() || study.endpoint().rules.size() + study.endpoint().plan.size() == 0 ||
         !ifDefined([&] { return study.model().cohort({}); }))
         return std::nullopt;
-    return asAdvised(study, study.design(), &Study::boundaries, boundaryTable);
+    return asAdvised(study, study.shown(), &Study::shownBoundaries, boundaryTable);
 }
 
 } // namespace midcourse

@@ -77,6 +77,11 @@ const Boundaries& Study::courseBoundaries() const {
     return *courseBoundaries_;
 }
 
+bool Study::showsCourse() const {
+    return view_.boundariesAsAdvised && !byArm() && !course().timetable.empty() && !design().timetable.empty() &&
+           course().timetable.back().size != design().timetable.back().size;
+}
+
 bool canBeJudged(const Trial& trial, const Endpoint& endpoint) {
     return !endpoint.conclusions.empty() && !(endpoint.plan.empty() && trial.endpoints.front().plan.empty());
 }

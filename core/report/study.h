@@ -15,9 +15,10 @@ struct ViewOptions {
     std::set<std::string> hiddenPriors{};
     bool showPrior = false;
     bool showLikelihood = false;
-    bool odds = false;        ///< a one-arm rate's estimates as odds
-    bool actualLooks = false; ///< the design at the sizes that the looks really had
-    int trials = usualTrials; ///< simulated for each scenario
+    bool odds = false;                ///< a one-arm rate's estimates as odds
+    bool actualLooks = false;         ///< the design at the sizes that the looks really had
+    bool boundariesAsAdvised = false; ///< those that the advice uses, where lost patients have moved the end
+    int trials = usualTrials;         ///< simulated for each scenario
     bool operator==(const ViewOptions&) const = default;
 };
 
@@ -61,6 +62,10 @@ public:
     /// The design for the figure of the path: on the actual timetable, with today's pending patients if it has no lag.
     const Protocol& course() const;
     const Boundaries& courseBoundaries() const;
+    /// The design or its course, as the view asks.
+    const Protocol& shown() const { return showsCourse() ? course() : design(); }
+    const Boundaries& shownBoundaries() const { return showsCourse() ? courseBoundaries() : boundaries(); }
+    bool showsCourse() const;
 
     /// For the primary endpoint the whole trial's design, and for any other its own.
     Judge& judge() const;

@@ -62,6 +62,7 @@ struct FigureEdit {
     AxisEdit y{};
     LegendPlace legend = LegendPlace::Below;
     std::map<std::string, std::string> names{}; ///< in the legend, by the usual ones
+    bool bare = false;                          ///< without the subtitle and the large numbers above the plot
 
     bool concerns(const FigureEdit& other) const {
         return figure == other.figure && endpoint == other.endpoint && arm == other.arm;
@@ -76,6 +77,7 @@ struct FigureEdit {
         key("y", self.y);
         key("legend", self.legend);
         key("names", self.names);
+        key("no_numbers", self.bare);
     }
     bool operator==(const FigureEdit&) const = default;
 };

@@ -66,8 +66,11 @@ TEST_F(Window, FromANewTrialToASavedFileAndAnExportedFigure) {
     saveAs(file);
     EXPECT_EQ(loadTrial(file), document().trial());
     EXPECT_FALSE(window.isWindowModified());
-    withDialogs([&] { click(window, "Export figure"); },
-                {[](QDialog& dialog) { click(dialog, "Save…"); }, choosingFile(folder.filePath("f.svg"))});
+    withDialogs([&] { click(window, "Export figure"); }, {[](QDialog& dialog) {
+                                                              choose(dialog, "Format", "SVG");
+                                                              click(dialog, "Save…");
+                                                          },
+                                                          choosingFile(folder.filePath("f.svg"))});
     EXPECT_TRUE(readFile(folder.filePath("f.svg"), 1 << 24).contains("71.7%"));
 }
 
@@ -305,6 +308,25 @@ TEST_F(Window, EveryControlHasANameAndEveryPageFitsASmallScreen) {
     }
 }
 
+/// An endpoint that a lock does not have is shown with the later changes.
+LookView shownView(const Document& document) {
+    const Trial& trial = document.trial();
+    const auto& lock = document.look() ? trial.looks[*document.look()].locked : std::nullopt;
+    const bool known = lock && std::ranges::count(lock->plan.endpoints, trial.endpoints[document.endpoint()].name,
+                                                  &Endpoint::name) > 0;
+    return known ? document.lookView() : LookView::Revised;
+}
+
+TEST_F(Window, RemovingAPartOfAConclusionLeavesThePlanStanding) {
+    openExample("dual-criterion");
+    goTo("Plan");
+    document().edit("Remove", [](Trial& trial) {
+        std::erase_if(trial.endpoints[0].conclusions, [](const Conclusion& each) { return each.name == "Relevant"; });
+    });
+    settle();
+    EXPECT_FALSE(document().valid());
+}
+
 TEST_F(Window, RandomEditsWhileJobsRunNeverShowStaleAdviceAsCurrent) {
     boost::random::mt19937 engine(qEnvironmentVariableIntValue("MIDCOURSE_SEED"));
     int compared = 0;
@@ -320,7 +342,8 @@ TEST_F(Window, RandomEditsWhileJobsRunNeverShowStaleAdviceAsCurrent) {
             for (const AdviceBanner* banner : shown<AdviceBanner>(window))
                 if (!banner->stale()) {
                     ASSERT_TRUE(document().valid());
-                    ASSERT_EQ(banner->verdict(), verdictOf(TrialResults(document().trial(), {document().look()})))
+                    ASSERT_EQ(banner->verdict(),
+                              ShownLook(document().trial(), document().look(), shownView(document())).verdict())
                         << trialText(document().trial());
                     ++compared;
                 }

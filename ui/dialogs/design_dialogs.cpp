@@ -93,8 +93,6 @@ PresentLimits limitsOf(const Trial& trial, std::size_t index, bool harm) {
         .value_or(PresentLimits());
 }
 
-constexpr const char* roughMark = " (a first rough answer)";
-
 std::optional<Section> curvesOf(Trial trial, std::size_t index, const Calibration& calibration) {
     calibration.applyTo(trial, index);
     return ifDefined([&] { return powerSection(Study(trial, index)); }).value_or(std::nullopt);
@@ -269,7 +267,7 @@ private:
             smallest = design.score.power >= goal_.power ? list_->count() : smallest;
             list_->addItem(qt("Power " + designChance(design.score.power) + " · " +
                               fixedText(design.score.expectedSize, 1) + " " + Wording(*model_).unit() + "s · error " +
-                              percentText(shortOfCertain(design.score.error), goal_.alpha)));
+                              chanceText(Chance{shortOfCertain(design.score.error), design.errorError}, goal_.alpha)));
         }
         list_->setCurrentRow(smallest);
     }
@@ -296,7 +294,7 @@ private:
         if (final_ && designs_.front().score.power < goal_.power)
             plan.sentences.push_back("No design of this size reaches a power of " + thresholdText(goal_.power) +
                                      ": find a larger sample size first.");
-        plan.title += final_ ? "" : roughMark;
+        plan.title += final_ ? "" : " (a first answer, before any stop for futility is sought)";
         present({tradeSection(*model_, designs_, row), plan}, final_);
     }
 
@@ -376,7 +374,7 @@ private:
         const bool fits = found && midcourse::resize(resized_, index_, curve.sizes[*found]);
         if (found && !fits)
             section.sentences.emplace_back("That size has no room for the plan’s looks: remove some first.");
-        section.title += final ? "" : roughMark;
+        section.title += final ? "" : " (a first rough answer)";
         present({section}, fits && final);
     }
 

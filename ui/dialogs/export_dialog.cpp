@@ -12,6 +12,7 @@
 #include <QDialog>
 #include <QDir>
 #include <QMimeData>
+#include <QSettings>
 
 namespace midcourse {
 namespace {
@@ -47,6 +48,7 @@ public:
         edit_.emplace(*rows);
         rows->addRow(new Text(document_ ? "All figures of this trial" : "Size and type", Text::Caption));
         format_.emplace(*rows, choices_.format);
+        kind_->setCurrentIndex(std::clamp(QSettings().value("figure format").toInt(), 0, kind_->count() - 1));
         rows->addRow("Save as", kind_);
         rows->addRow(problem_);
         fields->setFixedWidth(fields->sizeHint().width());
@@ -103,6 +105,7 @@ private:
         }
         if (document_ && choices_ != document_->trial().figures)
             document_->edit("Edit figures", [this](Trial& trial) { trial.figures = choices_; });
+        QSettings().setValue("figure format", kind_->currentIndex());
         accept();
     }
 

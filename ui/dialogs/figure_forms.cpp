@@ -53,7 +53,7 @@ FigureEditRows::AxisRows::AxisRows(QFormLayout& rows, const QString& name)
 
 void FigureEditRows::AxisRows::show(const Figure& figure, const Axis& axis, const AxisEdit& edit) const {
     showWords(*title, edit.title.value_or(axis.title));
-    title->setEnabled(!axis.hidden && figure.boxes.empty());
+    title->setEnabled(figure.boxes.empty());
     for (const auto& [entry, typed, usual] :
          {std::tuple{from, edit.from, axis.range.low}, std::tuple{to, edit.to, axis.range.high}}) {
         entry->setText(typed ? numberText(*typed) : "");
@@ -73,6 +73,7 @@ FigureEditRows::FigureEditRows(QFormLayout& rows)
     line->setStretch(1, 1);
     rows.addRow("Legend", line);
     rows.addRow("", row({word("is called"), name_}));
+    rows.addRow("", numbers_);
     name_->setPlaceholderText("left out");
     QObject::connect(entries_, &QComboBox::currentIndexChanged, entries_, [this] { showName(); });
     QObject::connect(name_, &QLineEdit::textEdited, name_, [this] {
@@ -93,6 +94,8 @@ void FigureEditRows::show(const Section& section, const FigureEdit& edit) {
     x_.show(figure, figure.x, edit.x);
     y_.show(figure, figure.y, edit.y);
     legend_->setCurrentIndex(static_cast<int>(edit.legend));
+    numbers_->setChecked(!edit.bare);
+    numbers_->setEnabled(!figure.headlines.empty() || !section.subtitle.empty());
     entries_->clear();
     for (const std::string& name : legendNames(figure))
         entries_->addItem(qt(name));
@@ -112,6 +115,7 @@ FigureEdit FigureEditRows::edit() const {
     edit.x = x_.edit(section_->figure->x);
     edit.y = y_.edit(section_->figure->y);
     edit.legend = static_cast<LegendPlace>(legend_->currentIndex());
+    edit.bare = !numbers_->isChecked();
     return edit;
 }
 

@@ -40,6 +40,7 @@ private:
     QComboBox* legend_ = choiceBox("Legend", {"Below", "Above", "None"});
     QComboBox* entries_ = choiceBox("Entry of the legend", {});
     Entry* name_ = new Entry("Its name");
+    QCheckBox* numbers_ = new QCheckBox("With the numbers above the plot");
 };
 
 /// The size and the type of all figures.

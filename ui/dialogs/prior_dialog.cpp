@@ -137,10 +137,14 @@ void editPrior(Document& document, QWidget* parent, std::size_t endpoint, std::o
 }
 
 bool canBorrow(const Document& document, std::size_t endpoint) {
+    // The plan may be invalid while it is edited, and only the kind of endpoint matters here.
     const Endpoint& own = document.trial().endpoints[endpoint];
-    return !own.priors.empty() &&
-           std::ranges::count(formsOf(own).priorEntries({document.snapshot(), endpoint, own.priors.front()}),
-                              earlierStudiesTitle, &PriorEntry::title) > 0;
+    const auto bare = std::make_shared<Trial>(
+        Trial{.arms = document.trial().arms, .allocation = document.trial().allocation.way, .endpoints = {own}});
+    bare->endpoints[0].conclusions.clear();
+    bare->endpoints[0].rules.clear();
+    return !own.priors.empty() && std::ranges::count(formsOf(own).priorEntries({bare, 0, own.priors.front()}),
+                                                     earlierStudiesTitle, &PriorEntry::title) > 0;
 }
 
 void addBorrowedPrior(Document& document, QWidget* parent, std::size_t endpoint) {

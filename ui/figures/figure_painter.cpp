@@ -119,7 +119,7 @@ private:
         else
             box_.setBottom(box_.bottom() - legendHeight());
         xTitle_ = linesOf(figure_.x.title, box_.width());
-        yTitle_ = linesOf(figure_.y.hidden ? "" : figure_.y.title, box_.height());
+        yTitle_ = linesOf(figure_.y.title, box_.height());
         area.setTop(box_.top() + (figure_.headlines.empty() ? 0.6 : 2.9) * line_ +
                     (figure_.columns.empty() ? 0 : 0.6 * line_));
         area.setBottom(box_.bottom() - belowAxis() - rowsHeight());
@@ -133,7 +133,8 @@ private:
             tickWidth_ = std::max(tickWidth_, widthOf(yTicks_.back().second));
         }
         const double titleWidth = yTitle_.isEmpty() ? 0 : (yTitle_.size() + 0.3) * line_;
-        area.setLeft(box_.left() + (figure_.y.hidden ? line_ : tickWidth_ + 8 * unit_ + titleWidth));
+        area.setLeft(box_.left() +
+                     (figure_.y.hidden ? std::max(line_, titleWidth) : tickWidth_ + 8 * unit_ + titleWidth));
         // A row's first entry may be centred on the plot's edge.
         for (const Margin& row : figure_.rows)
             area.setLeft(std::max(area.left(),
@@ -242,7 +243,7 @@ private:
         }
         painter_.setPen(pen);
         painter_.drawLine(area.bottomLeft(), area.bottomRight());
-        if (!figure_.y.hidden)
+        if (!figure_.y.hidden || !yTitle_.isEmpty())
             painter_.drawLine(area.topLeft(), area.bottomLeft());
         const QRectF across = widthOf(xTitle_) < area.width() ? area : box_;
         lines({across.left(), area.bottom() + 1.35 * line_, across.width(), 0}, Qt::AlignHCenter, xTitle_);

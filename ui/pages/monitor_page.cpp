@@ -212,7 +212,7 @@ private:
     }
 
     bool simulated_;
-    ViewOptions view_;
+    ViewOptions view_{.boundariesAsAdvised = true};
     MonitorSidebar* sidebar_ = new MonitorSidebar(document, simulated_, view_, [this] { refresh(); });
     AdviceBanner* banner_ = simulated_ ? new AdviceBanner("Advice on simulated data") : new AdviceBanner;
     Tabs* topics_ = new Tabs("Topic", {});

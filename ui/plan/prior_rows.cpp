@@ -68,7 +68,8 @@ Editor priorDialogEditor(Form& form, const QString& name, std::size_t index, std
     Editor editor{name};
     if (prior)
         editor.paths = {path[*prior]};
-    if (problems.empty() || (prior && liesWithin(problems.front().field, path.text())))
+    if (std::ranges::all_of(problems,
+                            [&](const Problem& each) { return prior && liesWithin(each.field, path.text()); }))
         editor.dialog = [=, &form] { editPrior(form.document(), form.window(), index, prior); };
     else
         editor.build = [](Form& own) { own.body()->addWidget(new Text("First mend what is marked in red.")); };

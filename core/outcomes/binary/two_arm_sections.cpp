@@ -287,8 +287,8 @@ std::optional<Section> staircaseSection(const Study& study) {
     const TwoArmModel* model = twoArmModel(study);
     if (!model || study.endpoint().plan.empty() || model->rows(study.endpoint().plan.back()) == 1)
         return std::nullopt;
-    const Protocol& protocol = study.design();
-    const Boundaries& boundaries = study.boundaries();
+    const Protocol& protocol = study.shown();
+    const Boundaries& boundaries = study.shownBoundaries();
     const auto& arms = model->trial().arms;
     const bool adaptive = boundaries.final.size.size() == 1;
     Figure figure{{"Observed on " + arms[1] + " (%)", {0, 100}}, {"Observed on " + arms[0] + " (%)", {0, 100}}};

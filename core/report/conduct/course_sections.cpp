@@ -179,7 +179,7 @@ Section flowSection(const Trial& trial, const Conduct& conduct, const ArmOrder& 
             };
             FlowBox box{{}, {}, "Analysed: " + of(count.analysed)};
             if (!data->patients)
-                box.lines = {"Outcome pending: " + of(count.pending), "Lost without it: " + of(count.lost)};
+                box.lines = {"Outcome pending: " + of(count.pending), "Lost, with no outcome: " + of(count.lost)};
             return box;
         });
         section.subtitle = "The last row is for " + inQuotes(trial.endpoints.front().name) + ".";

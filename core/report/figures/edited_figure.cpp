@@ -35,6 +35,10 @@ FigureEdit editFor(const Section& section, const FigureChoices& choices) {
 Section edited(Section section, const FigureEdit& edit) {
     section.title = edit.title.value_or(section.title);
     Figure& figure = *section.figure;
+    if (edit.bare) {
+        section.subtitle.clear();
+        figure.headlines.clear();
+    }
     const std::pair ranges{figure.x.range, figure.y.range};
     editAxis(figure, figure.x, edit.x, "x");
     editAxis(figure, figure.y, edit.y, "y");

@@ -37,7 +37,8 @@ private:
     using Place = std::array<std::optional<double>, 4>;
 
     static std::string heading(const std::string& letter, const Axis& axis) {
-        return csvText(axis.title.empty() ? letter : letter + ": " + axis.title);
+        return csvText(axis.title.empty() ? letter + (axis.hidden ? ": density or probability" : "")
+                                          : letter + ": " + axis.title);
     }
 
     /// A place on an axis of names is given by its name.

@@ -192,12 +192,13 @@ std::optional<Section> cutChangesSection(const Model& model, std::size_t look) {
         section.sentences.push_back(vanishedText(trial, endpoint, *before, gone));
     if (std::string revisions = revisionsText(*comparison, form.kind); !revisions.empty())
         section.sentences.push_back(std::move(revisions));
+    if (refitted && endpoint.adjusted())
+        section.subtitle = "Crude results, which differ from the adjusted ones of the analysis.";
     if (refitted)
         section.notes.push_back(
             std::string(byArm ? "Each column" : "Each row") + " gives the median" +
             (endpoint.conclusions.empty() ? "" : " and the probability of " + inQuotes(endpoint.aim().name)) +
-            " once its changes, and those before it, are made" +
-            (endpoint.adjusted() ? ", without the adjustment." : "."));
+            " once its changes, and those before it, are made.");
     if (!comparison->byCode)
         section.notes.emplace_back("One of the cuts does not identify its patients, so they are matched by arm and day "
                                    "of entry, and some revisions may go unseen.");

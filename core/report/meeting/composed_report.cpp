@@ -44,9 +44,9 @@ void thin(Section& section) {
 /// The closed report only recalls the design's figures, and should not wait long for them.
 int simulatedFor(const Trial& trial, const ReportOptions& options) {
     constexpr int large = 10'000;
-    if (options.kind != ReportKind::Closed)
-        return options.rough ? roughTrials : usualTrials;
-    return usualTrials / (enrolmentTarget(trial) > large ? 20 : 10);
+    const int all =
+        options.kind != ReportKind::Closed ? usualTrials : usualTrials / (enrolmentTarget(trial) > large ? 20 : 10);
+    return options.rough ? all / (usualTrials / roughTrials) : all;
 }
 
 class ReportComposer {
@@ -59,7 +59,7 @@ public:
     }
 
     const ShownLook& shown() const { return shown_; }
-    bool hasSimulated() const { return results_.byArm() || std::ranges::any_of(studies_, &Study::hasSimulated); }
+    bool hasSimulated() const { return familySimulated_ || std::ranges::any_of(studies_, &Study::hasSimulated); }
 
     std::vector<Section> part(std::string_view id) {
         sections_.clear();
@@ -237,6 +237,7 @@ private:
         const Study family(*results_.trial, 0, view_);
         for (const std::string& id : ids)
             add(compose(family, id));
+        familySimulated_ = familySimulated_ || family.hasSimulated();
     }
 
     void addArms(const std::vector<std::string>& ids) {
@@ -338,8 +339,8 @@ private:
                      {"Seed of any simulation", std::to_string(results_.trial->simulationSeed())}},
                     {0, 1}};
         const auto addDigest = [&](const std::string& what, const std::string& digest) {
-            if (std::ranges::count(table.rows, "SHA-256 " + digest, [](const auto& row) { return row.back().text; }) ==
-                0)
+            if (!digest.empty() && std::ranges::count(table.rows, "SHA-256 " + digest,
+                                                      [](const auto& row) { return row.back().text; }) == 0)
                 table.rows.push_back({what, "SHA-256 " + digest});
         };
         if (options_.kind == ReportKind::Closed) {
@@ -373,9 +374,11 @@ private:
     const ReportOptions& options_;
     ShownLook shown_;
     const TrialResults& results_ = shown_.results();
-    ViewOptions view_{.trials = simulatedFor(trial_, options_)};
+    ViewOptions view_{.boundariesAsAdvised = options_.kind == ReportKind::Closed,
+                      .trials = simulatedFor(trial_, options_)};
     ConductStudy conduct_{*results_.trial, results_.look};
     std::deque<Study> studies_;
+    bool familySimulated_ = false;
     std::vector<Figure> drawn_;
     std::vector<Section> sections_;
 };
@@ -441,9 +444,9 @@ Report composedReport(const Trial& trial, const ReportOptions& options) {
         if (!chapter.sections.empty() || !chapter.comment.empty())
             report.chapters.push_back(std::move(chapter));
     }
-    report.rough = options.rough && !closed && composer.hasSimulated();
+    report.rough = options.rough && composer.hasSimulated();
     if (report.rough)
-        report.mark = "A first draft: its simulated figures are still being sharpened";
+        report.kind += " · a draft, while its simulated figures sharpen";
     return report;
 }
 

@@ -54,7 +54,7 @@ struct ReportOptions {
     std::string author{};
     std::string date{}; ///< of the report, as year-month-day
     ArmOrder letters{}; ///< codes the arms of a closed report, and is needed for their key
-    bool rough = false; ///< a design report whose simulated figures come from a few trials
+    bool rough = false; ///< its simulated figures may come from a few trials
 };
 
 /// Throws a Refusal if the trial has not what that kind of report needs.

@@ -20,7 +20,7 @@ std::vector<EndingColumn> endingColumns(const TrialDesign& design) {
                 {"No-go", verdict(FinalVerdict::NoGo)}};
     std::vector<EndingColumn> columns{{"Success", &Performance::success}};
     if (design.byArm())
-        columns.push_back({"False", [](const Performance& at) { return at.family->falseSuccess; }});
+        columns.push_back({"False success", [](const Performance& at) { return at.family->falseSuccess; }});
     else if (std::ranges::count(stopsOf(design), Stop::Futility) > 0)
         columns.push_back({"Futility", [](const Performance& at) { return at.stop(Stop::Futility); }});
     if (design.stopsFor(Stop::Harm))

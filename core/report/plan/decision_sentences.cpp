@@ -73,7 +73,7 @@ Sentence thresholdsOf(const Rule& rule, const std::string& prefix, std::size_t p
         return Sentence() << Run(prefix + text, Term::Threshold, part);
     };
     if (values.empty())
-        return phrase("a threshold, which no look has");
+        return phrase("a threshold (none is set, so it never stops)");
     const bool alike = std::ranges::count(values, values.front()) == std::ssize(values);
     const bool always = values.size() == byLook.size();
     if (alike && always)

@@ -42,6 +42,22 @@ TEST(Advice, AFinalAnalysisThatConcludesHarmIsHeadedSo) {
     EXPECT_EQ(verdict.overall.tone, Tone::Harm);
 }
 
+TEST(Advice, TheBoundaryTableFollowsItWhereALossMovesTheEnd) {
+    const Trial trial = trialWith(
+        1,
+        R"("type": "binary", "measure": "rate", "plan": [10, 30], "priors": {"name": "P", "arms": [{"beta": [1, 1]}]},
+        "conclusions": {"name": "Aim", "above": 0.2, "guarantee": 0.95}, "rules": {"stop": "futility", "when": "predictive", "of": "Aim", "below": 0.2})",
+        {R"("n": 10, "events": 2, "lost": 2)"});
+    const EndpointResults results(trial, 0, {});
+    const auto end = [&](bool asAdvised) {
+        return compose(Study(results, {.boundariesAsAdvised = asAdvised}), "boundary-table")
+            ->table->rows.back()[1]
+            .text;
+    };
+    EXPECT_EQ(end(true), "28");
+    EXPECT_EQ(end(false), "30");
+}
+
 Trial spendingOnAnEstimate(const std::string& plan, const std::vector<std::string>& data) {
     return trialWith(2, R"("type": "estimate", "measure": "difference", "unit_sd": 2, "plan": )" + plan + R"(,
         "priors": {"name": "Flat"}, "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.9},

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array countNames{"Patients", "With the event", "Still observed", "Follow-up ended"};
 /// For columns in the narrow side panel.
-constexpr std::array briefCountNames{"In all", "Event", "Still in", "Ended"};
+constexpr std::array briefCountNames{"In all", "Event", "At risk", "Ended"};
 using ArmCounts = std::array<std::array<int, countNames.size()>, limits::arms>;
 
 ArmCounts countsOf(const Patients& patients) {
