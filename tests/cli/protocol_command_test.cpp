@@ -8,6 +8,7 @@ TEST_F(Commands, TheProtocolsTextIsPrintedOrWrittenAndKeepsNamesAsText) {
     named.arms[0] = "<b>Drug</b>";
     saveTrial(named, trial);
     const Outcome printed = run({"protocol", trial});
+    EXPECT_EQ(printed.error, "");
     EXPECT_TRUE(mentions(printed.out, "The trial has one arm, <b>Drug</b>."));
     EXPECT_EQ(run({"protocol", trial, "-o", folder.filePath("p.html")}).status, 0);
     EXPECT_TRUE(mentions(contents("p.html"), "&lt;b&gt;Drug&lt;/b&gt;"));

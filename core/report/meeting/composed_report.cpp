@@ -154,7 +154,7 @@ private:
 
     /// A figure joins the tables only where the page has room for it.
     void summary() {
-        constexpr std::size_t roomyRows = 12;
+        constexpr std::size_t roomyRows = 11;
         constexpr std::size_t rowsOfSafety = 6;
         constexpr std::size_t mostSignals = 3;
         const std::size_t endpoints = results_.trial->endpoints.size();
