@@ -219,7 +219,8 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
                    .whole = true},
                   scale.axis(study)};
 
-    const bool labelsAll = !withLooks && protocol.interims() <= 8;
+    constexpr std::size_t mostLabelled = 8;
+    const bool labelsAll = !withLooks && protocol.interims() <= mostLabelled;
     const auto draw = [&](Series& series, const Size& size, const Boundary& region, const std::string& name,
                           bool labelled) {
         const double x = size.total();
@@ -236,23 +237,25 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
         const Point high = series.points.back();
         const Range whole = model.extent(size, 0);
         const bool topmost = region.back().high == whole.high;
-        const auto place = x > 0.45 * end ? Label::Place::Left : Label::Place::Right;
+        // Bars that stand close leave room only before the first of them, or above.
+        const bool crowded = protocol.interims() > mostLabelled;
+        const auto place = x > 0.45 * end || crowded ? Label::Place::Left : Label::Place::Right;
         const bool oneEdge = region.size() == 1 && topmost != (region.back().low == whole.low);
         const double edge = topmost ? region.back().low : region.back().high;
         const std::string value = counts ? groupedText(std::llround(edge)) : shortText(words.scale().shown(edge));
-        if (oneEdge && (!counts || !labelled)) {
-            const bool upper = topmost != (!counts && words.scale().reversed());
-            figure.labels.push_back({{x, scale.shown(edge)},
-                                     (labelled ? name + " " : "") + (upper ? "≥ " : "≤ ") + value,
+        const bool upper = topmost != (!counts && words.scale().reversed());
+        const bool brief = oneEdge && (!counts || !labelled || (protocol.interims() > 3 && x < end));
+        const double middle = figure.y.logarithmic ? std::sqrt(low.y * high.y) : (low.y + high.y) / 2;
+        // A count's label keeps away from the path, which runs just past the bar's edge.
+        const double height = counts && (withLooks || !brief) ? (topmost ? high.y : middle)
+                              : brief                         ? scale.shown(edge)
+                                                              : middle;
+        if (brief || labelled)
+            figure.labels.push_back({{x, height},
+                                     brief ? (labelled ? name + " " : "") + (upper ? "≥ " : "≤ ") + value
+                                           : name + ": " + words.results(size, region),
                                      series.tone,
                                      place});
-        } else if (labelled) {
-            const double middle = figure.y.logarithmic ? std::sqrt(low.y * high.y) : (low.y + high.y) / 2;
-            figure.labels.push_back({{x, topmost && counts ? high.y : middle},
-                                     name + ": " + words.results(size, region),
-                                     series.tone,
-                                     place});
-        }
     };
     const double weight = protocol.interims() > 40 ? 0.3 : protocol.interims() > 12 ? 0.6 : 1;
     const std::size_t next =

@@ -1,5 +1,6 @@
 #include "core/report/figures/edited_figure.h"
 
+#include "core/data/cell_text.h"
 #include "core/report/figures/cropped_figure.h"
 #include "core/report/numbers.h"
 
@@ -22,6 +23,9 @@ void editAxis(const Figure& figure, Axis& axis, const AxisEdit& edit, const std:
     if (axis.logarithmic && range.low <= 0)
         throw refuse("must be above 0, since the scale is logarithmic");
     axis.range = range;
+    std::erase_if(axis.ticks, [&](const auto& tick) { return !range.contains(tick.first); });
+    if (axis.ticks.size() < 2)
+        axis.ticks.clear();
 }
 
 } // namespace
@@ -61,7 +65,8 @@ Section edited(Section section, const FigureEdit& edit) {
 }
 
 bool hasFreeRange(const Figure& figure, const Axis& axis) {
-    return !figure.heatmap && figure.boxes.empty() && axis.ticks.empty();
+    return !figure.heatmap && figure.boxes.empty() &&
+           std::ranges::all_of(axis.ticks, [](const auto& tick) { return looksNumeric(tick.second); });
 }
 
 std::vector<std::string> legendNames(const Figure& figure) {

@@ -26,6 +26,14 @@ TEST(EditedFigure, ANarrowerRangeCutsLinesWhereTheyLeaveIt) {
     EXPECT_EQ(figure.labels[0].text, whatIfMark);
 }
 
+TEST(EditedFigure, AnAxisWithItsOwnNumbersMayBeShortenedButNotOneOfNames) {
+    Section section = tent();
+    section.figure->x.ticks = {{0, "0"}, {5, "5"}, {10, "10"}};
+    EXPECT_EQ(edited(section, {.x = {.to = 6}}).figure->x.ticks.size(), 2U);
+    section.figure->x.ticks[1].second = "Low dose";
+    EXPECT_THROW(edited(section, {.x = {.to = 6}}), Refusal);
+}
+
 TEST(EditedFigure, AnImpossibleRangeIsRefused) {
     Section section = tent();
     EXPECT_THROW(edited(section, {.x = {.from = 10}}), Refusal);
