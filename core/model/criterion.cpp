@@ -5,7 +5,7 @@ namespace {
 
 /// `statementAt` gives each statement of `own`, by its place.
 Claim wholeClaim(std::span<const Endpoint> all, const Endpoint& own, const Endpoint& holder,
-                 const Conclusion& conclusion, const std::function<Claim(std::size_t)>& statementAt) {
+                 const Conclusion& conclusion, const std::function<Claim(std::size_t)>& statementAt, int depth = 0) {
     if (!conclusion.compound() && &holder == &own)
         return statementAt(&conclusion - own.conclusions.data());
     Claim claim = claimOf(holder, conclusion);
@@ -13,8 +13,13 @@ Claim wholeClaim(std::span<const Endpoint> all, const Endpoint& own, const Endpo
     claim.junction = conclusion.compound() ? conclusion.junction() : Junction::All;
     for (const ConclusionName& part : conclusion.parts()) {
         const std::string& name = part.endpoint.empty() ? holder.name : part.endpoint;
-        const Endpoint& named = name == own.name ? own : *std::ranges::find(all, name, &Endpoint::name);
-        claim.parts.push_back(wholeClaim(all, own, named, *named.findConclusion(part.of), statementAt));
+        const auto other = std::ranges::find(all, name, &Endpoint::name);
+        const Endpoint* named = name == own.name ? &own : other == all.end() ? nullptr : &*other;
+        const Conclusion* found = named ? named->findConclusion(part.of) : nullptr;
+        // An edit of the plan may ask while another is still unfinished.
+        if (!found || depth > limits::nesting)
+            throw NoResult("A combination names a conclusion that the plan lacks, or names itself.");
+        claim.parts.push_back(wholeClaim(all, own, *named, *found, statementAt, depth + 1));
     }
     return claim;
 }

@@ -17,6 +17,7 @@
 #include <QtTest/qtestkeyboard.h>
 #include <QtTest/qtestmouse.h>
 
+#include "core/design/plan_edits.h"
 #include "core/outcomes/binary/binary_keys.h"
 #include "core/report/arms/arm_words.h"
 #include "tests/ui/random_work.h"
@@ -325,6 +326,9 @@ TEST_F(Window, RemovingAPartOfAConclusionLeavesThePlanStanding) {
     });
     settle();
     EXPECT_FALSE(document().valid());
+    const std::size_t before = endpoint().conclusions.size();
+    document().edit("Add", [](Trial& trial) { addEquivalence(trial, 0); });
+    EXPECT_GT(endpoint().conclusions.size(), before);
 }
 
 TEST_F(Window, RandomEditsWhileJobsRunNeverShowStaleAdviceAsCurrent) {
