@@ -108,6 +108,15 @@ Size Lineup::sizes(std::size_t endpoint, LookIndex look, bool entered) const {
 
 Size Lineup::sizesAtTotal(std::size_t endpoint, LookIndex look, int total) const {
     Size all = sizes(endpoint, look, true);
+    if (const Stage at = stage(endpoint, look); at.data && closed(look).any()) {
+        ArmSet closedThen;
+        for (std::size_t arm = 0; arm < all.size(); ++arm)
+            if (const auto place = placeAmong(armsAt(trial_, at.look), trial_, arm))
+                closedThen[*place] = closed(look)[arm];
+        const Size later = inTodaysOrder(eventsOfClosed(model(endpoint), *at.data, closedThen, total), at.look);
+        for (std::size_t arm = 0; arm < all.size(); ++arm)
+            all[arm] += later[arm];
+    }
     const int sofar = all.total();
     const Shares next = total > sofar ? expectedShares(look) : Shares{};
     // Rounding the running sum keeps the total whole.

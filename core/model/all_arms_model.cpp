@@ -131,6 +131,18 @@ Size sizeByArm(const Model& model, const Data& data) {
     return model.traits().plansEvents && !summary.events.empty() ? summary.events : summary.n;
 }
 
+Size eventsOfClosed(const Model& model, const Data& data, ArmSet closed, int total) {
+    Size events = sizeByArm(model, data);
+    int left = std::max(total - events.total(), 0);
+    // Where the events are never reached, the open arms' own predictions say so.
+    for (std::size_t arm = 0; arm < events.size(); ++arm)
+        left -= events[arm] =
+            closed[arm]
+                ? std::min(ifDefined([&] { return model.eventsOnceClosed(data, arm, total); }).value_or(0), left)
+                : 0;
+    return events;
+}
+
 Attendance attendanceOf(const Model& model, const Data& data, std::size_t look, ArmSet closed) {
     const Trial& trial = model.trial();
     const auto& plan = model.endpoint().plan;

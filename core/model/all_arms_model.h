@@ -29,6 +29,9 @@ public:
     Data summary(const Data& data) const override { return own_->summary(data); }
     std::optional<int> patientsEntered(const Data& data) const override { return own_->patientsEntered(data); }
     std::optional<double> finalFollowUp() const override { return own_->finalFollowUp(); }
+    int eventsOnceClosed(const Data& data, std::size_t arm, int total) const override {
+        return own_->eventsOnceClosed(data, arm, total);
+    }
     bool needsSimulation() const override { return true; }
     bool followsInTime() const override { return own_->followsInTime(); }
     bool followsAllAlike() const override { return own_->followsAllAlike(); }
@@ -52,6 +55,8 @@ private:
 
 /// Each arm's part of a look's size, in the plan's unit, in the order of the data.
 Size sizeByArm(const Model& model, const Data& data);
+/// The events to come in the closed arms, by the time that all arms have `total`. Both are in the order of the data.
+Size eventsOfClosed(const Model& model, const Data& data, ArmSet closed, int total);
 /// The size of the arms that count at a look, and the plan's totals for them. With a size for each arm in the plan, a
 /// closed arm counts in neither.
 struct Attendance {

@@ -126,6 +126,8 @@ public:
     virtual std::optional<int> patientsEntered(const Data& data) const;
     /// How long after the last patient's entry the final analysis comes, where the type itself says so.
     virtual std::optional<double> finalFollowUp() const { return std::nullopt; }
+    /// Under a plan of events, how many more an arm that enrols nobody can expect by the time all arms have `total`.
+    virtual int eventsOnceClosed(const Data& /*data*/, std::size_t /*arm*/, int /*total*/) const { return 0; }
     /// Where the exposure at these looks is not the plan's, a model whose boundaries use it as the advice does;
     /// otherwise null. The data must outlive it.
     virtual std::unique_ptr<Model> exposedAs(std::span<const Data* const> /*looks*/) const { return nullptr; }

@@ -1,6 +1,7 @@
 #include "core/design/arms/arms_evidence.h"
 
 #include "core/design/arms/arm_plans.h"
+#include "core/model/all_arms_model.h"
 
 namespace midcourse {
 
@@ -40,6 +41,7 @@ void ArmsEvidence::convene(ArmSet joined, ArmSet closed, const Size& entered) {
     joined_ = joined;
     open_ = joined & ~closed;
     entered_ = entered;
+    toCome_.assign(all_.size(), {});
     for (SimulatedContest& contest : contests_)
         contest.convene(joined, joined & late_);
 }
@@ -70,19 +72,25 @@ Size ArmsEvidence::enrolled(std::size_t part) const {
     return sizes;
 }
 
-Size ArmsEvidence::toCome(std::size_t part) {
+const Size& ArmsEvidence::toCome(std::size_t part) {
+    Size& more = toCome_[part];
+    if (!more.empty())
+        return more;
     const Timetable& timetable = design_.parts[part].protocol.timetable;
     const Size& sofar = plansEvents_[part] ? all_[part]->evaluated() : entered_;
-    Size more = Size::filled(sofar.size());
+    more = Size::filled(sofar.size());
     if (timetable.empty())
         return more;
     const Size& planned = timetable.back().size;
-    const Shares next = planned.size() == 1 ? shares(open_) : Shares();
-    for (std::size_t arm = 0; arm < more.size(); ++arm) {
-        const int wanted = planned.size() == 1 ? static_cast<int>(std::lround(next[arm] * (planned[0] - sofar.total())))
-                                               : planned[arm] - sofar[arm];
-        more[arm] = open_[arm] ? std::max(wanted, 0) : 0;
-    }
+    const bool total = planned.size() == 1;
+    if (const ArmSet closed = joined_ & ~open_; total && plansEvents_[part] && closed.any())
+        more = eventsOfClosed(*design_.parts[part].model, all_[part]->data(), closed, planned[0]);
+    const int left = planned[0] - sofar.total() - more.total();
+    const Shares next = total ? shares(open_) : Shares();
+    for (std::size_t arm = 0; arm < more.size(); ++arm)
+        if (open_[arm])
+            more[arm] =
+                std::max(total ? static_cast<int>(std::lround(next[arm] * left)) : planned[arm] - sofar[arm], 0);
     return more;
 }
 
@@ -99,7 +107,7 @@ Headway ArmsEvidence::headway(std::size_t arm, std::size_t part) {
     const auto& plan = design_.parts[part].model->endpoint().plan;
     if (!predicts_ || plan.empty() || plan.front().size() > 1)
         return headway;
-    const Size more = toCome(part);
+    const Size& more = toCome(part);
     headway.final = headway.enrolled;
     headway.final[0] += more[arm];
     headway.final[headway.final.size() - 1] += more.size() > own_.size() ? more[own_.size()] : 0;

@@ -38,7 +38,7 @@ private:
     /// Each arm's size in a part, once those who have entered are evaluated.
     Size enrolled(std::size_t part) const;
     /// How much more each arm will have by the end.
-    Size toCome(std::size_t part);
+    const Size& toCome(std::size_t part);
     Size finalSizes(std::size_t part, bool atEnd);
 
     const TrialDesign& design_;
@@ -53,6 +53,7 @@ private:
     ArmSet joined_;
     ArmSet open_;
     Size entered_;
+    std::vector<Size> toCome_; ///< by part; empty until this look asks
     std::size_t arm_ = 0;
 };
 

@@ -20,6 +20,7 @@ public:
     bool isEmpty(const Data& data) const override { return eventsOf(patientsOf(data)) == 0; }
     bool awaitsOutcomes(const Data& data) const override;
     std::optional<double> finalFollowUp() const override;
+    int eventsOnceClosed(const Data& data, std::size_t arm, int total) const override;
     Endpoint asObserved(const Data& data) const override;
 
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;

@@ -69,6 +69,21 @@ Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horiz
     return ahead;
 }
 
+int HazardRatioModel::eventsOnceClosed(const Data& data, std::size_t arm, int total) const {
+    Patients againstRest = patientsOf(data);
+    for (int& own : againstRest.arm)
+        own = own - 1 == static_cast<int>(arm) ? 1 : 2;
+    const RiskSummary risk = summariseRisk(againstRest, Banding::None);
+    const TimeBand& all = risk.bands.front();
+    if (countsPatients() || risk.events == 0 || risk.events >= total || std::ranges::min(all.exposure) == 0)
+        return 0;
+    Prospects ahead = prospects(risk, {total});
+    ahead.firstShare = 0;
+    // Half an event keeps the hazard of an arm with none above 0.
+    const double ratio = (all.events[0] + 0.5) / all.exposure[0] / ((all.events[1] + 0.5) / all.exposure[1]);
+    return static_cast<int>(std::lround(projectFirstArm(risk, ahead, std::log(ratio))));
+}
+
 double HazardRatioModel::finalError(const Data& data, const Size& horizon) const {
     Fit& fit = fitOf(data);
     const double effect = fit.likelihood->peakUnder(vague).mean;

@@ -71,10 +71,16 @@ public:
         fitHazards();
         bands_.push_back({infinity});
         findEnd();
-        divideLaterTimes();
     }
 
-    ScoreOutlook outlook(double at, double z) const {
+    double eventsOfFirstArm() const {
+        std::vector<Group> groups = groupsAt(time_);
+        std::erase_if(groups, [](const Group& group) { return group.arm > 0; });
+        return eventsOf(groups);
+    }
+
+    ScoreOutlook outlook(double at, double z) && {
+        divideLaterTimes();
         const std::vector<Group> groups = groupsAt(time_);
         std::vector<TimeBand> final = bands_;
         for (const Group& group : groups)
@@ -167,9 +173,11 @@ private:
         }
     }
 
-    double eventsBy(double time) const {
+    double eventsBy(double time) const { return eventsOf(groupsAt(time)); }
+
+    double eventsOf(const std::vector<Group>& groups) const {
         double events = 0;
-        for (const Group& group : groupsAt(time))
+        for (const Group& group : groups)
             follow(group,
                    [&](const Passage& passage, double reaching) { events += group.size * reaching * passage.event; });
         return events;
@@ -316,6 +324,10 @@ private:
 
 ScoreOutlook projectScore(const RiskSummary& summary, const Prospects& prospects, double effect, double at, double z) {
     return Projection(summary, prospects, effect).outlook(at, z);
+}
+
+double projectFirstArm(const RiskSummary& summary, const Prospects& prospects, double effect) {
+    return Projection(summary, prospects, effect).eventsOfFirstArm();
 }
 
 } // namespace midcourse

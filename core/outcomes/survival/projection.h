@@ -25,5 +25,7 @@ struct Prospects {
 /// variance is that of their difference.
 ScoreOutlook projectScore(const RiskSummary& summary, const Prospects& prospects, double effect, double at,
                           double z = 0);
+/// The first arm's events to come, by the same projection.
+double projectFirstArm(const RiskSummary& summary, const Prospects& prospects, double effect);
 
 } // namespace midcourse

@@ -1,4 +1,7 @@
 #include "core/outcomes/survival/risk_summary.h"
+
+#include "core/outcomes/survival/patients.h"
+
 #include <algorithm>
 #include <functional>
 
@@ -37,8 +40,9 @@ void addPace(std::vector<double> times, RiskSummary& summary) {
 
 } // namespace
 
-RiskSummary summariseRisk(const Patients& patients) {
-    RiskSummary summary{emptyBands(patients.time)};
+RiskSummary summariseRisk(const Patients& patients, Banding banding) {
+    RiskSummary summary{banding == Banding::Fine ? emptyBands(patients.time)
+                                                 : std::vector<TimeBand>{{longestTime(patients)}}};
     auto& bands = summary.bands;
     const auto startOf = [&](std::size_t band) { return band == 0 ? 0 : bands[band - 1].end; };
     std::vector<std::array<double, 2>> ending(bands.size());

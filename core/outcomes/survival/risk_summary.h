@@ -27,6 +27,10 @@ struct RiskSummary {
     std::optional<double> recentPace{}; ///< absent where they show that it has stopped
 };
 
-RiskSummary summariseRisk(const Patients& patients);
+enum class Banding {
+    Fine,
+    None ///< one band, so that the hazard is constant: enough for counting events
+};
+RiskSummary summariseRisk(const Patients& patients, Banding banding = Banding::Fine);
 
 } // namespace midcourse
