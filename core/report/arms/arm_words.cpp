@@ -121,6 +121,29 @@ std::string reasonOf(const TrialResults& results) {
     return listText(all, " ", " ");
 }
 
+/// Absent where a look's totals may leave out the patients who were pending.
+std::optional<int> enteredIn(const TrialResults& results, const Stage& stage, std::size_t arm) {
+    const auto place = stage.data ? placeAmong(armsAt(*results.trial, stage.look), *results.trial, arm) : std::nullopt;
+    if (!place || !(stage.data->patients || stage.data->imported || stage.data->pending.total() > 0))
+        return std::nullopt;
+    return results.model(0).summary(*stage.data).n[*place] + stage.data->pending[*place] + stage.data->lost[*place];
+}
+
+void noteEntriesInClosedArms(const TrialResults& results, TrialVerdict& whole) {
+    const Stage now = results.stage(0);
+    if (!now.data || now.look == 0)
+        return;
+    const Stage before = results.lineup->stage(0, now.look - 1);
+    for (const ArmResults& arm : results.arms) {
+        const auto then = arm.state == ArmState::Closed ? enteredIn(results, before, arm.arm) : std::nullopt;
+        if (const int more = then ? enteredIn(results, now, arm.arm).value_or(0) - *then : 0; more > 0)
+            whole.cautions.push_back(results.trial->arms[arm.arm] + " has closed, but " +
+                                     countText(more, "patient has", "patients have") + " entered it since " +
+                                     inQuotes(lookTitle(*results.trial, before.look, false)) +
+                                     ". Check that it no longer enrols.");
+    }
+}
+
 /// What every open arm has is said once, and the rest with the arms' names.
 void gatherWarnings(const TrialResults& results, TrialVerdict& whole) {
     std::vector<std::pair<std::size_t, TrialVerdict>> own;
@@ -181,6 +204,7 @@ TrialVerdict verdictOf(const TrialResults& results) {
     if (!results.stage(0).data && results.ruling.closing.none())
         verdict.overall = {"No data yet", Tone::Neutral, verdict.overall.reason};
     gatherWarnings(results, verdict);
+    noteEntriesInClosedArms(results, verdict);
     if (results.look)
         addRecord(*results.trial, *results.look, verdict);
     return verdict;

@@ -124,7 +124,17 @@ private:
     /// Empty unless the arm has closed, and has had outcomes since.
     std::string laterText(const ArmResults& arm) const {
         const std::string now = arm.state == ArmState::Closed ? latestText(arm.arm) : "";
-        return now == armData(own(arm).model(), own(arm).data(), 0) ? "" : now;
+        if (now.empty() || now == armData(own(arm).model(), own(arm).data(), 0))
+            return "";
+        const ArmTrial today = trialOfArm(*results_.lineup, arm.arm, results_.look);
+        const EndpointResults all(today.trial, index_,
+                                  {.level = own(arm).options().level, .recompute = true, .forDesign = true});
+        const PriorResult& result = all.prior(0);
+        return now + (!result.interval
+                          ? ""
+                          : ", and " + words_.measure() + " " + estimateText(words_, result, result.interval->width()) +
+                                (words_.scale().suffix.size() > 1 ? words_.scale().suffix : "") +
+                                (hasControl(trial_) ? " against today’s controls" : ""));
     }
 
     void addColumn(const std::string& title, const std::function<Cell(const ArmResults&)>& cell) {
@@ -270,11 +280,11 @@ private:
             const std::string& name = trial_.arms[arm.arm];
             const bool counted = !controlText().empty() && !results.model().isEmpty(results.data());
             const std::string controls = counted ? armData(results.model(), results.data(), 1) : "";
-            if (arm.state == ArmState::Closed && arm.results.look)
-                section.notes.push_back(
-                    name + " stands as at " + inQuotes(lookTitle(trial_, *arm.results.look, false)) +
-                    (counted ? ", against " + controls + "." : ".") +
-                    (laterText(arm).empty() ? "" : " With its later outcomes: " + laterText(arm) + "."));
+            if (const std::string later = laterText(arm); arm.state == ArmState::Closed && arm.results.look)
+                section.notes.push_back(name + " stands as at " +
+                                        inQuotes(lookTitle(trial_, *arm.results.look, false)) +
+                                        (counted ? ", against " + controls + "." : ".") +
+                                        (later.empty() ? "" : " With its later outcomes: " + later + "."));
             else if (counted && controls != controlText())
                 section.notes.push_back(std::string(name)
                                             .append(" is set against the controls since it opened: ")

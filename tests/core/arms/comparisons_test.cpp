@@ -132,6 +132,42 @@ TEST(SeveralArms, AClosedArmKeepsItsResultsAndItsPlacesLapse) {
     EXPECT_EQ(results.shares(), (Shares{0, 0.5, 0, 0.5}));
 }
 
+/// Each arm has 30 events in a time of 300, and 70 patients still at risk. The first has `more` of those.
+std::string hundredAnArm(int more = 0) {
+    Json patients;
+    for (int i = 0; i < 300 + more; ++i) {
+        patients["arm"].push_back(i < 300 ? 1 + i % 3 : 1);
+        patients["time"].push_back(3);
+        patients["event"].push_back(i < 90 ? 1 : 0);
+    }
+    return R"("patients": )" + patients.dump();
+}
+
+const std::string byDeaths = R"("type": "survival", "measure": "hazard_ratio", "plan": [90, 180],
+    "priors": [{"name": "V", "effect": {"normal": [0, 2]}}], "conclusions": [{"name": "Aim", "below": 1, "guarantee": 0.975}])";
+
+TEST(SeveralArms, AClosedArmStillHasItsPartOfThePlannedEvents) {
+    const auto finalEvents = [](int patients) {
+        const Trial trial =
+            armsWith(3, byDeaths, {hundredAnArm(), hundredAnArm() + R"(| "closed": ["A"])"},
+                     R"("timing": {"unit": "months", "accrual": 10, "patients": )" + std::to_string(patients) + "}, ");
+        return Lineup(trial).sizesAtTotal(0, 1, 180);
+    };
+    EXPECT_EQ(finalEvents(300), (Size{60, 60, 60}));
+    // With a hazard of 0.1 and 10 entrants a month, the events by t are 210(1 − e) + 10t − 100(1 − e), where e is
+    // exp(−t/10). They reach 90 at t = 4.80, when the closed arm has had 70(1 − e) = 26.7.
+    EXPECT_EQ(finalEvents(600)[0], 57);
+}
+
+TEST(SeveralArms, AClosedArmThatStillEnrolsIsPointedOut) {
+    const auto cautions = [](int more) {
+        const Trial trial = armsWith(3, byDeaths, {hundredAnArm(), hundredAnArm(more) + R"(| "closed": ["A"])"});
+        return listText(verdictOf(TrialResults(trial)).cautions);
+    };
+    EXPECT_TRUE(mentions(cautions(4), "A has closed, but 4 patients have entered it"));
+    EXPECT_FALSE(mentions(cautions(0), "has closed"));
+}
+
 TEST(SeveralArms, TheWholeTrialsSizeSaysWhichLookItIs) {
     const Trial uneven = armsWith(4, threeDoses, {R"("n": [20, 36, 34, 30], "events": [19, 14, 8, 9])"});
     EXPECT_EQ(TrialResults(uneven).arms[0].guidance(), Guidance::StopEfficacy);
