@@ -42,19 +42,17 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
                                    (unrecorded(trial).any() ? ", not yet on record" : "") +
                                    (changes.plan ? "; the look keeps the thresholds that it was locked with" : "") +
                                    ". As reported on " + dateText(look.locked->date) + ", " + reported(*look.locked));
-    if (const std::size_t locks = std::min(lockedLooks(trial), index); locks > 0)
+    if (const std::size_t locks = std::min(lockedLooks(trial), index); locks > 0) {
+        // An added endpoint is pointed out at its first look, and again whenever its rule may be the one that is met.
+        const bool harmed = verdict.guidance == Guidance::StopHarm || verdict.guidance == Guidance::CloseArms;
+        const auto& seen = trial.looks[harmed ? 0 : locks - 1].locked;
         for (const Endpoint& endpoint : trial.endpoints)
-            if (const auto& seen =
-                    trial
-                        .looks[verdict.guidance == Guidance::StopHarm || verdict.guidance == Guidance::CloseArms
-                                   ? 0
-                                   : locks - 1]
-                        .locked;
-                seen && !endpoint.rules.empty() &&
+            if (seen && !endpoint.rules.empty() &&
                 std::ranges::count(seen->plan.endpoints, endpoint.name, &Endpoint::name) == 0)
                 verdict.cautions.push_back(inQuotes(endpoint.name) +
                                            " was added after results had been seen. If they prompted it, its rule is "
                                            "met by chance more often than the design says.");
+    }
     const auto stop = stoppedBefore(trial, index);
     if (!stop)
         return;
