@@ -91,6 +91,13 @@ void CutOff::settleOutcome(const PatientRow& patient, const Days& days, Settled&
     const auto complete = days.entry && window ? std::optional(*days.entry + *window) : std::nullopt;
     std::optional<Day> from = std::max(complete, days.date);
 
+    // A blank in place of a date says only that there was no event while the patient was followed.
+    if (source_.outcome.dated && outcome == 0.0) {
+        if (const auto seen = days.date ? days.date : days.ended; seen ? seen < complete : patient.lost)
+            outcome.reset();
+        from = complete ? complete : from;
+    }
+
     std::optional<int> after;
     if (days.entry && days.date)
         after = *days.date - *days.entry;

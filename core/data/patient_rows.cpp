@@ -59,6 +59,12 @@ void pointOutBlankStatus(const PatientRows& rows, Remarks& remarks) {
                                " with a time of follow-up. They count as free of the event until then.");
 }
 
+void requireAfterEntry(const PatientRow& patient, const std::optional<DateColumn>& column) {
+    if (patient.entry && patient.date && patient.date->last < patient.entry->first)
+        column->refuse(patient.row,
+                       "that is before the patient’s entry, on " + dateText(isoDate(patient.entry->first)));
+}
+
 } // namespace
 
 PatientRows::PatientRows(const TableFile& file, const Trial& trial, const Source& read, OutcomeKind outcomeKind,
@@ -80,6 +86,8 @@ PatientRows::PatientRows(const TableFile& file, const Trial& trial, const Source
     readOutcomes();
     checkpoint();
     readTimes();
+    if (source.outcome.dated)
+        readEventDates();
     if (kind == OutcomeKind::TimeToEvent)
         pointOutBlankStatus(*this, remarks);
     pointOutImputed(*this, remarks);
@@ -190,6 +198,8 @@ void PatientRows::readOutcomes() {
             continue;
         patient.lost = patient.lost || (lost && (*lost)(row).list);
         const bool saysLost = patient.lost && lost->index() == coded.index();
+        if (listed.dated)
+            continue;
         if (measured) {
             patient.outcome = saysLost ? std::nullopt : (*measured)(row);
             if (patient.outcome)
@@ -225,6 +235,8 @@ void PatientRows::readTimes() {
         entry.emplace(table, "entry", source.entry, source);
     if (!source.date.empty())
         date.emplace(table, "date", source.date, source);
+    else if (source.outcome.dated)
+        date.emplace(table, "outcome.column", source.outcome.column, source);
     if (!source.time.empty())
         time.emplace(table, "time", source.time, source);
     const auto entryRows = entry ? selection_.rowsGiving(*entry) : std::vector<std::uint32_t>();
@@ -244,8 +256,22 @@ void PatientRows::readTimes() {
                 missingQuestion(capitalised(table.rowName(row)) + " has the time " + cited(time->text(row)) + " in " +
                                     cited(time->name()) + ", which cannot be real.",
                                 time->text(row)));
-        if (patient.entry && patient.date && patient.date->last < patient.entry->first)
-            date->refuse(row, "that is before the patient’s entry, on " + dateText(isoDate(patient.entry->first)));
+        requireAfterEntry(patient, date);
+    }
+}
+
+void PatientRows::readEventDates() {
+    eventDate_.emplace(table, "outcome.column", source.outcome.column, source);
+    for (PatientRow& patient : patients) {
+        if (patient.row == PatientRow::none)
+            continue;
+        if (const auto happened = (*eventDate_)(patient.row)) {
+            patient.outcome = 1;
+            patient.date = happened;
+            requireAfterEntry(patient, eventDate_);
+        } else if (!eventDate_->isStatedMissing(eventDate_->text(patient.row))) {
+            patient.outcome = 0;
+        }
     }
 }
 
@@ -255,7 +281,7 @@ const Column* PatientRows::firstUnknown(const PatientRow& patient) const {
     if (time && !patient.time)
         return &*time;
     if (date && !(patient.date && patient.date->whole()))
-        return &*date;
+        return eventDate_ && patient.outcome == 1.0 ? &*eventDate_ : &*date;
     return entry && !(patient.entry && patient.entry->whole()) ? &*entry : nullptr;
 }
 

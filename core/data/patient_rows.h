@@ -48,7 +48,7 @@ private:
 public:
     const PatientTable table;
     std::optional<DateColumn> entry;
-    std::optional<DateColumn> date;
+    std::optional<DateColumn> date; ///< the source's, or else that of a dated outcome
     std::optional<NumberColumn> time;
     std::vector<PatientRow> patients;
     std::size_t filteredOut = 0;
@@ -60,7 +60,9 @@ private:
     void joinSubjects(std::optional<Day> cutOff);
     void readOutcomes();
     void readTimes();
+    void readEventDates();
 
+    std::optional<DateColumn> eventDate_;
     RowSelection selection_;
 };
 

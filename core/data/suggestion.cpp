@@ -1,6 +1,7 @@
 #include "core/data/suggestion.h"
 
 #include "core/data/cell_text.h"
+#include "core/data/date_text.h"
 #include "core/data/time_scale.h"
 #include "core/model/row_form.h"
 
@@ -20,6 +21,21 @@ std::optional<std::size_t> firstOf(const PatientTable& table, const std::vector<
 
 std::vector<FoundValue> codesOf(const PatientTable& table, std::size_t column) {
     return valuesFound(table, column, mostCodes).value_or(std::vector<FoundValue>());
+}
+
+/// Whether the column's first values are all dates.
+bool holdsDates(const PatientTable& table, std::size_t column) {
+    constexpr int sampled = 20;
+    int dates = 0;
+    for (std::size_t row = 0; row < table.rows() && dates < sampled; ++row) {
+        const std::string key = textKey(table.cell(row, column));
+        if (spellsMissing(key))
+            continue;
+        if (!dateOf(key, DateOrder::DayFirst) && !dateOf(key, DateOrder::MonthFirst))
+            return false;
+        ++dates;
+    }
+    return dates > 0;
 }
 
 /// The filter on the first population flag that the table has, if it leaves anyone out or could.
@@ -185,6 +201,9 @@ OutcomeColumn suggestOutcome(const PatientTable& table, std::size_t column, cons
             outcome.levels = suggestLevels(codesOf(table, column), levelsOf(endpoint));
         return outcome;
     }
+    outcome.dated = holdsDates(table, column);
+    if (outcome.dated)
+        return outcome;
     const std::string name = textKey(outcome.column);
     const std::vector<FoundValue> values = codesOf(table, column);
     const auto has = [&](const char* code) {
@@ -256,9 +275,13 @@ Source suggestSource(const PatientTable& table, const Trial& trial, const Endpoi
                                                                     {"avalc", "aval", "outcome", "level"}}};
         outcome = firstOf(table, usual[static_cast<std::size_t>(kind)]);
     }
+    if (!outcome && hasEvents(kind))
+        outcome = firstOf(table, {endpoint.name + " date", endpoint.name + "_date", "date of " + endpoint.name});
     if (outcome)
         source.outcome = suggestOutcome(table, *outcome, endpoint);
-    source.date = nameOfFirst(table, {"adt"});
+    source.date = source.outcome.dated && kind == OutcomeKind::TimeToEvent
+                      ? nameOfFirst(table, {"lstalvdt", "last seen", "last_seen", "last contact", "last_contact"})
+                      : nameOfFirst(table, {"adt"});
     suggestOneRowEach(table, endpoint, source);
     if (const auto time = firstOf(table, {"aval", "days", "months", "time"});
         time && kind == OutcomeKind::TimeToEvent) {

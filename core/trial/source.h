@@ -60,6 +60,7 @@ struct OutcomeColumn {
     Codes event{};
     Codes noEvent{};
     std::vector<LevelCodes> levels{};
+    bool dated = false; ///< the column has the date of the event, and is blank without one
 
     /// The values of each result in turn: no event and the event, or each level.
     std::vector<Codes> lists() const {
@@ -74,6 +75,7 @@ struct OutcomeColumn {
         key("event", self.event);
         key("no_event", self.noEvent);
         key("levels", self.levels);
+        key("dated", self.dated);
     }
     bool operator==(const OutcomeColumn&) const = default;
 };

@@ -35,8 +35,13 @@ void checkRowsKept(const Trial& trial, const Source& source, bool armIsKnown, co
 void checkOutcome(const OutcomeColumn& outcome, OutcomeKind kind, std::size_t levels, const Checker& check) {
     checkColumn(outcome.column, check);
     const bool coded = !outcome.event.empty() || !outcome.noEvent.empty();
+    (check / "dated")
+        .that(!outcome.dated || (hasEvents(kind) && !coded),
+              "is only for the date of an event, in place of its values");
     if (hasEvents(kind))
-        check.that(coded, "needs event and no_event: the values that mean each");
+        check.that(
+            coded || outcome.dated,
+            "needs event and no_event: the values that mean each. For a column with the event’s date, give dated");
     else
         check.that(!coded, std::string(kind == OutcomeKind::Level ? "is a level" : "is a measurement") +
                                ", so it takes neither event nor no_event");
@@ -172,7 +177,8 @@ void checkSource(const Trial& trial, const Endpoint& endpoint, std::optional<Out
     if (kind == OutcomeKind::TimeToEvent) {
         const bool hasEntry = !source.entry.empty() || (subjects && !subjects->source.entry.empty());
         (check / "time")
-            .that(!source.time.empty() || (hasEntry && !source.date.empty()), "is needed, or else both entry and date");
+            .that(!source.time.empty() || (hasEntry && (!source.date.empty() || source.outcome.dated)),
+                  "is needed, or else both entry and date");
         (check / "window").that(!source.window, "does not apply to a time to an event");
     } else {
         (check / "censored").that(!source.censored, "applies only to a time to an event");

@@ -68,9 +68,13 @@ std::optional<std::size_t> CodePicker::index() const {
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-void CodePicker::findValues(const Codes& kept) {
+void CodePicker::clearValues() {
     while (rows->rowCount() > 1)
         rows->removeRow(1);
+}
+
+void CodePicker::findValues(const Codes& kept) {
+    clearValues();
     const auto found = index() ? valuesFound(context.table, *index(), mostValues) : std::vector<FoundValue>();
     values = found.value_or(std::vector<FoundValue>());
     if (!found)
@@ -159,6 +163,13 @@ void OutcomePicker::columnChosen(std::optional<std::size_t> column) {
 void OutcomePicker::offer(const OutcomeColumn& outcome) {
     if (type_ == OutcomeKind::Measurement)
         return;
+    boxes_.clear();
+    dated_ = outcome.dated;
+    if (dated_) {
+        clearValues();
+        rows->addRow(new Text("A date is the event, and a blank means none.", Text::Small, Tone::Muted));
+        return;
+    }
     QStringList meanings;
     std::vector<Codes> lists{outcome.event, outcome.noEvent};
     if (hasEvents(type_))
@@ -172,7 +183,6 @@ void OutcomePicker::offer(const OutcomeColumn& outcome) {
     for (const Codes& list : lists)
         kept.insert(kept.end(), list.begin(), list.end());
     findValues(kept);
-    boxes_.clear();
     const bool blankListed = isListed(kept, {});
     for (const FoundValue& value : values) {
         QString unlisted = blankListed && !value.text.empty() ? "As a blank" : "Pending";
@@ -188,11 +198,11 @@ void OutcomePicker::offer(const OutcomeColumn& outcome) {
 }
 
 OutcomeColumn OutcomePicker::outcome() const {
-    OutcomeColumn outcome{column()};
+    OutcomeColumn outcome{.column = column(), .dated = dated_};
     if (outcome.column.empty())
         throw NoResult("Choose the column that holds the outcome.");
     outcome.levels.resize(levelsOf(endpoint_).size());
-    bool chosen = false;
+    bool chosen = dated_;
     for (std::size_t i = 0; i < boxes_.size(); ++i)
         if (const int meaning = boxes_[i]->currentIndex(); meaning > 0) {
             Codes& coded = meaning == 1 ? outcome.event : outcome.noEvent;

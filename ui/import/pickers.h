@@ -35,6 +35,7 @@ protected:
 
     /// Replaces the rows about values, after the user has chosen another column.
     virtual void columnChosen(std::optional<std::size_t> column) = 0;
+    void clearValues();
     /// Clears the rows about values and finds them anew. Codes of `kept` that this file lacks stay, with no rows.
     void findValues(const Codes& kept);
     static QString describe(const FoundValue& value);
@@ -78,6 +79,7 @@ private:
     Endpoint endpoint_;
     OutcomeKind type_;
     Codes missing_;
+    bool dated_ = false;
     std::vector<QComboBox*> boxes_;
 };
 

@@ -75,7 +75,7 @@ std::string outcomeClause(const Source& source, OutcomeKind kind) {
     const OutcomeColumn& outcome = source.outcome;
     if (!hasEvents(kind))
         return "the outcome is " + cited(outcome.column);
-    return "the event is " + anyOf(outcome.event) + " in " + cited(outcome.column);
+    return "the event is " + (outcome.dated ? "a date" : anyOf(outcome.event)) + " in " + cited(outcome.column);
 }
 
 std::string armsClause(const CodedColumn& arm, const std::vector<std::string>& arms) {
@@ -98,8 +98,9 @@ std::vector<std::string> mappingSentences(const Trial& trial, const Endpoint& en
     addFilters("Rows", source, sentences);
     if (const auto& arm = source.arm || !subjects ? source.arm : subjects->source.arm)
         sentences.push_back(armsClause(*arm, trial.arms) + ".");
+    const std::string none = source.outcome.dated ? "a blank" : anyOf(source.outcome.noEvent);
     sentences.push_back(capitalised(outcomeClause(source, kind)) +
-                        (hasEvents(kind) ? ", and " + anyOf(source.outcome.noEvent) + " means none." : "."));
+                        (hasEvents(kind) ? ", and " + none + " means none." : "."));
     if (kind == OutcomeKind::Level)
         sentences.push_back(levelsSentence(source.outcome, levelsOf(endpoint)));
     if (source.missing)
@@ -109,9 +110,10 @@ std::vector<std::string> mappingSentences(const Trial& trial, const Endpoint& en
         !entry.empty())
         sentences.push_back(cited(entry) + " is the date of entry.");
     if (!source.date.empty())
-        sentences.push_back(
-            cited(source.date) + " is the date " +
-            (kind == OutcomeKind::TimeToEvent ? "of the event or of the last follow-up." : "of the outcome."));
+        sentences.push_back(cited(source.date) + " is the date " +
+                            (source.outcome.dated               ? "when a patient without it was last seen."
+                             : kind == OutcomeKind::TimeToEvent ? "of the event or of the last follow-up."
+                                                                : "of the outcome."));
     if (!source.time.empty())
         sentences.push_back(timesSentence(source, unit, firstDay));
     addFollowUp(source, sentences);

@@ -217,5 +217,42 @@ TEST(FollowUp, ThatMayHaveEndedIsAskedAboutAndNeverForecast) {
     EXPECT_TRUE(compose(Study(EndpointResults(*settled.trial, 0, {})), "forecast")->figure);
 }
 
+const std::string registry = "id,arm,entry,date of death,last seen\n"
+                             "1,A,2026-01-01,2026-01-11,\n2,B,2026-01-02,,2026-03-03\n3,A,2026-01-03,NA,2026-01-08\n"
+                             "4,B,2026-01-04,2026-02-23,2026-02-01\n5,B,2026-01-05,2026-03-09,\n";
+const std::string datedDeaths =
+    armKeys + std::string(R"("entry": "entry", "outcome": {"column": "date of death", "dated": true}, )");
+
+TEST(DatedOutcome, GivesTheTimeToTheEventOrToTheLastContact) {
+    const Patients read = *cutOf(sourced(2, hazardKeys, datedDeaths + R"("date": "last seen", "censored": "followed")"),
+                                 registry, "2026-03-01")
+                               .data.patients;
+    EXPECT_EQ(read.time, (std::vector<double>{10, 58, 5, 50, 55}));
+    EXPECT_EQ(read.event, (std::vector{1, 0, 0, 1, 0}));
+    EXPECT_TRUE(mentions(refusalOfCut(sourced(2, hazardKeys, datedDeaths + R"("id": "id")"), registry, "2026-03-01"),
+                         "no_time"));
+    EXPECT_EQ(cutOf(sourced(2, hazardKeys, datedDeaths + R"("no_time": "cut_off")"), registry, "2026-03-01")
+                  .data.patients->time,
+              (std::vector<double>{10, 58, 57, 50, 55}));
+}
+
+TEST(DatedOutcome, IsNoEventOnlyForThoseSeenThroughTheWindow) {
+    const Data read =
+        cutOf(sourced(2, twoRatesKeys, datedDeaths + R"("date": "last seen", "window": 28, "late": "ignore")"),
+              registry, "2026-03-01")
+            .data;
+    EXPECT_EQ(read.n, (Size{1, 3}));
+    EXPECT_EQ(read.events, (Size{1, 0}));
+    EXPECT_EQ(read.pending, (Size{1, 0}));
+}
+
+TEST(DatedOutcome, IsProposedForAColumnOfDates) {
+    const Trial trial = parseTrial(
+        std::string(R"({"format": 2, "arms": ["A", "B"], "endpoints": [{"name": "Death", )") + hazardKeys + "}]}");
+    const Source source = *withSuggestedMapping(Tables(Files{{"cut.csv", registry}}), trial).endpoints[0].source;
+    EXPECT_EQ(source.outcome, (OutcomeColumn{.column = "date of death", .dated = true}));
+    EXPECT_EQ(source.date, "last seen");
+}
+
 } // namespace
 } // namespace midcourse
