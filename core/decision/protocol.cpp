@@ -74,11 +74,6 @@ Protocol::Protocol(const Model& model, Timetable timetable, Spend spend)
     joinClaims(model.trial().endpoints, model.endpoint(), claims);
 }
 
-void Protocol::setLevel(std::size_t claim, double level) {
-    claims[claim].level = level;
-    joinClaims(model->trial().endpoints, model->endpoint(), claims);
-}
-
 bool Protocol::reachesBeyond() const {
     const Endpoint& own = model->endpoint();
     const auto elsewhere = [&](const Rule* condition) {

@@ -27,7 +27,7 @@ struct Protocol {
     std::shared_ptr<const Model> exposed; ///< owns `model` in a protocol from `withExposure`
     Timetable timetable;
     Size lag;
-    std::vector<Claim> claims; ///< change a level with `setLevel`
+    std::vector<Claim> claims; ///< after a change to a statement, `joinClaims` must rebuild the junctions
     std::size_t lead = 0;      ///< the statement among them that stands for the aim
     std::optional<std::size_t> noGo;
     /// Today's, and then any that only a locked look has used.
@@ -59,8 +59,6 @@ struct Protocol {
 
     /// The statement that stands for the aim.
     const Claim& aim() const { return claims[lead]; }
-    /// Of a statement; the junctions that name it follow.
-    void setLevel(std::size_t claim, double level);
     /// Whether a rule, the aim or the no-go concerns another endpoint too.
     bool reachesBeyond() const;
 
