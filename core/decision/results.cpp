@@ -211,7 +211,6 @@ PriorResult EndpointResults::analysePrior(const Prior& prior) const {
         if (!now || !result.before)
             continue;
         const Tails earlier = splitBy(claim, *result.before);
-        entry.priorProbability = onSide(earlier, claim.side);
         if (const auto odds = oddsOf(*now, claim.side), priorOdds = oddsOf(earlier, claim.side); odds && priorOdds)
             entry.bayesFactor = quotient(*odds, *priorOdds);
         if (!claim.upTo)

@@ -17,7 +17,6 @@ struct ConclusionResult {
     std::optional<double> posterior; ///< a compound conclusion has none: each of its statements has its own
     std::optional<Chance> predictive;
     std::optional<Chance> predictiveEnrolled;
-    std::optional<double> priorProbability;
     std::optional<double> bayesFactor;
     std::optional<double> bayesFactorPoint;
 };
