@@ -61,9 +61,9 @@ Trial parseDraft(std::string_view text) {
     std::vector<Problem> problems;
     Trial trial;
     readJson(json, trial, Checker(problems));
-    // Every list by arm is then too long as well, which is not its fault.
+    // Every list by arm is then too long as well, which is not its fault. Validation goes no further than the arms.
     if (trial.arms.size() > limits::arms)
-        throw Refusal("arms", "", "must name from 1 to " + std::to_string(limits::arms) + " arms");
+        requireValid(trial);
     if (!problems.empty())
         throw Refusal(std::move(problems));
     if (json.contains("allocation") && unwrapped(json["allocation"]).empty())
