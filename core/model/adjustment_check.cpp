@@ -1,6 +1,7 @@
 #include "core/model/adjustment_check.h"
 
 #include "core/model/row_form.h"
+#include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/limits.h"
 #include <utility>
@@ -31,7 +32,7 @@ void checkAdjustment(const Model& model, const Checker& check) {
     std::set<std::pair<bool, std::string_view>> seen;
     for (const Covariate& each : covariates) {
         const Checker at = check / each.key;
-        const std::string name = "“" + each.column + "”";
+        const std::string name = inQuotes(each.column);
         at.that(!each.column.empty(), "needs the name of a column");
         at.that(seen.emplace(std::string_view(each.key) == "subgroups", each.column).second, "is named twice", name);
         const auto& source = endpoint.source;

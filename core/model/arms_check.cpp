@@ -2,15 +2,12 @@
 
 #include "core/model/late_arms.h"
 #include "core/model/outcome_type.h"
+#include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/days.h"
 
 namespace midcourse {
 namespace {
-
-std::string armInQuotes(const std::string& name) {
-    return "“" + name + "”";
-}
 
 void checkShares(const Trial& trial, const Checker& check) {
     const Allocation& allocation = trial.allocation;
@@ -18,7 +15,7 @@ void checkShares(const Trial& trial, const Checker& check) {
         return;
     (check / "follow")
         .that(allocation.follow.empty() || followedEndpoint(trial), "must name a conclusion that an arm is the best",
-              armInQuotes(allocation.follow));
+              inQuotes(allocation.follow));
     (check / "power")
         .that(Range{0, 100}.contains(allocation.power), "must be from 0 to 100", exactText(allocation.power));
     if (allocation.control &&
@@ -43,17 +40,17 @@ void checkExposureOfOpenArms(const Trial& trial, std::size_t look, const std::ve
             if (const auto place = placeAmong(layout, trial, arm); place && look >= openings[arm].looksBefore)
                 (check / name / "exposure")
                     .that(data.exposure[*place] > 0,
-                          "must be above 0 for " + armInQuotes(trial.arms[arm]) + ", which has opened");
+                          "must be above 0 for " + inQuotes(trial.arms[arm]) + ", which has opened");
 }
 
 } // namespace
 
 void checkJudgedArm(const Trial& trial, const std::string& name, ArmSet arms, const Checker& check) {
     if (check.that(isJudgedByArm(trial), "needs several arms: a trial with one comparison stops as a whole",
-                   armInQuotes(name)) &&
-        check.that(arms.any(), "no arm has that name", armInQuotes(name)))
+                   inQuotes(name)) &&
+        check.that(arms.any(), "no arm has that name", inQuotes(name)))
         check.that(!hasControl(trial) || !arms[trial.arms.size() - 1], "the control is open from first to last",
-                   armInQuotes(name));
+                   inQuotes(name));
 }
 
 bool checkArmNames(const Trial& trial, const Checker& check) {
@@ -65,7 +62,7 @@ bool checkArmNames(const Trial& trial, const Checker& check) {
     for (std::size_t arm = 0; arm < arms.size(); ++arm)
         if ((check / "arms")[arm].that(!arms[arm].empty(), "needs a name"))
             (check / "arms")[arm].that(std::ranges::find(arms, arms[arm]) == arms.begin() + arm,
-                                       "another arm already has that name", armInQuotes(arms[arm]));
+                                       "another arm already has that name", inQuotes(arms[arm]));
     for (std::size_t look = 0; look < trial.looks.size(); ++look) {
         const auto& then = armsAt(trial, look);
         const auto kept = [&](const std::string& name) { return std::ranges::count(arms, name) > 0; };
@@ -96,7 +93,7 @@ void checkArmKeys(const Trial& trial, const Checker& check) {
         checkJudgedArm(trial, name, arms, check / "opens");
         (check / "opens" / name)
             .that(dayOf(date).has_value(), "must be a date written as year-month-day, such as 2026-03-02",
-                  armInQuotes(date));
+                  inQuotes(date));
     }
 }
 
@@ -120,7 +117,7 @@ void checkLateArms(const Trial& trial, const Checker& check) {
                     own->checkData(dataOfArm(*whole, look, *data, arm, openings[arm]).data, Checker(problems));
                 ((check / "looks")[look] / "data" / endpoint.name)
                     .that(problems.empty(),
-                          "must hold the controls who had entered when " + armInQuotes(trial.arms[arm]) +
+                          "must hold the controls who had entered when " + inQuotes(trial.arms[arm]) +
                               " opened, and any since, but what is left without them cannot be right");
             }
         }

@@ -1,6 +1,7 @@
 #include "core/model/assumption_check.h"
 
 #include "core/model/family.h"
+#include "core/report/numbers.h"
 #include "core/trial/limits.h"
 
 namespace midcourse {
@@ -65,7 +66,7 @@ void checkAssumptions(const Trial& trial, const Checker& check) {
         if ((at / "name").that(!scenarios[i].name.empty(), "is needed"))
             (at / "name")
                 .that(std::ranges::find(scenarios, scenarios[i].name, &TrialScenario::name) == scenarios.begin() + i,
-                      "another one already has that name", "“" + scenarios[i].name + "”");
+                      "another one already has that name", inQuotes(scenarios[i].name));
         checkScenario(trial, scenarios[i], at);
     }
 }

@@ -1,15 +1,12 @@
 #include "core/model/rule_check.h"
 
 #include "core/model/outcome_type.h"
+#include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/limits.h"
 
 namespace midcourse {
 namespace {
-
-std::string named(const std::string& name) {
-    return "“" + name + "”";
-}
 
 /// Counts the statements behind a conclusion. False once they, or the junctions, are past their limits.
 bool withinLimits(const Trial& trial, const Endpoint& holder, const Conclusion& conclusion, int depth,
@@ -34,9 +31,9 @@ void checkJunction(const Trial& trial, const Endpoint& own, const Conclusion& co
     for (std::size_t i = 0; i < conclusion.parts().size(); ++i) {
         const ConclusionName& part = conclusion.parts()[i];
         const Endpoint* endpoint = endpointNamed(trial, own, part.endpoint);
-        if ((list[i] / "endpoint").that(endpoint, "no endpoint has that name", named(part.endpoint)))
+        if ((list[i] / "endpoint").that(endpoint, "no endpoint has that name", inQuotes(part.endpoint)))
             list[i].that(endpoint->findConclusion(part.of),
-                         "no conclusion of " + named(endpoint->name) + " has that name", named(part.of));
+                         "no conclusion of " + inQuotes(endpoint->name) + " has that name", inQuotes(part.of));
     }
     int statements = 0;
     list.that(withinLimits(trial, own, conclusion, 0, statements),
@@ -48,7 +45,7 @@ void checkJunction(const Trial& trial, const Endpoint& own, const Conclusion& co
 
 void checkJunction(const Trial& trial, const Endpoint& own, const Rule& rule, int depth, const Checker& check) {
     (check / "endpoint")
-        .that(endpointNamed(trial, own, rule.endpoint), "no endpoint has that name", named(rule.endpoint));
+        .that(endpointNamed(trial, own, rule.endpoint), "no endpoint has that name", inQuotes(rule.endpoint));
     (check / "endpoint")
         .that(rule.endpoint.empty() || (depth > 0 && !rule.compound()), "belongs only in a condition of all or any");
     if (!rule.compound())
@@ -100,7 +97,7 @@ public:
 
 private:
     void priorName(const std::string& name, const Checker& check) const {
-        check.that(name.empty() || endpoint_.findPrior(name), "no prior has that name", named(name));
+        check.that(name.empty() || endpoint_.findPrior(name), "no prior has that name", inQuotes(name));
     }
 
     void combination(const Conclusion& conclusion, const Checker& check) const {
@@ -113,7 +110,7 @@ private:
             (check / spell(conclusion.junction()))[i].that(
                 &other == &endpoint_ ||
                     !other.spendsOn(other.conclusions[other.leadOf(*other.findConclusion(part.of)).index]),
-                "cannot name a conclusion whose threshold another endpoint’s error spending sets", named(part.of));
+                "cannot name a conclusion whose threshold another endpoint’s error spending sets", inQuotes(part.of));
         }
     }
 
@@ -147,42 +144,42 @@ private:
         const auto needs = [&](bool holds, const std::string& fault) {
             return check.that(
                 holds, "rests on another endpoint too, " + fault + ": give the rule a condition for each endpoint",
-                named(rule.of));
+                inQuotes(rule.of));
         };
         needs(!isJudgedByArm(model_.trial()), "which is not predicted for each of several arms");
         needs(rule.when != Quantity::Conditional, "whose truth a conditional power does not give");
-        needs(&owner_ == &endpoint_, "and only a rule of " + named(endpoint_.name) + " can predict it");
+        needs(&owner_ == &endpoint_, "and only a rule of " + inQuotes(endpoint_.name) + " can predict it");
         for (const std::size_t index : others) {
             const Endpoint& other = model_.trial().endpoints[index];
             if (rule.when == Quantity::Predictive && other.plan.empty() && familyOf(model_.trial(), other))
                 check.that(!traits_.plansEvents && !makeModel(model_.trial(), other)->traits().plansEvents,
-                           "rests on " + named(other.name) + " too, which needs a plan of its own with a final size",
-                           named(rule.of));
+                           "rests on " + inQuotes(other.name) + " too, which needs a plan of its own with a final size",
+                           inQuotes(rule.of));
         }
     }
 
     void subject(const Rule& rule, const Checker& check) const {
         const Conclusion* conclusion = endpoint_.findConclusion(rule.of);
         if (!check.that(!rule.of.empty(), "is needed: it names a conclusion") ||
-            !check.that(conclusion, "no conclusion has that name", named(rule.of)))
+            !check.that(conclusion, "no conclusion has that name", inQuotes(rule.of)))
             return;
         check.that(!conclusion->compound() || (rule.when != Quantity::Posterior && rule.when != Quantity::PValue),
                    "combines conclusions, and so has no one probability or p-value: give the rule a condition for each",
-                   named(rule.of));
+                   inQuotes(rule.of));
         if (const auto others = endpointsBehind(model_.trial(), endpoint_, *conclusion); !others.empty())
             acrossEndpoints(rule, others, check);
         if (conclusion->best)
             check.that(rule.usesPrior() && !rule.spending,
                        "says that an arm is the best, which only a posterior or predictive probability with thresholds "
                        "can judge",
-                       named(rule.of));
+                       inQuotes(rule.of));
         else if (conclusion->compound())
             check.that(!namesBest(endpoint_, *conclusion),
                        "combines the best arm with other conclusions, which cannot be predicted together: give the "
                        "rule a condition for each",
-                       named(rule.of));
+                       inQuotes(rule.of));
         check.that(!rule.spending || !conclusion->between(), "is an equivalence, for which error cannot be spent",
-                   named(rule.of));
+                   inQuotes(rule.of));
     }
 
     void quantity(const Rule& rule, Stop stop, const Checker& check) const {
@@ -190,7 +187,7 @@ private:
             (check / "when")
                 .that(!hasControl(model_.trial()) && typeOf(endpoint_).yesNo, "needs a yes/no outcome, and no control",
                       "events");
-            (check / "of").that(rule.of.empty(), "a rule on events concerns no conclusion", named(rule.of));
+            (check / "of").that(rule.of.empty(), "a rule on events concerns no conclusion", inQuotes(rule.of));
         } else {
             subject(rule, check / "of");
         }
@@ -272,10 +269,10 @@ void checkConclusionsAndRules(const Model& model, const Checker& check) {
     for (std::size_t i = 0; i < endpoint.conclusions.size(); ++i)
         own.conclusion(endpoint.conclusions[i], (check / "conclusions")[i]);
     if (const Conclusion* noGo = endpoint.findConclusion(endpoint.noGo);
-        !endpoint.noGo.empty() && (check / "no_go").that(noGo, "no conclusion has that name", named(endpoint.noGo)))
+        !endpoint.noGo.empty() && (check / "no_go").that(noGo, "no conclusion has that name", inQuotes(endpoint.noGo)))
         (check / "no_go")
             .that(noGo != endpoint.conclusions.data(), "cannot be the aim, which is the first conclusion",
-                  named(endpoint.noGo));
+                  inQuotes(endpoint.noGo));
     (check / "rules").atMost(endpoint.rules.size(), limits::listItems);
     int spenders = 0;
     for (std::size_t i = 0; i < endpoint.rules.size(); ++i) {

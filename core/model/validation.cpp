@@ -5,6 +5,7 @@
 #include "core/model/assumption_check.h"
 #include "core/model/outcome_type.h"
 #include "core/model/rule_check.h"
+#include "core/report/numbers.h"
 #include "core/trial/days.h"
 #include "core/trial/limits.h"
 #include "core/trial/source_check.h"
@@ -14,10 +15,6 @@
 namespace midcourse {
 namespace {
 
-std::string quoted(const std::string& name) {
-    return "“" + name + "”";
-}
-
 template <class Items>
 void checkNames(const Items& items, const Checker& check) {
     check.atMost(items.size(), limits::listItems);
@@ -25,7 +22,7 @@ void checkNames(const Items& items, const Checker& check) {
     for (std::size_t i = 0; i < items.size(); ++i)
         if ((check[i] / "name").that(!items[i].name.empty(), "is needed"))
             (check[i] / "name")
-                .that(seen.insert(items[i].name).second, "another one already has that name", quoted(items[i].name));
+                .that(seen.insert(items[i].name).second, "another one already has that name", inQuotes(items[i].name));
 }
 
 /// Refuses the keys that hold a value although neither list names them.
@@ -142,7 +139,7 @@ private:
 void checkDate(const std::string& date, const Checker& check) {
     (check / "date")
         .that(date.empty() || dayOf(date), "must be a date written as year-month-day, such as 2026-03-02",
-              quoted(date));
+              inQuotes(date));
 }
 
 void checkDates(const Look& look, const Checker& check) {
@@ -192,7 +189,7 @@ void checkNesting(const Trial& trial, const Checker& check) {
         if (inner && outer && inner->n == outer->n)
             ((check / "looks")[i] / "data" / trial.endpoints[1].name / "events")
                 .that(std::ranges::equal(outer->events, inner->events, std::greater_equal()),
-                      "cannot be fewer than those of " + quoted(trial.endpoints[0].name) + ", which they include");
+                      "cannot be fewer than those of " + inQuotes(trial.endpoints[0].name) + ", which they include");
     }
 }
 
