@@ -90,10 +90,7 @@ void renameArm(Trial& trial, std::size_t arm, const std::string& name) {
     for (FigureEdit& edit : trial.figures.edits)
         if (edit.arm == old && !old.empty())
             edit.arm = name;
-    if (auto entry = trial.opens.extract(old)) {
-        entry.key() = name;
-        trial.opens.insert(std::move(entry));
-    }
+    renameKey(trial.opens, old, name);
 }
 
 } // namespace midcourse

@@ -94,20 +94,11 @@ void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name)
             reference.endpoint = name;
     });
     for (Look& look : trial.looks)
-        if (auto entry = look.data.extract(trial.endpoints[endpoint].name)) {
-            entry.key() = name;
-            look.data.insert(std::move(entry));
-        }
+        renameKey(look.data, trial.endpoints[endpoint].name, name);
     for (TrialScenario& scenario : trial.scenarios)
-        if (auto entry = scenario.at.extract(trial.endpoints[endpoint].name)) {
-            entry.key() = name;
-            scenario.at.insert(std::move(entry));
-        }
+        renameKey(scenario.at, trial.endpoints[endpoint].name, name);
     for (LoggedPatient& patient : trial.log)
-        if (auto entry = patient.outcomes.extract(trial.endpoints[endpoint].name)) {
-            entry.key() = name;
-            patient.outcomes.insert(std::move(entry));
-        }
+        renameKey(patient.outcomes, trial.endpoints[endpoint].name, name);
     for (FigureEdit& edit : trial.figures.edits)
         if (edit.endpoint == trial.endpoints[endpoint].name)
             edit.endpoint = name;

@@ -108,6 +108,14 @@ void renameEndpoint(Trial& trial, std::size_t endpoint, const std::string& name)
 void renamePrior(Trial& trial, std::size_t endpoint, std::size_t prior, const std::string& name);
 void renameConclusion(Trial& trial, std::size_t endpoint, std::size_t conclusion, const std::string& name);
 
+template <class Value>
+void renameKey(std::map<std::string, Value>& byName, const std::string& old, const std::string& name) {
+    if (auto entry = byName.extract(old)) {
+        entry.key() = name;
+        byName.insert(std::move(entry));
+    }
+}
+
 /// `wanted`, or `wanted` and a number, so that no item has it yet.
 template <class Items>
 std::string unusedName(const Items& items, const std::string& wanted) {
