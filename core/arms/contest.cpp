@@ -123,7 +123,7 @@ std::vector<DistributionPtr> Contest::ownValues(const Prior& prior) const {
 
 std::vector<ScoredValue> Contest::effects(const Prior& prior, std::vector<Tails>* againstControl) const {
     const Unbounding scale{model_.traits().support};
-    const double none = isRatio(model_.endpoint().measure) ? 1 : 0;
+    const double none = noEffectOf(model_.endpoint().measure);
     std::vector<ScoredValue> all;
     for (const std::size_t arm : std::span(arms_).first(arms_.size() - 1)) {
         const Excerpt own = excerpt(arm, true, {&prior});
@@ -168,8 +168,7 @@ const Contest::Ranking& Contest::ranking(const Prior& prior) const {
     const auto givenShared = typeOf(model_.endpoint()).severalArms->givenShared;
     if (!hasOwnValues(prior) && arms_.size() == 2) {
         const Excerpt own = excerpt(arms_.front(), true, {&prior});
-        const auto [below, above] =
-            own.model->statement(own.prior(), own.data, isRatio(model_.endpoint().measure) ? 1 : 0);
+        const auto [below, above] = own.model->statement(own.prior(), own.data, noEffectOf(model_.endpoint().measure));
         found.chances = {{above, below}, {below, above}};
     } else if (!hasOwnValues(prior)) {
         found.chances = rankChances(effects(prior, &found.againstControl), found.draws = rankDraws,

@@ -165,7 +165,7 @@ void addPlainConclusion(Trial& trial, std::size_t index) {
     const bool first = endpoint.conclusions.empty();
     const Side side = first ? endpoint.favourableSide() : opposite(endpoint.favourableSide());
     const double cut = plausibleCut(trial, index);
-    const bool noEffect = trial.arms.size() > 1 && cut == (isRatio(endpoint.measure) ? 1 : 0);
+    const bool noEffect = trial.arms.size() > 1 && cut == noEffectOf(endpoint.measure);
     const char* contrary = noEffect ? "Harmful" : "Ineffective";
     endpoint.conclusions.push_back(statedBeyond(endpoint, first ? "Effective" : contrary, side, cut, 0.95));
 }

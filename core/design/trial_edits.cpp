@@ -25,7 +25,7 @@ std::optional<std::size_t> hopefulScenario(Trial& trial) {
 void watchForHarm(Endpoint& endpoint) {
     const bool higher = endpoint.favourableSide() == Side::Above;
     const double aim = endpoint.conclusions.front().cut();
-    const double noEffect = isRatio(endpoint.measure) ? 1 : 0;
+    const double noEffect = noEffectOf(endpoint.measure);
     const double cut = higher ? std::min(aim, noEffect) : std::max(aim, noEffect);
     Conclusion harmful{.name = "Harmful", .guarantee = 0.975};
     (higher ? harmful.below : harmful.above) = cut;

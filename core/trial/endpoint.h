@@ -52,6 +52,11 @@ constexpr bool isRatio(Measure measure) {
     return measure == Measure::Ratio || measure == Measure::OddsRatio || measure == Measure::HazardRatio;
 }
 
+/// The value of a comparison at which the arms are alike.
+constexpr double noEffectOf(Measure measure) {
+    return isRatio(measure) ? 1 : 0;
+}
+
 enum class Side { Below, Above };
 constexpr Side opposite(Side side) {
     return side == Side::Above ? Side::Below : Side::Above;

@@ -18,10 +18,6 @@ Trial planAlone(const Trial& trial) {
             .scenarios = trial.scenarios};
 }
 
-double noEffectOf(const Endpoint& endpoint) {
-    return isRatio(endpoint.measure) ? 1 : 0;
-}
-
 /// The first arm's own model of an endpoint, which knows what its true values mean.
 class FirstArm {
 public:
@@ -61,7 +57,7 @@ public:
         const bool best = endpoint.aim().best.has_value();
         for (const Scenario& scenario : scenarios) {
             const PerArm<double> values = measures(scenario.at);
-            const double alike = hasControl(whole_.trial()) ? noEffectOf(endpoint) : values[0];
+            const double alike = hasControl(whole_.trial()) ? noEffectOf(endpoint.measure) : values[0];
             const double cut = best ? alike : endpoint.aim().cut();
             if (std::ranges::all_of(values, [&](double value) { return std::abs(value - cut) < 1e-9; }))
                 return scenario.at;
@@ -70,7 +66,7 @@ public:
             return inEveryArm(nullTruth(*model_));
         const Truth like = scenarios.empty() ? Truth{} : truthOfArm(whole_, scenarios[0].at, plans_.own.size() - 1);
         if (hasControl(whole_.trial()))
-            return inEveryArm(model_->truthWith(noEffectOf(endpoint), like));
+            return inEveryArm(model_->truthWith(noEffectOf(endpoint.measure), like));
         return inEveryArm(like.empty() ? Truth{Unbounding{model_->traits().support}.fromLine(0)} : like);
     }
 
@@ -161,7 +157,7 @@ Truth withArmAt(Truth like, std::size_t arm, const Truth& own) {
 bool isTrulyBest(const Endpoint& endpoint, const PerArm<double>& values, std::size_t arm, Side side) {
     const auto beats = [&](double other) { return holdsAt({side, other}, values[arm]); };
     return std::ranges::count_if(values, beats) + 1 == std::ssize(values) &&
-           (!comparesArms(endpoint.measure) || beats(noEffectOf(endpoint)));
+           (!comparesArms(endpoint.measure) || beats(noEffectOf(endpoint.measure)));
 }
 
 } // namespace midcourse
