@@ -236,7 +236,7 @@ DataCut cutData(const TableFile& file, const Trial& trial, const Endpoint& endpo
                         .leftOut = rows.leftOut,
                         .earlyEvents = PerArm<int>::filled(trial.arms.size())};
     if (form.kind == OutcomeKind::TimeToEvent) {
-        record.timeUnit = trial.timing ? trial.timing->unit : TimeUnit::Days;
+        record.timeUnit = trial.timeUnit();
         record.unitUnknown = !scale.unit;
         record.firstDay = scale.firstDay;
     }

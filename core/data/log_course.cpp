@@ -51,8 +51,7 @@ void requireSoundLog(const Trial& trial, Day today) {
 
 } // namespace
 
-Course::Course(const Trial& trial, Day today)
-    : trial_(trial), today_(today), scale_{trial.timing ? trial.timing->unit : TimeUnit::Days} {
+Course::Course(const Trial& trial, Day today) : trial_(trial), today_(today), scale_{trial.timeUnit()} {
     requireSoundLog(trial, today);
     for (const LoggedPatient& patient : trial.log)
         rows_.push_back({&patient, *dayOf(patient.entered), codeOfIdentifier(patient.patient)});

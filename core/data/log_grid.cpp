@@ -110,7 +110,7 @@ void LogGrid::addOutcome(const Endpoint& endpoint) {
          [=](const LoggedPatient& row) { return outcomeText(outcomeIn(row, name), kind, levels); }});
     if (kind != OutcomeKind::TimeToEvent)
         return;
-    const TimeUnit unit = trial_.timing ? trial_.timing->unit : TimeUnit::Days;
+    const TimeUnit unit = trial_.timeUnit();
     const std::string timeHint =
         "Type the " + std::string(spell(unit)) + " from entry to the event, or to when the patient was last seen.";
     const auto read = [=, this](const std::string& key, LoggedPatient& row) {

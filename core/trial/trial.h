@@ -60,6 +60,7 @@ struct Trial {
     FigureChoices figures{};
 
     int simulationSeed() const { return seed.value_or(1); }
+    TimeUnit timeUnit() const { return timing ? timing->unit : TimeUnit::Days; }
 
     static void keys(auto& self, auto& key) {
         key("format", self.format, required);
