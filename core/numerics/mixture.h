@@ -46,6 +46,15 @@ Mixture<Shape> normalised(Mixture<Shape> mixture) {
     return mixture;
 }
 
+/// Empty for a single part, as `Distribution::weights` has it.
+template <class Shape>
+std::vector<double> partWeights(const Mixture<Shape>& parts) {
+    std::vector<double> weights;
+    for (std::size_t i = 0; parts.size() > 1 && i < parts.size(); ++i)
+        weights.push_back(parts[i].weight);
+    return weights;
+}
+
 /// Turns log weights into weights that sum to 1, without underflow.
 template <class Shape>
 Mixture<Shape> fromLogWeights(Mixture<Shape> mixture) {

@@ -84,13 +84,6 @@ double normalMass(Range range) {
                                    : normalTails(range.high).below - normalTails(range.low).below;
 }
 
-std::vector<double> partWeights(const NormalMixture& parts) {
-    std::vector<double> weights;
-    for (std::size_t i = 0; parts.size() > 1 && i < parts.size(); ++i)
-        weights.push_back(parts[i].weight);
-    return weights;
-}
-
 Tails NormalMixtureDistribution::tails(double x) const {
     return mixtureTails(parts_, scale_.toLine(x));
 }

@@ -45,7 +45,4 @@ private:
     Unbounding scale_;
 };
 
-/// Empty for a single part, as `Distribution::weights` has it.
-std::vector<double> partWeights(const NormalMixture& parts);
-
 } // namespace midcourse

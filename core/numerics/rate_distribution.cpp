@@ -39,10 +39,7 @@ NormalMixture RateDistribution::sketch() const {
 }
 
 std::vector<double> RateDistribution::weights() const {
-    std::vector<double> all;
-    for (std::size_t i = 0; mixture_.size() > 1 && i < mixture_.size(); ++i)
-        all.push_back(mixture_[i].weight);
-    return all;
+    return partWeights(mixture_);
 }
 
 std::optional<double> RateDistribution::mode() const {
