@@ -113,19 +113,13 @@ bool isSameCut(const ImportRecord& one, const ImportRecord& other) {
 }
 
 std::vector<Patient> keptPatients(const Data& data) {
+    if (!data.patients)
+        return patientsInRows(data.imported->patients);
+    const Patients& lists = *data.patients;
     std::vector<Patient> patients;
-    if (const auto& lists = data.patients) {
-        patients.reserve(lists->time.size());
-        for (std::size_t i = 0; i < lists->time.size(); ++i)
-            patients.push_back(
-                {lists->armOf(i), statusIn(*lists, i), static_cast<double>(lists->event[i]), lists->time[i]});
-        return patients;
-    }
-    const KeptRows& rows = data.imported->patients;
-    patients.reserve(rows.arm.size());
-    for (std::size_t i = 0; i < rows.arm.size(); ++i)
-        patients.push_back(
-            {static_cast<std::size_t>(rows.arm[i] - 1), static_cast<Status>(rows.status[i]), rows.value[i]});
+    patients.reserve(lists.time.size());
+    for (std::size_t i = 0; i < lists.time.size(); ++i)
+        patients.push_back({lists.armOf(i), statusIn(lists, i), static_cast<double>(lists.event[i]), lists.time[i]});
     return patients;
 }
 

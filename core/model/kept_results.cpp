@@ -35,20 +35,16 @@ void addNewcomers(Data& data, std::size_t arm, Status status, std::size_t count)
     }
 }
 
-} // namespace
-
+/// The totals that the kept rows give, with no record. Not for a time to an event, whose data are their own rows.
 Data totalsOfRows(const Endpoint& endpoint, const Data& data) {
-    const KeptRows& rows = data.imported->patients;
-    std::vector<Patient> patients;
-    patients.reserve(rows.arm.size());
+    const std::vector<Patient> patients = patientsInRows(data.imported->patients);
     std::size_t arms = data.n.size();
-    for (std::size_t i = 0; i < rows.arm.size(); ++i) {
-        patients.push_back(
-            {static_cast<std::size_t>(rows.arm[i] - 1), static_cast<Status>(rows.status[i]), rows.value[i]});
-        arms = std::max(arms, patients.back().arm + 1);
-    }
+    for (const Patient& patient : patients)
+        arms = std::max(arms, patient.arm + 1);
     return rowFormOf(endpoint)->dataOf({.arms = std::vector<std::string>(arms)}, endpoint, patients);
 }
+
+} // namespace
 
 void recount(const Endpoint& endpoint, Data& data) {
     if (data.patients)

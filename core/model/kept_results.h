@@ -5,8 +5,6 @@
 // The totals of data that keep their patients' rows, and changes to both that a what-if makes.
 namespace midcourse {
 
-/// The totals that the kept rows give, with no record. Not for a time to an event, whose data are their own rows.
-Data totalsOfRows(const Endpoint& endpoint, const Data& data);
 /// Makes the totals those of the rows, after these have changed.
 void recount(const Endpoint& endpoint, Data& data);
 /// Whether the data keep a row for each patient, and have not been edited since.

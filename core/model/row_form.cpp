@@ -18,6 +18,15 @@ std::vector<std::string> levelsOf(const Endpoint& endpoint) {
     return form && form->levels ? form->levels(endpoint) : std::vector<std::string>();
 }
 
+std::vector<Patient> patientsInRows(const KeptRows& rows) {
+    std::vector<Patient> patients;
+    patients.reserve(rows.arm.size());
+    for (std::size_t i = 0; i < rows.arm.size(); ++i)
+        patients.push_back(
+            {static_cast<std::size_t>(rows.arm[i] - 1), static_cast<Status>(rows.status[i]), rows.value[i]});
+    return patients;
+}
+
 Data countedPatients(std::span<const Patient> patients, std::size_t arms) {
     const PerArm<int> zeros = PerArm<int>::filled(arms);
     std::array counts{zeros, zeros, zeros};

@@ -38,6 +38,8 @@ inline bool readsTables(const Endpoint& endpoint) {
     return rowFormOf(endpoint) != nullptr;
 }
 
+/// Of an outcome that is no time.
+std::vector<Patient> patientsInRows(const KeptRows& rows);
 /// Data with only `n`, `pending` and `lost`.
 Data countedPatients(std::span<const Patient> patients, std::size_t arms);
 
