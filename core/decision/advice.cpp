@@ -117,7 +117,7 @@ private:
     std::optional<bool> answer(const Criterion& criterion, std::size_t look) const {
         Reading reading = readingOf(criterion, true);
         evaluate(model_, *sitting_.stage.data, look, reading);
-        return reading.value ? std::optional(reading.met) : std::nullopt;
+        return reading.truth();
     }
 
     const Model& model_;
@@ -138,9 +138,8 @@ void Reading::settle() {
         noResult = noResult.empty() && (*leaf)->hasThreshold ? (*leaf)->noResult : noResult;
         readings[asked] = *leaf++;
     }
-    const std::optional<bool> holds = judged(criterion, [&](const Criterion& asked) {
-        return readings[&asked]->value ? std::optional(readings[&asked]->met) : std::nullopt;
-    });
+    const std::optional<bool> holds =
+        judged(criterion, [&](const Criterion& asked) { return readings[&asked]->truth(); });
     met = holds == true;
     value = holds ? std::optional(Chance{met ? 1.0 : 0.0}) : std::nullopt;
 }
@@ -173,13 +172,11 @@ std::vector<const Reading*> Advice::conditions() const {
 }
 
 std::optional<bool> Readings::meets(std::size_t endpoint, const Question& question) {
-    const Reading& reading = endpoints_[endpoint]->reading(question.rule);
-    return reading.value ? std::optional(reading.met) : std::nullopt;
+    return endpoints_[endpoint]->reading(question.rule).truth();
 }
 
 std::optional<bool> Readings::concludes(std::size_t endpoint, const Criterion& /*aim*/) {
-    const Reading& aim = *endpoints_[endpoint]->aim;
-    return aim.value ? std::optional(aim.met) : std::nullopt;
+    return endpoints_[endpoint]->aim->truth();
 }
 
 Advice advise(const Protocol& protocol, const Sitting& sitting, const Data& data, const Prior* instead) {

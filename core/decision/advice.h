@@ -16,6 +16,8 @@ struct Reading {
 
     /// After its leaves have changed.
     void settle();
+    /// Whether it is met, or nothing where it has no value.
+    std::optional<bool> truth() const { return value ? std::optional(met) : std::nullopt; }
     bool decides() const { return applies && met; }
     /// Not met, but a little more evidence would meet it.
     bool near() const;
