@@ -87,11 +87,7 @@ std::optional<bool> SimulatedOutcomes::answer(const Criterion& criterion) {
 }
 
 std::optional<bool> SimulatedOutcomes::meetsInFull(const Criterion& criterion, const Data& data) const {
-    try {
-        return criterion.metBy(model_.quantity(criterion, data).value);
-    } catch (const NoResult&) {
-        return std::nullopt;
-    }
+    return ifDefined([&] { return criterion.metBy(model_.quantity(criterion, data).value); });
 }
 
 double normalPrediction(const Claim& claim, double cut, Normal judged, Normal believed, double error) {
