@@ -7,8 +7,6 @@
 namespace midcourse {
 namespace {
 
-constexpr std::array allOrders{DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst};
-
 std::size_t placeOf(DateOrder order) {
     return static_cast<std::size_t>(order);
 }
@@ -16,7 +14,7 @@ std::size_t placeOf(DateOrder order) {
 } // namespace
 
 DateColumn::DateColumn(const PatientTable& table, const std::string& key, const std::string& name, const Source& source)
-    : Column(table, key, name, source.missing), orders_(allOrders.begin(), allOrders.end()) {
+    : Column(table, key, name, source.missing), orders_(allDateOrders.begin(), allDateOrders.end()) {
     if (source.dateOrder)
         orders_ = {*source.dateOrder};
     std::unordered_map<std::string_view, std::uint32_t> known;

@@ -132,7 +132,7 @@ void LogGrid::addOutcome(const Endpoint& endpoint) {
 
 Day LogGrid::entryOf(const std::string& key) const {
     std::set<Day> days;
-    for (const DateOrder order : {DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst})
+    for (const DateOrder order : allDateOrders)
         if (const auto day = dateOf(key, dateOrder.value_or(order)))
             days.insert(*day);
     if (days.size() > 1)

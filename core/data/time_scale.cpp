@@ -145,7 +145,7 @@ Dates unmappedDates(const PatientRows& rows) {
     const bool toEnd = rows.hasEntry();
     Dates best;
     for (std::size_t column = 0; column < rows.table.columns() && (toEnd || rows.date); ++column)
-        for (const DateOrder order : {DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst}) {
+        for (const DateOrder order : allDateOrders) {
             std::vector<TimedSpan> spans;
             for (const PatientRow& patient : std::span(rows.patients).first(std::min(sampled, rows.patients.size()))) {
                 const auto& known = toEnd ? patient.entry : patient.date;
