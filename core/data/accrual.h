@@ -25,8 +25,9 @@ struct Pace {
     double days = 0;
 };
 
-/// Over the later half of the time since the first entry, since centres open gradually; over all of it while there are
-/// under 20 patients. `entries` are in increasing order, up to the cut-off. Throws NoResult if they tell nothing.
+/// Over the later half of the time since the first entry, since centres open gradually, or over a later part of that
+/// which clearly has another pace; over all of it while there are under 20 patients. `entries` are in increasing order,
+/// up to the cut-off. Throws NoResult if they tell nothing.
 Pace recentPace(std::span<const Day> entries, Day cutOff);
 
 /// When patient number `target` enters, if entries are a Poisson process at their recent pace; or the day they did.
