@@ -1,7 +1,6 @@
 #include "core/arms/arm_trial.h"
 
 #include "core/arms/contest.h"
-#include "core/model/all_arms_model.h"
 #include "core/model/family.h"
 #include "core/model/keep_arms.h"
 #include "core/model/outcome_type.h"

@@ -1,6 +1,5 @@
 #include "core/arms/contest.h"
 
-#include "core/model/all_arms_model.h"
 #include "core/model/keep_arms.h"
 #include "core/model/outcome_type.h"
 #include "core/numerics/normal_mixture.h"

@@ -1,7 +1,6 @@
 #include "core/conduct/enrolment.h"
 
 #include "core/model/family.h"
-#include "core/model/model.h"
 
 namespace midcourse {
 

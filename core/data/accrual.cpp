@@ -2,7 +2,6 @@
 
 #include "core/numerics/beta.h"
 #include "core/numerics/job.h"
-#include "core/numerics/special.h"
 #include "core/numerics/trapezoid.h"
 
 #include <vector>

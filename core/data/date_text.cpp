@@ -1,7 +1,5 @@
 #include "core/data/date_text.h"
 
-#include "core/data/cell_text.h"
-
 #include <QLocale>
 #include <QRegularExpression>
 

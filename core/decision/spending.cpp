@@ -1,7 +1,6 @@
 #include "core/decision/spending.h"
 
 #include "core/decision/threshold_search.h"
-#include "core/numerics/search.h"
 #include "core/numerics/special.h"
 
 #include <numbers>

@@ -1,7 +1,7 @@
 #include "core/files/claim.h"
 
 #include "core/files/disk.h"
-#include "core/files/record.h"
+#include "core/files/entry_json.h"
 #include "core/files/trial_file.h"
 #include "core/trial/limits.h"
 

@@ -1,5 +1,6 @@
 #include "core/files/self_check.h"
 
+#include "core/files/arms_json.h"
 #include "core/files/disk.h"
 #include "core/files/json_keys.h"
 #include "core/files/results_json.h"
@@ -9,7 +10,6 @@
 #include "core/report/numbers.h"
 #include "core/trial/limits.h"
 
-#include "core/files/arms_json.h"
 #include <QCoreApplication>
 #include <QDate>
 #include <QSysInfo>

@@ -45,6 +45,16 @@ void settleEmptyAllocation(Trial& trial) {
         trial.allocation = Allocation::AtRandom;
 }
 
+/// The library's destructor would first move every item of a long list to a stack of its own.
+void emptyLists(Json& json) {
+    if (!json.is_structured())
+        return;
+    if (json.is_object() || (!json.empty() && json.front().is_structured()))
+        for (Json& item : json)
+            emptyLists(item);
+    json.clear();
+}
+
 } // namespace
 
 Trial parseDraft(std::string_view text) {
@@ -86,20 +96,6 @@ Trial parseTrial(std::string_view text) {
     requireValid(trial);
     return trial;
 }
-
-namespace {
-
-/// The library's destructor would first move every item of a long list to a stack of its own.
-void emptyLists(Json& json) {
-    if (!json.is_structured())
-        return;
-    if (json.is_object() || (!json.empty() && json.front().is_structured()))
-        for (Json& item : json)
-            emptyLists(item);
-    json.clear();
-}
-
-} // namespace
 
 std::string trialText(const Trial& trial) {
     Json json = toJson(trial);

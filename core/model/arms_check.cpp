@@ -1,7 +1,7 @@
 #include "core/model/arms_check.h"
 
+#include "core/model/family.h"
 #include "core/model/late_arms.h"
-#include "core/model/outcome_type.h"
 #include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/days.h"

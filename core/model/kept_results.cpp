@@ -1,7 +1,6 @@
 #include "core/model/kept_results.h"
 
 #include "core/model/keep_arms.h"
-#include "core/numerics/distribution.h"
 
 namespace midcourse {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/owens_t.hpp>
 #include <boost/math/special_functions/trigamma.hpp>
 
-#include <boost/math/special_functions/owens_t.hpp>
 #include <numbers>
 
 namespace midcourse {

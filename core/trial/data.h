@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/trial/endpoint.h"
-
 #include "core/trial/patients.h"
+
 #include <map>
 
 namespace midcourse {

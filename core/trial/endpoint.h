@@ -2,12 +2,12 @@
 
 #include "core/numerics/mixture.h"
 #include "core/numerics/probability.h"
-#include "core/trial/per_arm.h"
-#include "core/trial/source.h"
-
 #include "core/trial/adjustment.h"
 #include "core/trial/keys.h"
 #include "core/trial/parts.h"
+#include "core/trial/per_arm.h"
+#include "core/trial/source.h"
+
 #include <string>
 #include <utility>
 #include <vector>

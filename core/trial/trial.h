@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/trial/figure_choices.h"
 #include "core/trial/patient_log.h"
 #include "core/trial/record.h"
 
-#include "core/trial/figure_choices.h"
 #include <set>
 
 namespace midcourse {
