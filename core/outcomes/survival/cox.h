@@ -21,13 +21,11 @@ public:
     /// Less its value at no effect.
     double logAt(double effect) const override;
     Score scoreAt(double effect) const override;
-    /// The events at which both arms were at risk.
-    std::size_t informativeEvents() const { return shares_.size(); }
     /// The maximum and its standard error. Absent while the likelihood rises without end.
     std::optional<Normal> maximum() const;
 
 private:
-    std::vector<double> shares_; ///< the first arm's share of the risk at each informative event
+    std::vector<double> shares_; ///< the first arm's share of the risk at each event with both arms at risk
     double firstArmEvents_ = 0;  ///< among those
 };
 
