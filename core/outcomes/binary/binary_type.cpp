@@ -22,8 +22,7 @@ namespace {
 
 Endpoint oneArm(const Intent& intent) {
     const double cut = intent.reference;
-    Endpoint endpoint = plannedEndpoint(intent, cut, {intent.size});
-    endpoint.type = typeNamed("binary");
+    Endpoint endpoint = hopefulEndpoint(intent, typeNamed("binary"), Measure::Rate, {cut, intent.hoped}, {intent.size});
     endpoint.priors = {
         {.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = "Adds almost nothing to the data"},
         {.name = "Sceptical",
@@ -32,8 +31,6 @@ Endpoint oneArm(const Intent& intent) {
         {.name = "Enthusiastic",
          .parts = RatePriors{{{{1, betaFromWorth(intent.hoped, 10)}}}},
          .note = "Centred on the rate hoped for, worth 10 patients"}};
-    endpoint.scenarios = {{"No benefit", {cut}}, {"As hoped", {intent.hoped}}};
-    endpoint.regions = regionsBetween(cut, intent.hoped);
     return finished(std::move(endpoint), intent);
 }
 

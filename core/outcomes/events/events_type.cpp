@@ -12,17 +12,14 @@ namespace midcourse {
 namespace {
 
 Endpoint eventsStarter(const Intent& intent) {
-    Endpoint endpoint = plannedEndpoint(intent, intent.reference, {intent.size});
-    endpoint.type = typeNamed("events");
-    endpoint.measure = Measure::Ratio;
+    Endpoint endpoint =
+        hopefulEndpoint(intent, typeNamed("events"), Measure::Ratio, {intent.reference, intent.hoped}, {intent.size});
     endpoint.priors = {{.name = "Neutral",
                         .parts = SharePrior{{{1, shareFromRatio(1, 1, intent.allocationRatio)}}},
                         .note = "Centred on no effect, worth one event"},
                        {.name = "Sceptical",
                         .parts = SharePrior{{{1, shareFromRatio(intent.reference, 20, intent.allocationRatio)}}},
                         .note = "Centred on the ratio to beat, worth 20 events"}};
-    endpoint.scenarios = {{"No benefit", {intent.reference}}, {"As hoped", {intent.hoped}}};
-    endpoint.regions = regionsBetween(intent.reference, intent.hoped);
     return finished(std::move(endpoint), intent);
 }
 

@@ -29,6 +29,16 @@ Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize
     return endpoint;
 }
 
+Endpoint hopefulEndpoint(const Intent& intent, EndpointType type, Measure measure, Range hopes, const Size& size) {
+    const auto [cut, hoped] = hopes;
+    Endpoint endpoint = plannedEndpoint(intent, cut, size);
+    endpoint.type = type;
+    endpoint.measure = measure;
+    endpoint.scenarios = {{"No benefit", {cut}}, {"As hoped", {hoped}}};
+    endpoint.regions = regionsBetween(cut, hoped);
+    return endpoint;
+}
+
 Regions regionsBetween(double cut, double hoped) {
     if (hoped > cut)
         return {{cut, hoped}, {"No benefit", "Some benefit", "As hoped or better"}};
@@ -51,14 +61,10 @@ Endpoint finished(Endpoint endpoint, const Intent& intent) {
 }
 
 Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, const Size& size, Prior prior) {
-    Endpoint endpoint = plannedEndpoint(intent, intent.reference, size);
-    endpoint.type = type;
-    endpoint.measure = measure;
+    Endpoint endpoint = hopefulEndpoint(intent, type, measure, {intent.reference, intent.hoped}, size);
     prior.name = "Jeffreys";
     prior.note = "Adds almost nothing to the data";
     endpoint.priors = {std::move(prior)};
-    endpoint.scenarios = {{"No benefit", {intent.reference}}, {"As hoped", {intent.hoped}}};
-    endpoint.regions = regionsBetween(intent.reference, intent.hoped);
     return finished(std::move(endpoint), intent);
 }
 

@@ -10,6 +10,8 @@ inline constexpr const char* enthusiasticNote = "Centred on the effect planned f
 
 /// An endpoint with evenly spaced looks, an aim beyond `cut`, and a futility rule if it has an interim look.
 Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize);
+/// The same with scenarios and regions from the value to beat to the one hoped for, and no prior yet.
+Endpoint hopefulEndpoint(const Intent& intent, EndpointType type, Measure measure, Range hopes, const Size& size);
 Regions regionsBetween(double cut, double hoped);
 /// Turns an endpoint that is meant for safety into one that watches for harm under its first, vague prior.
 Endpoint finished(Endpoint endpoint, const Intent& intent);

@@ -9,12 +9,7 @@ Endpoint scoreEndpoint(const Intent& intent, EndpointType type, Measure measure,
         throw NoResult("The value hoped for must differ from the one to beat.");
     if (isRatio(measure) && std::min(cut, hoped) <= 0)
         throw NoResult("A ratio must be above 0.");
-    Endpoint endpoint = plannedEndpoint(intent, cut, size);
-    endpoint.type = type;
-    endpoint.measure = measure;
-    endpoint.scenarios = {{"No benefit", {cut}}, {"As hoped", {hoped}}};
-    endpoint.regions = regionsBetween(cut, hoped);
-    return endpoint;
+    return hopefulEndpoint(intent, type, measure, hopes, size);
 }
 
 Endpoint withEffectPriors(const Intent& intent, EndpointType type, Measure measure, const Size& size, Prior vague) {
