@@ -23,14 +23,13 @@ namespace {
 Endpoint oneArm(const Intent& intent) {
     const double cut = intent.reference;
     Endpoint endpoint = hopefulEndpoint(intent, typeNamed("binary"), Measure::Rate, {cut, intent.hoped}, {intent.size});
-    endpoint.priors = {
-        {.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = "Adds almost nothing to the data"},
-        {.name = "Sceptical",
-         .parts = RatePriors{{{{1, betaFromWorth(cut, 10)}}}},
-         .note = "Centred on the rate to beat, worth 10 patients"},
-        {.name = "Enthusiastic",
-         .parts = RatePriors{{{{1, betaFromWorth(intent.hoped, 10)}}}},
-         .note = "Centred on the rate hoped for, worth 10 patients"}};
+    endpoint.priors = {{.name = "Jeffreys", .parts = RatePriors{{jeffreysRate()}}, .note = vagueNote},
+                       {.name = "Sceptical",
+                        .parts = RatePriors{{{{1, betaFromWorth(cut, 10)}}}},
+                        .note = "Centred on the rate to beat, worth 10 patients"},
+                       {.name = "Enthusiastic",
+                        .parts = RatePriors{{{{1, betaFromWorth(intent.hoped, 10)}}}},
+                        .note = "Centred on the rate hoped for, worth 10 patients"}};
     return finished(std::move(endpoint), intent);
 }
 
@@ -40,9 +39,7 @@ Endpoint twoArms(const Intent& intent) {
     endpoint.type = typeNamed("binary");
     endpoint.measure = Measure::Difference;
     const double planned = logit(intent.hoped) - logit(intent.reference);
-    endpoint.priors = {{.name = "Jeffreys",
-                        .parts = RatePriors{{jeffreysRate(), jeffreysRate()}},
-                        .note = "Adds almost nothing to the data"},
+    endpoint.priors = {{.name = "Jeffreys", .parts = RatePriors{{jeffreysRate(), jeffreysRate()}}, .note = vagueNote},
                        {.name = "Sceptical",
                         .effect = {{1, normalFromTail(0, planned, 0.05)}},
                         .parts = RatePriors{.control = jeffreysRate()},
@@ -76,8 +73,7 @@ void suitPriorsToAdjustment(Trial& trial, std::size_t index) {
         if (prior.name == "Jeffreys" && !endpoint.findPrior("Vague"))
             renamePrior(trial, index, &prior - endpoint.priors.data(), "Vague");
         if (prior.effect.empty())
-            prior = {
-                .name = prior.name, .effect = {{1, LogisticModel::vague}}, .note = "Adds almost nothing to the data"};
+            prior = {.name = prior.name, .effect = {{1, LogisticModel::vague}}, .note = vagueNote};
         partOf<RatePriors>(prior) = {.control = endpoint.adjusted() ? BetaMixture() : jeffreysRate()};
     }
 }

@@ -11,8 +11,8 @@ namespace {
 
 template <Measure measure>
 Endpoint estimateStarter(const Intent& intent) {
-    Endpoint endpoint = withEffectPriors(intent, typeNamed("estimate"), measure, {intent.size},
-                                         {.name = "Flat", .note = "Adds almost nothing to the data"});
+    Endpoint endpoint =
+        withEffectPriors(intent, typeNamed("estimate"), measure, {intent.size}, {.name = "Flat", .note = vagueNote});
     if (isRatio(measure))
         endpoint.parts = {EstimatePlan{CountedUnit::Events}, ScorePlan{2}};
     return finished(std::move(endpoint), intent);

@@ -13,8 +13,7 @@ namespace {
 template <std::size_t arms>
 Endpoint means(const Intent& intent) {
     Endpoint endpoint = withEffectPriors(intent, typeNamed("normal"), arms == 1 ? Measure::Mean : Measure::Difference,
-                                         Size::filled(arms, intent.size),
-                                         {.name = "Reference", .note = "Adds almost nothing to the data"});
+                                         Size::filled(arms, intent.size), {.name = "Reference", .note = vagueNote});
     if (arms == 2)
         partOf<NormalPlan>(endpoint).variances = Variances::Separate;
     return finished(std::move(endpoint), intent);

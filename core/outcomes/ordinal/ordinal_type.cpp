@@ -30,9 +30,8 @@ void setLevelCount(Endpoint& endpoint, double count) {
 constexpr FurtherQuestion levelsQuestion{FurtherQuestion::Positive, "Levels on the scale", usualLevels, setLevelCount};
 
 Endpoint oddsStarter(const Intent& intent) {
-    Endpoint endpoint = withEffectPriors(
-        intent, typeNamed("ordinal"), Measure::OddsRatio, Size::filled(2, intent.size),
-        {.name = "Vague", .effect = {{1, OddsModel::vague}}, .note = "Adds almost nothing to the data"});
+    Endpoint endpoint = withEffectPriors(intent, typeNamed("ordinal"), Measure::OddsRatio, Size::filled(2, intent.size),
+                                         {.name = "Vague", .effect = {{1, OddsModel::vague}}, .note = vagueNote});
     setLevelCount(endpoint, usualLevels);
     return finished(std::move(endpoint), intent);
 }
@@ -41,9 +40,8 @@ template <std::size_t arms>
 Endpoint meanScoreStarter(const Intent& intent) {
     Endpoint endpoint = scoreEndpoint(intent, typeNamed("ordinal"), arms == 1 ? Measure::Mean : Measure::Difference,
                                       {intent.reference, intent.hoped}, Size::filled(arms, intent.size));
-    endpoint.priors = {{.name = "Vague",
-                        .parts = LevelPriors{std::vector(arms, Dirichlet{{0.25}})},
-                        .note = "Adds almost nothing to the data"}};
+    endpoint.priors = {
+        {.name = "Vague", .parts = LevelPriors{std::vector(arms, Dirichlet{{0.25}})}, .note = vagueNote}};
     setLevelCount(endpoint, usualLevels);
     return finished(std::move(endpoint), intent);
 }

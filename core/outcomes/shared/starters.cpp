@@ -63,7 +63,7 @@ Endpoint finished(Endpoint endpoint, const Intent& intent) {
 Endpoint withOnePrior(const Intent& intent, EndpointType type, Measure measure, const Size& size, Prior prior) {
     Endpoint endpoint = hopefulEndpoint(intent, type, measure, {intent.reference, intent.hoped}, size);
     prior.name = "Jeffreys";
-    prior.note = "Adds almost nothing to the data";
+    prior.note = vagueNote;
     endpoint.priors = {std::move(prior)};
     return finished(std::move(endpoint), intent);
 }

@@ -4,6 +4,7 @@
 
 namespace midcourse {
 
+inline constexpr const char* vagueNote = "Adds almost nothing to the data";
 inline constexpr const char* scepticalNote =
     "Centred on no benefit, with a 5% chance of an effect as large as the one planned for";
 inline constexpr const char* enthusiasticNote = "Centred on the effect planned for, with a 5% chance of no benefit";
