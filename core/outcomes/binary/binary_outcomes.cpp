@@ -94,8 +94,7 @@ public:
         std::array<Normal, 2> logits{};
         for (std::size_t arm = 0; arm < known().size(); ++arm) {
             const BetaMixture after =
-                updated(priors.empty() ? BetaMixture{{1, {0.5, 0.5}}} : priors[arm % priors.size()], events_[arm],
-                        known()[arm]);
+                updated(priors.empty() ? jeffreysRate() : priors[arm % priors.size()], events_[arm], known()[arm]);
             if (!isProper(after))
                 throw NoResult("The arms cannot be ranked while one has an improper posterior.");
             logits[arm] = mixtureMoments(RateDistribution(after).sketch());
