@@ -2,6 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/normal_mixture.h"
+#include "core/outcomes/shared/simulated/chance_of_hits.h"
 #include "core/trial/arms.h"
 #include "core/trial/scenarios.h"
 #include <deque>
@@ -164,13 +165,10 @@ Chance LandmarkModel::predict(const Claim& claim, const Data& data, const Belief
             met[leaf].push_back(
                 leaf->metBy(probabilityOf(leaf->claim, [&](double cut) { return run.statements[cut][i]; })));
     }
-    const double count = imputations();
     double hits = 0;
     for (int i = 0; i < imputations(); ++i)
         hits += *judged(aim, [&](const Criterion& leaf) -> bool { return met[&leaf][i]; }) ? 1 : 0;
-    // Half a hit either way keeps a simulation from claiming certainty, or no error.
-    const double share = std::clamp(hits, 0.5, count - 0.5) / count;
-    return {share, std::sqrt(share * (1 - share) / count)};
+    return chanceOfHits(hits, imputations());
 }
 
 const Prior* LandmarkModel::aimPrior() const {

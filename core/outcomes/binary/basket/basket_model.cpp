@@ -4,6 +4,7 @@
 #include "core/model/rivals.h"
 #include "core/numerics/special.h"
 #include "core/outcomes/binary/basket/basket_futures.h"
+#include "core/outcomes/shared/simulated/chance_of_hits.h"
 #include "core/report/wording.h"
 
 namespace midcourse {
@@ -96,10 +97,7 @@ Chance BasketModel::predict(const Claim& claim, const Data& data, const Belief& 
     double hits = 0;
     for (std::size_t future = 0; future < BasketFutures::most; ++future)
         hits += futures.concludes(future, *this, claim, place) ? 1 : 0;
-    // Half a hit either way keeps a simulation from claiming certainty, or no error.
-    constexpr auto count = static_cast<double>(BasketFutures::most);
-    const double share = std::clamp(hits, 0.5, count - 0.5) / count;
-    return {share, std::sqrt(share * (1 - share) / count)};
+    return chanceOfHits(hits, static_cast<double>(BasketFutures::most));
 }
 
 PriorCheck BasketModel::priorCheck(const Prior& prior, const Data& data) const {
