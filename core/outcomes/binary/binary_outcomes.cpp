@@ -146,7 +146,7 @@ private:
     std::optional<bool> meetsByFar(const Criterion& criterion) {
         // Rounding moves an edge by under a tenth of a standard deviation, and the lattice by under one event.
         constexpr double deviations = 0.15;
-        const auto [near, size] = CriterionMemo<bool>::rounded(criterion, known());
+        const auto [near, size] = atRoundedSizes(criterion, known());
         const double second = 1.0 * events_[1] / known()[1];
         const int row = static_cast<int>(std::lround(second * size[1]));
         const double column = size[0] * (1.0 * events_[0] / known()[0] + 1.0 * row / size[1] - second);

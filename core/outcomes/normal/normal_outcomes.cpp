@@ -136,8 +136,7 @@ private:
 
     std::optional<bool> fromTable(const Criterion& asked, const Difference& seen) {
         const double df = seen.df;
-        const auto [criterion, size] =
-            steady() ? std::pair(asked, known()) : CriterionMemo<bool>::rounded(asked, known());
+        const auto [criterion, size] = steady() ? std::pair(asked, known()) : atRoundedSizes(asked, known());
         const double t = (seen.estimate.mean - criterion.claim.cut) / seen.estimate.sd;
         const bool scaleFree = !usesEffectPrior(criterion);
         const double reach = scaleFree && !criterion.predicts() ? 1e3 : monotoneReach(df);

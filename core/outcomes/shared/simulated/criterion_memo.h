@@ -14,6 +14,17 @@ inline int roundedSize(int size) {
     return (size + step / 2) / step * step;
 }
 
+/// The criterion and the size, moved onto the grid of `roundedSize`.
+inline std::pair<Criterion, Size> atRoundedSizes(Criterion criterion, Size size) {
+    for (std::size_t arm = 0; arm < size.size(); ++arm) {
+        if (criterion.predicts())
+            criterion.horizon[arm] =
+                roundedSize(size[arm]) + roundedSize(std::max(criterion.horizon[arm] - size[arm], 0));
+        size[arm] = roundedSize(size[arm]);
+    }
+    return {criterion, size};
+}
+
 /// What has been worked out about each criterion at each size.
 template <class Value>
 class CriterionMemo {
@@ -24,17 +35,6 @@ public:
         if (known_.size() > mostEntries)
             known_.clear();
         return known_[{criterion, size}];
-    }
-
-    /// The criterion and the size, moved onto the grid of `roundedSize`.
-    static std::pair<Criterion, Size> rounded(Criterion criterion, Size size) {
-        for (std::size_t arm = 0; arm < size.size(); ++arm) {
-            if (criterion.predicts())
-                criterion.horizon[arm] =
-                    roundedSize(size[arm]) + roundedSize(std::max(criterion.horizon[arm] - size[arm], 0));
-            size[arm] = roundedSize(size[arm]);
-        }
-        return {criterion, size};
     }
 
 private:
