@@ -90,16 +90,16 @@ std::vector<WeibullArm> weibullArms(const Patients& patients, std::size_t count,
 }
 
 // The mean of exp(−H) under a gamma is (exposure / (exposure + 1)) to the power of its events.
-WeibullStart weibullStart(const WeibullPrior& prior) {
-    return {prior.events, 1 / std::expm1(-std::log(prior.survival) / prior.events), prior.logShape()};
+WeibullStart weibullStart(const Prior& prior, std::size_t arm) {
+    const WeibullPrior own = partOf<WeibullPriors>(prior).weibullOf(arm);
+    return {own.events, 1 / std::expm1(-std::log(own.survival) / own.events), own.logShape()};
 }
 
 std::vector<WeibullPosterior> weibullPosteriors(const Prior& prior, const std::vector<WeibullArm>& arms) {
     std::vector<WeibullPosterior> posteriors;
     posteriors.reserve(arms.size());
     for (std::size_t arm = 0; arm < arms.size(); ++arm)
-        posteriors.push_back(
-            weibullPosterior(weibullStart(partOf<WeibullPriors>(prior).weibullOf(arm)), arms[arm].all));
+        posteriors.push_back(weibullPosterior(weibullStart(prior, arm), arms[arm].all));
     return posteriors;
 }
 
@@ -121,9 +121,8 @@ std::vector<std::vector<WeibullPosterior>> impute(const std::vector<WeibullArm>&
                         : drawParameters(completion.source[arm], engine);
                 control = std::exp(-truth.hazard);
                 complete(arms[arm], completion.size[arm], truth, std::log(completion.followUp), engine, sample);
-                finals[i][arm] = weibullPosterior(weibullStart(partOf<WeibullPriors>(*completion.judge).weibullOf(arm)),
-                                                  sample, WeibullGrid::Quick)
-                                     .condensed();
+                finals[i][arm] =
+                    weibullPosterior(weibullStart(*completion.judge, arm), sample, WeibullGrid::Quick).condensed();
             }
         }
     });

@@ -14,7 +14,7 @@ struct WeibullArm {
 };
 
 std::vector<WeibullArm> weibullArms(const Patients& patients, std::size_t arms, double landmark, double followUp);
-WeibullStart weibullStart(const WeibullPrior& prior);
+WeibullStart weibullStart(const Prior& prior, std::size_t arm);
 std::vector<WeibullPosterior> weibullPosteriors(const Prior& prior, const std::vector<WeibullArm>& arms);
 
 /// How to complete a trial many times over.

@@ -89,8 +89,7 @@ private:
         std::vector<WeibullPosterior> arms;
         arms.reserve(samples_.size());
         for (std::size_t arm = 0; arm < samples_.size(); ++arm)
-            arms.push_back(
-                weibullPosterior(weibullStart(partOf<WeibullPriors>(prior).weibullOf(arm)), samples_[arm], grid));
+            arms.push_back(weibullPosterior(weibullStart(prior, arm), samples_[arm], grid));
         return arms;
     }
 

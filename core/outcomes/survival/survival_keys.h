@@ -44,7 +44,7 @@ struct WeibullPrior {
 
 struct WeibullPriors {
     using Owner = Prior;
-    std::vector<WeibullPrior> weibull; ///< one for each arm, or none for the defaults
+    std::vector<WeibullPrior> weibull; ///< one for each arm, one for all, or none for the defaults
 
     WeibullPrior weibullOf(std::size_t arm) const {
         return weibull.empty() ? WeibullPrior{} : weibull[std::min(arm, weibull.size() - 1)];
