@@ -65,12 +65,8 @@ std::optional<double> ScoreModel::unitSd(const Data& data) const {
     const Size size = plan.empty() ? Size::filled(evaluated(data).size(), 100) : plan.back();
     const auto observed = [&](const Data& some) { return estimateOf(some).sd * std::sqrt(evaluated(some).total()); };
     const auto attempt = [](const auto& compute) -> std::optional<double> {
-        try {
-            const double unit = compute();
-            return unit > 0 && std::isfinite(unit) ? std::optional(unit) : std::nullopt;
-        } catch (const NoResult&) {
-            return std::nullopt;
-        }
+        const std::optional<double> found = ifDefined(compute);
+        return found && *found > 0 && std::isfinite(*found) ? found : std::nullopt;
     };
     auto unit = attempt([&] { return designError(size) * std::sqrt(size.total()); });
     unit = unit ? unit : attempt([&] { return observed(data); });
