@@ -6,13 +6,20 @@
 #include "core/numerics/special.h"
 
 namespace midcourse {
+namespace {
+
+/// Whether a critical value of t alone decides the claim.
+bool hasCriticalValue(const Claim& claim) {
+    return isPivotal(claim) && (claim.byTest || !claim.upTo);
+}
+
+} // namespace
 
 // Successive predictions nearly always end at the same size, so the last table of critical values is kept.
 FinalJudge::FinalJudge(const Claim& claim, double firstDf, double secondDf)
     : claim_(claim), needed_(normalQuantile(guaranteeOf(claim))), critical_(jobCaches().shared<CriticalValues>()) {
     const std::array df{firstDf, secondDf};
-    const bool critical = isPivotal(claim) && (claim.byTest || !claim.upTo);
-    const double guarantee = critical ? guaranteeOf(claim) : std::clamp(claim.level, 0.75, 0.999);
+    const double guarantee = hasCriticalValue(claim) ? guaranteeOf(claim) : std::clamp(claim.level, 0.75, 0.999);
     if (critical_.df != df || critical_.guarantee != guarantee || critical_.byTest != claim.byTest)
         critical_ = {df, guarantee, claim.byTest};
 }
@@ -40,7 +47,7 @@ double FinalJudge::margin(double estimate, const std::array<double, 2>& variance
     const auto& low = secondDf == 0 ? high : critical_.at(index);
     const auto between = [&](double a, double b) { return a == b ? a : a + (b - a) * (share * intervals - index); };
     const double error = std::sqrt(variance);
-    if (isPivotal(claim_) && (claim_.byTest || !claim_.upTo)) {
+    if (hasCriticalValue(claim_)) {
         const double lead = claim_.side == Side::Above ? estimate - claim_.cut : claim_.cut - estimate;
         return std::min(lead, claim_.upTo.value_or(infinity) - estimate) / error - between(low.own, high.own);
     }
