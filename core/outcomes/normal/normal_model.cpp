@@ -16,10 +16,6 @@ bool hasSpread(const Data& data) {
     return !data.n.empty();
 }
 
-} // namespace
-
-namespace {
-
 bool isFitted(const Endpoint& endpoint, const Data& data) {
     return isAdjusted(endpoint, data) || partOf<SimulatedFit>(data).fit;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/outcomes/normal/normal_prediction.h"
-#include "core/outcomes/shared/scores/score_model.h"
-
 #include "core/outcomes/normal/normal_keys.h"
+#include "core/outcomes/normal/normal_prediction.h"
 #include "core/outcomes/shared/regression/regression.h"
 #include "core/outcomes/shared/scores/cases.h"
+#include "core/outcomes/shared/scores/score_model.h"
 
 namespace midcourse {
 

@@ -1,7 +1,6 @@
 #include "core/outcomes/ordinal/mean_score.h"
 
 #include "core/numerics/job.h"
-#include "core/numerics/special.h"
 #include "core/numerics/trapezoid.h"
 
 #include <complex>

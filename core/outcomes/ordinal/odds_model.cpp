@@ -5,8 +5,6 @@
 #include "core/outcomes/shared/scores/cases.h"
 #include "core/outcomes/shared/scores/ratio_prior.h"
 
-#include <deque>
-
 namespace midcourse {
 
 void OddsModel::checkPrior(const Prior& prior, bool /*forHarm*/, const Checker& check) const {

@@ -9,7 +9,6 @@
 #include "core/outcomes/survival/survival_sections.h"
 #include "core/outcomes/survival/survival_summary.h"
 #include "core/outcomes/types.h"
-#include "core/report/design_sections.h"
 #include "core/report/design_tables.h"
 #include "core/report/plan/setting_sentences.h"
 

@@ -3,7 +3,6 @@
 #include "core/numerics/job.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/sampling_tails.h"
-#include "core/numerics/special.h"
 #include "core/numerics/trapezoid.h"
 
 namespace midcourse {

@@ -1,9 +1,10 @@
 #include "core/outcomes/binary/basket/basket_futures.h"
 
 #include "core/model/rivals.h"
+#include "core/numerics/beta.h"
 #include "core/numerics/job.h"
 #include "core/numerics/job_caches.h"
-#include "core/outcomes/binary/one_arm_model.h"
+#include "core/outcomes/binary/binary_keys.h"
 
 namespace midcourse {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "core/model/drawn_answer.h"
 #include "core/model/rivals.h"
-#include "core/numerics/special.h"
 #include "core/outcomes/binary/basket/basket_futures.h"
 #include "core/outcomes/shared/simulated/chance_of_hits.h"
 #include "core/report/wording.h"

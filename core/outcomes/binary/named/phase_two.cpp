@@ -10,7 +10,6 @@
 #include "core/outcomes/binary/binary_keys.h"
 #include "core/outcomes/binary/named/simon.h"
 #include "core/report/numbers.h"
-#include "core/trial/scenarios.h"
 
 #include <numeric>
 
