@@ -128,7 +128,6 @@ BorrowedPrior borrow(const Borrowing& borrowing) {
         result.shrunken.push_back(summary(hierarchy.shrunken(i).curve()));
     const LineDensity prediction = hierarchy.newGroup();
     result.predicted = summary(prediction.curve());
-    result.spread = hierarchy.spread();
     for (const auto& [z, weight] : prediction.points())
         result.mean += weight * (rates ? expit(z) : z);
     for (const auto& [z, weight] : prediction.points())

@@ -42,8 +42,7 @@ struct BorrowedPrior {
     Estimated predicted;             ///< a new study
     double mean = 0;
     double sd = 0;
-    double spread = 0; ///< the posterior mean of the standard deviation between studies, for rates of their logits
-    double gap = 0;    ///< the fitted mixture's greatest error in probability
+    double gap = 0; ///< the fitted mixture's greatest error in probability
 
     // One of these two is the prior: the fitted parts, then the vague one.
     BetaMixture rate;

@@ -152,11 +152,4 @@ LineDensity Hierarchy::shrunken(std::size_t group) const {
     return {fromLogWeights(std::move(others)), [&](double value) { return own.logLikelihood(value); }, bulk};
 }
 
-double Hierarchy::spread() const {
-    double sum = 0;
-    for (const auto& [weight, population] : grid_)
-        sum += weight * population.sd;
-    return sum;
-}
-
 } // namespace midcourse

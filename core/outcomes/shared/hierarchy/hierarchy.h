@@ -29,8 +29,6 @@ public:
     LineDensity newGroup() const;
     /// One group's value, which the others draw towards their mean.
     LineDensity shrunken(std::size_t group) const;
-    /// The posterior mean of the standard deviation between groups.
-    double spread() const;
 
 private:
     /// The peak of the common mean's posterior at one standard deviation, and the width there.
