@@ -1,5 +1,6 @@
 #include "core/report/import/accounting.h"
 
+#include "core/data/comparison.h"
 #include "core/data/kept_rows.h"
 #include "core/report/wording.h"
 
@@ -85,16 +86,13 @@ std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint
     std::vector<std::string> cautions;
     if (record.unsure > 0)
         cautions.push_back(unsureText(record) + " They are taken as still followed until the mapping says which.");
-    for (std::size_t before = look; before-- > 0;) {
-        const Data* data = trial.looks[before].find(endpoint.name);
-        if (!data)
-            continue;
-        flagFalls(trial, endpoint, look, before, cautions);
+    if (const auto before = lookBefore(trial, endpoint, look)) {
+        const Data* data = trial.looks[*before].find(endpoint.name);
+        flagFalls(trial, endpoint, look, *before, cautions);
         if (data->imported && isSameCut(*data->imported, record))
-            cautions.push_back("The file and the cut-off are the same as at " + lookTitle(trial, before, false) + ".");
-        if (!date.empty() && date < trial.looks[before].date)
-            cautions.push_back("This look is dated before " + lookTitle(trial, before) + ".");
-        break;
+            cautions.push_back("The file and the cut-off are the same as at " + lookTitle(trial, *before, false) + ".");
+        if (!date.empty() && date < trial.looks[*before].date)
+            cautions.push_back("This look is dated before " + lookTitle(trial, *before) + ".");
     }
     for (const auto& [name, other] : trial.looks[look].data)
         if (other.imported && other.imported->cutOff != record.cutOff)

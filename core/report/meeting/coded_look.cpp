@@ -1,6 +1,7 @@
 #include "core/report/meeting/coded_look.h"
 
 #include "core/arms/trial_results.h"
+#include "core/data/comparison.h"
 #include "core/model/family.h"
 #include "core/model/keep_arms.h"
 #include "core/numerics/no_result.h"
@@ -11,13 +12,6 @@
 
 namespace midcourse {
 namespace {
-
-std::optional<std::size_t> lastLookWith(const Trial& trial, std::size_t look, const Endpoint& endpoint) {
-    for (++look; look-- > 0;)
-        if (trial.looks[look].find(endpoint.name))
-            return look;
-    return std::nullopt;
-}
 
 bool armsCameOrWent(const Trial& trial, std::size_t look) {
     return !trial.opens.empty() || closedByLook(trial)[look].any() || armsAt(trial, 0).size() != trial.arms.size();
@@ -100,7 +94,7 @@ ArmOrder lettersAmong(const std::vector<std::string>& then, const Trial& today, 
 
 std::optional<Section> codedOutcomes(const Trial& trial, std::size_t look, std::size_t index, const ArmOrder& letters) {
     const Endpoint& endpoint = trial.endpoints[index];
-    const auto from = lastLookWith(trial, look, endpoint);
+    const auto from = lookBefore(trial, endpoint, look + 1);
     if (!from)
         return std::nullopt;
     Data data = *trial.looks[*from].find(endpoint.name);
