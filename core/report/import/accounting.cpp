@@ -85,7 +85,9 @@ std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint
     const std::string& date = trial.looks[look].date;
     std::vector<std::string> cautions;
     if (record.unsure > 0)
-        cautions.push_back(unsureText(record) + " They are taken as still followed until the mapping says which.");
+        cautions.push_back("The table does not say whether the follow-up of " + countText(record.unsure, "patient") +
+                           ", last seen without the event before the cut-off, goes on or has ended. They are taken as "
+                           "still followed until the mapping says which.");
     if (const auto before = lookBefore(trial, endpoint, look)) {
         const Data* data = trial.looks[*before].find(endpoint.name);
         flagFalls(trial, endpoint, look, *before, cautions);
@@ -101,11 +103,6 @@ std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint
                 (dayOf(other.imported->cutOff) ? "the cut-off " + dateText(other.imported->cutOff) : "no cut-off") +
                 ", unlike these data.");
     return cautions;
-}
-
-std::string unsureText(const ImportRecord& record) {
-    return "The table does not say whether the follow-up of " + countText(record.unsure, "patient") +
-           ", last seen without the event before the cut-off, goes on or has ended.";
 }
 
 std::string byArmText(const Trial& trial, const PerArm<int>& counts) {

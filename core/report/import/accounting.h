@@ -11,8 +11,6 @@ Section accountingSection(const Trial& trial, const Endpoint& endpoint, const Da
 /// What is suspicious about imported data at `look`, beside the looks before it and the other endpoints of that look.
 std::vector<std::string> cautionsAt(const Trial& trial, const Endpoint& endpoint, std::size_t look);
 
-/// For a record with patients who are `unsure`.
-std::string unsureText(const ImportRecord& record);
 /// " (5 in “Drug”, 3 in “Placebo”)"; empty for one arm.
 std::string byArmText(const Trial& trial, const PerArm<int>& counts);
 
