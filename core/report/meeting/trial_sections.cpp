@@ -3,9 +3,9 @@
 #include "core/model/validation.h"
 #include "core/report/arms/arm_words.h"
 #include "core/report/arms/overview.h"
-#include "core/report/catalogue.h"
 #include "core/report/conduct/arm_columns.h"
-#include "core/report/prediction_sections.h"
+#include "core/report/look_words.h"
+#include "core/report/wording.h"
 #include "core/trial/history.h"
 
 #include <utility>
@@ -91,33 +91,6 @@ std::string carriedFrom(const EndpointResults& results) {
 
 std::string carriedSentence(const EndpointResults& results) {
     return results.carried() ? carriedSentence(results.model(), results.stage().look) : "";
-}
-
-std::vector<Cell> keyFigures(const EndpointResults& results) {
-    const Study study(results);
-    const Wording& words = study.words();
-    const PriorResult& main = results.prior(0);
-    const auto guidance = results.advice().guidance;
-    std::vector<Cell> row{
-        describeData(results.model(), results.data()) + (results.carried() ? ", from " + carriedFrom(results) : ""),
-        main.interval ? capitalised(study.analysedMeasure()) + " " + words.value(*main.median, main.interval->width()) +
-                            " (" + words.interval(*main.interval) + ")"
-                      : noValue,
-        noValue,
-        noValue,
-        {guidance ? headlineOf(results.endpoint(), guidance, results.advice().verdict) : noValue,
-         toneOf(results.endpoint(), guidance, results.advice().verdict), true}};
-    if (main.conclusions.empty() || !main.conclusions[results.protocol().lead].posterior)
-        return row;
-    const Claim& aim = results.protocol().aim();
-    row[2] = percentText(*main.conclusions[results.protocol().lead].posterior,
-                         thresholdOn(study, Quantity::Posterior, aim)) +
-             " that " + words.statement(aim);
-    if (study.hasFuture())
-        row[3] = chanceText(main.conclusions.front().predictive,
-                            thresholdOn(study, Quantity::Predictive, results.protocol().claims.front())) +
-                 " of " + inQuotes(results.endpoint().conclusions.front().name);
-    return row;
 }
 
 Section patientsSection(const TrialResults& results) {

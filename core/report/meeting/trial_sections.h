@@ -17,7 +17,4 @@ std::string carriedFrom(const EndpointResults& results);
 /// A sentence that says so, or nothing.
 std::string carriedSentence(const EndpointResults& results);
 
-/// The data, the estimate, and the aim's probability now and at the end, as the cells of a row.
-std::vector<Cell> keyFigures(const EndpointResults& results);
-
 } // namespace midcourse

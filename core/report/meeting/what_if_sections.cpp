@@ -8,6 +8,7 @@
 #include "core/report/catalogue.h"
 #include "core/report/curves.h"
 #include "core/report/meeting/trial_sections.h"
+#include "core/report/prediction_sections.h"
 #include "core/report/subgroup_sections.h"
 
 namespace midcourse {
@@ -26,6 +27,34 @@ Section marked(Section section) {
              whatIfMark,
              Tone::Caution});
     return section;
+}
+
+/// The data, the estimate, the aim's probability now and at the end, and the advice.
+std::vector<Cell> keyFigures(const EndpointResults& results) {
+    const Study study(results);
+    const Wording& words = study.words();
+    const PriorResult& main = results.prior(0);
+    const auto guidance = results.advice().guidance;
+    std::vector<Cell> row{
+        describeData(results.model(), results.data()) + (results.carried() ? ", from " + carriedFrom(results) : ""),
+        main.interval ? capitalised(study.analysedMeasure()) + " " + words.value(*main.median, main.interval->width()) +
+                            " (" + words.interval(*main.interval) + ")"
+                      : noValue,
+        noValue,
+        noValue,
+        {guidance ? headlineOf(results.endpoint(), guidance, results.advice().verdict) : noValue,
+         toneOf(results.endpoint(), guidance, results.advice().verdict), true}};
+    if (main.conclusions.empty() || !main.conclusions[results.protocol().lead].posterior)
+        return row;
+    const Claim& aim = results.protocol().aim();
+    row[2] = percentText(*main.conclusions[results.protocol().lead].posterior,
+                         thresholdOn(study, Quantity::Posterior, aim)) +
+             " that " + words.statement(aim);
+    if (study.hasFuture())
+        row[3] = chanceText(main.conclusions.front().predictive,
+                            thresholdOn(study, Quantity::Predictive, results.protocol().claims.front())) +
+                 " of " + inQuotes(results.endpoint().conclusions.front().name);
+    return row;
 }
 
 void addRealCurve(const EndpointResults& real, Figure& figure) {
