@@ -6,6 +6,7 @@
 #include "core/files/conduct_json.h"
 #include "core/files/disk.h"
 #include "core/files/json_keys.h"
+#include "core/files/record.h"
 #include "core/report/conduct/conduct_study.h"
 #include "core/report/import/cut_changes.h"
 #include "core/report/import/cut_csv.h"
@@ -14,7 +15,6 @@
 #include "core/report/plain_text.h"
 #include "core/report/wording.h"
 
-#include <QDate>
 #include <QFileInfo>
 
 namespace midcourse {
@@ -183,7 +183,7 @@ int importTables(Invocation& call) {
 }
 
 int formLooks(Invocation& call) {
-    const Day today = *dayOf(QDate::currentDate().toString(Qt::ISODate).toStdString());
+    const Day today = *dayOf(stampNow().date());
     const LogProposal proposal = proposeLooks(call.editTrial(), today, call.has("now"));
     call.saveTrial(proposal.trial);
     std::vector<std::size_t> looks;

@@ -1,6 +1,7 @@
 #include "ui/import/log_dialog.h"
 
 #include "core/data/log_looks.h"
+#include "core/files/record.h"
 #include "core/model/row_form.h"
 #include "core/report/numbers.h"
 #include "ui/document/runner.h"
@@ -9,7 +10,6 @@
 #include "ui/widgets/basics.h"
 
 #include <QCheckBox>
-#include <QDate>
 #include <QDialog>
 #include <QMessageBox>
 
@@ -119,7 +119,7 @@ private:
     }
 
     TrialPtr trial_;
-    Day today_ = *dayOf(QDate::currentDate().toString(Qt::ISODate).toStdString());
+    Day today_ = *dayOf(stampNow().date());
     LogGrid grid_;
     LogTable* table_;
     std::vector<LogGrid::Row> opened_;
