@@ -19,7 +19,9 @@ namespace midcourse {
 namespace {
 
 AnalysisOptions optionsOf(const Invocation& call, const Trial& trial) {
-    AnalysisOptions options{call.look(trial), call.has("level") ? call.number("level") : 0.95};
+    AnalysisOptions options{call.look(trial)};
+    if (call.has("level"))
+        options.level = call.number("level");
     if (!(options.level >= 0.01 && options.level <= 0.999999))
         throw Refusal("--level", exactText(options.level), "must be from 0.01 to 0.999999");
     return options;
