@@ -6,7 +6,7 @@
 #include "core/model/family.h"
 #include "core/report/accuracy_sections.h"
 #include "core/report/design_by_arm.h"
-#include "core/report/design_sections.h"
+#include "core/report/design_tables.h"
 #include "core/report/plain_text.h"
 #include "core/report/search_sections.h"
 

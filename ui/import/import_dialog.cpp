@@ -1,7 +1,6 @@
 #include "ui/import/import_dialog.h"
 
 #include "core/data/proposal.h"
-#include "core/data/whole_mapping.h"
 #include "core/files/disk.h"
 #include "ui/dialogs/folder_dialog.h"
 #include "ui/import/cut_dialog.h"

@@ -5,7 +5,6 @@
 #include "ui/import/table_preview.h"
 
 class QGridLayout;
-class QScrollArea;
 
 namespace midcourse {
 

@@ -1,9 +1,7 @@
 #include "ui/import/source_panel.h"
 
-#include "core/data/cell_text.h"
 #include "core/data/whole_mapping.h"
-#include "core/decision/results.h"
-#include "ui/forms/controls.h"
+#include "core/numerics/no_result.h"
 #include "ui/import/form_layout.h"
 #include "ui/widgets/basics.h"
 

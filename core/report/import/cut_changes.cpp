@@ -2,8 +2,8 @@
 
 #include "core/arms/arm_trial.h"
 #include "core/data/comparison.h"
-#include "core/decision/results.h"
 #include "core/model/family.h"
+#include "core/numerics/no_result.h"
 #include "core/report/import/accounting.h"
 #include "core/report/wording.h"
 
