@@ -1,6 +1,7 @@
 #include "core/outcomes/binary/grid_cohort.h"
 
 #include "core/numerics/job.h"
+#include "core/numerics/wide.h"
 
 #include <numeric>
 
@@ -19,7 +20,7 @@ std::pair<int, int> bulk(const CountMass& count) {
                 static_cast<int>(std::find_if(count.mass.rbegin(), count.mass.rend(), matters) - count.mass.rbegin())};
 }
 
-double dot(const double* left, const double* right, int count) {
+MIDCOURSE_WIDE double dot(const double* left, const double* right, int count) {
     std::array<double, 8> sums{};
     int i = 0;
     for (; i + 8 <= count; i += 8)
@@ -28,6 +29,11 @@ double dot(const double* left, const double* right, int count) {
     for (; i < count; ++i)
         sums[0] += left[i] * right[i];
     return std::reduce(sums.begin(), sums.end());
+}
+
+MIDCOURSE_WIDE void addWeighted(double* sums, double weight, const double* values, int count) {
+    for (int i = 0; i < count; ++i)
+        sums[i] += weight * values[i];
 }
 
 } // namespace
@@ -124,11 +130,8 @@ void GridCohort::growSecond(int size) {
             const int count = std::min(to.last, from.last) - first + 1;
             if (count <= 0)
                 continue;
-            const double weight = kernel.mass[source - kernel.first];
-            const double* in = &running_[from.origin + first];
-            double* out = &running[to.origin + first];
-            for (int i = 0; i < count; ++i)
-                out[i] += weight * in[i];
+            addWeighted(&running[to.origin + first], kernel.mass[source - kernel.first], &running_[from.origin + first],
+                        count);
             touched = {std::min(touched.first, first), std::max(touched.last, first + count - 1), to.origin};
         }
         to = touched;

@@ -1,6 +1,7 @@
 #include "core/outcomes/binary/play_the_winner_model.h"
 
 #include "core/numerics/job.h"
+#include "core/numerics/wide.h"
 #include "core/outcomes/binary/binary_data.h"
 #include "core/trial/limits.h"
 
@@ -19,6 +20,23 @@ int failuresOn(int arm, int row) {
     return (failuresOf(row) + (arm == row % 2 ? 1 : 0)) / 2;
 }
 
+// One more patient, who was a success on the current arm or else a failure on the other. `shares` has room for the
+// new column, and `per` has the reciprocals from `failures` on.
+MIDCOURSE_WIDE void addOnFirstArm(std::span<double> shares, const double* switched, double failures,
+                                  const double* per) {
+    for (int column = static_cast<int>(shares.size()) - 1; column > 0; --column)
+        shares[column] = (column * shares[column - 1] + failures * switched[column]) * per[column];
+    shares[0] = switched[0];
+}
+
+MIDCOURSE_WIDE void addOnSecondArm(std::span<double> shares, const double* switched, double failures,
+                                   const double* per) {
+    const int all = static_cast<int>(shares.size()) - 1;
+    for (int column = 0; column < all; ++column)
+        shares[column] = ((all - column) * shares[column] + failures * switched[column]) * per[all - column];
+    shares[all] = switched[all];
+}
+
 /// Given a result, every order of outcomes that the rule allows is equally likely; see LineCohort.
 class PlayTheWinnerCohort final : public Cohort {
 public:
@@ -33,12 +51,15 @@ public:
         std::vector<double> reciprocals(size[0] + 2);
         for (std::size_t i = 1; i < reciprocals.size(); ++i)
             reciprocals[i] = 1.0 / i;
-        std::vector<double> before;
         for (; n_ < size[0]; ++n_) {
             checkpoint();
             running_.resize(running_.size() + 2);
-            for (int row = static_cast<int>(running_.size()) - 1; row >= 2; --row)
-                addPatient(row, reciprocals, before);
+            for (int row = static_cast<int>(running_.size()) - 1; row >= 2; --row) {
+                const int failures = failuresOn(currentArm(row), row);
+                running_[row].push_back(0);
+                (currentArm(row) == 0 ? addOnFirstArm : addOnSecondArm)(running_[row], running_[row - 2].data(),
+                                                                        failures, &reciprocals[failures]);
+            }
             running_[0].insert(running_[0].begin(), 0);
             running_[1].push_back(0);
         }
@@ -61,26 +82,6 @@ private:
         for (int row = 0; row < std::ssize(running_); ++row)
             running_[row].assign(n - failuresOf(row) + 1, row < 2 ? 0 : 1);
         running_[0].back() = running_[1].front() = 1;
-    }
-
-    // The last patient was a success on the current arm, or else a failure on the other.
-    void addPatient(int row, const std::vector<double>& reciprocals, std::vector<double>& before) {
-        std::vector<double>& shares = running_[row];
-        before = shares;
-        const int all = static_cast<int>(shares.size());
-        const int failures = failuresOn(currentArm(row), row);
-        const double* switched = running_[row - 2].data();
-        const double* per = &reciprocals[failures];
-        if (currentArm(row) == 0) {
-            shares.resize(all + 1);
-            shares[0] = switched[0];
-            for (int column = 1; column <= all; ++column)
-                shares[column] = (column * before[column - 1] + failures * switched[column]) * per[column];
-        } else {
-            for (int column = 0; column < all; ++column)
-                shares[column] = ((all - column) * before[column] + failures * switched[column]) * per[all - column];
-            shares.push_back(switched[all]);
-        }
     }
 
     void sum(const Boundary& region, std::span<double> sums, bool timesEstimate) const {
@@ -214,9 +215,12 @@ void PlayTheWinnerModel::visitFutures(const Data& data, const Belief& belief, in
     for (int onFirst = 0; onFirst <= more; ++onFirst) {
         checkpoint();
         const std::array added{onFirst, more - onFirst};
-        for (const auto& [weight, arms] : forecast(data, belief, added))
+        for (const auto& [weight, arms] : forecast(data, belief, added)) {
+            // The arms' further failures differ by one at most, so few totals suit both.
+            const int fewest = std::max(2 * std::max(added[0] - arms[0].last(), added[1] - arms[1].last()) - 1, 0);
+            const int most = std::min(2 * std::min(added[0] - arms[0].first, added[1] - arms[1].first) + 1, more);
             for (int from = undecided ? 0 : position(data).row, last = from + (undecided ? 1 : 0); from <= last; ++from)
-                for (int row = from; failuresOf(row - from) <= more; row += 2) {
+                for (int row = from + 2 * fewest; row <= from + 2 * most; row += 2) {
                     const std::array failures{failuresOn(0, row) - failuresOn(0, from),
                                               failuresOn(1, row) - failuresOn(1, from)};
                     const double both = arms[0].at(added[0] - failures[0]) * arms[1].at(added[1] - failures[1]);
@@ -226,6 +230,7 @@ void PlayTheWinnerModel::visitFutures(const Data& data, const Belief& belief, in
                         visit(row, data.events[0] + added[0] - failures[0],
                               (undecided ? 0.5 : 1) * weight * both * ended);
                 }
+        }
     }
 }
 

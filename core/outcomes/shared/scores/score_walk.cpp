@@ -1,10 +1,11 @@
 #include "core/outcomes/shared/scores/score_walk.h"
 
 #include "core/numerics/job.h"
+#include "core/numerics/job_caches.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/special.h"
+#include "core/numerics/wide.h"
 
-#include "core/numerics/job_caches.h"
 #include <bit>
 #include <cstdint>
 #include <numbers>
@@ -25,7 +26,7 @@ constexpr std::size_t order = ScoreWalk::order;
 using Values = ScoreWalk::Values;
 
 /// exp of each value below 700, to 1e-12 and no less than exp(−700). Unlike calls of std::exp, this loop is vectorised.
-void exponentiate(std::span<double> values) {
+MIDCOURSE_WIDE void exponentiate(std::span<double> values) {
     constexpr double rounder = 0x1.8p52 + 1023; // adding it leaves a biased exponent in the low bits
     for (double& value : values)
         value = std::max(value, -700.0);
@@ -38,6 +39,27 @@ void exponentiate(std::span<double> values) {
                               r4 * (1. / 24 + r * (1. / 120) + r2 * (1. / 720 + r * (1. / 5040)) +
                                     r4 * (1. / 40320 + r * (1. / 362880) + r2 * (1. / 3628800)));
         value = series * std::bit_cast<double>(std::bit_cast<std::uint64_t>(shifted) << 52);
+    }
+}
+
+/// The sum of these rows, each times its weight.
+MIDCOURSE_WIDE Values weightedRows(const Values* rows, const Values& weights) {
+    Values sums{};
+    for (std::size_t j = 0; j < order; ++j)
+        for (std::size_t k = 0; k < order; ++k)
+            sums[k] += weights[j] * rows[j][k];
+    return sums;
+}
+
+/// Adds each row's product with the factors, times its weight, to its own sum.
+MIDCOURSE_WIDE void addRowProducts(const Values* rows, const Values& factors, std::span<const double> weights,
+                                   double* sums) {
+    for (std::size_t row = 0; row < weights.size(); ++row) {
+        std::array<double, 4> lanes{};
+        for (std::size_t k = 0; k < order; k += lanes.size())
+            for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+                lanes[lane] += factors[k + lane] * rows[row][k + lane];
+        sums[row] += (lanes[0] + lanes[2] + (lanes[1] + lanes[3])) * weights[row];
     }
 }
 
@@ -68,14 +90,19 @@ public:
         width_ = width;
         factors_.assign(factors.begin(), factors.end());
         rows_.resize(factors.size());
+        // The rule is symmetric, so half of each row is the reciprocal of the other half.
+        constexpr std::size_t half = order / 2;
         const Values& offsets = centredRule().offsets;
-        for (std::size_t i = 0; i < factors.size(); ++i) {
-            Values& row = rows_[i];
-            for (std::size_t k = 0; k < order / 2; ++k)
-                row[k] = width * factors[i] * offsets[k];
-            exponentiate(std::span(row).first(order / 2));
-            for (std::size_t k = 0; k < order / 2; ++k)
-                row[order - 1 - k] = 1 / row[k];
+        for (std::size_t first = 0; first < factors.size(); first += half) {
+            const std::size_t count = std::min(half, factors.size() - first);
+            std::array<double, half * half> terms;
+            for (std::size_t i = 0; i < count; ++i)
+                for (std::size_t k = 0; k < half; ++k)
+                    terms[i * half + k] = width * factors[first + i] * offsets[k];
+            exponentiate(std::span(terms).first(count * half));
+            for (std::size_t i = 0; i < count; ++i)
+                for (std::size_t k = 0; k < half; ++k)
+                    rows_[first + i][order - 1 - k] = 1 / (rows_[first + i][k] = terms[i * half + k]);
         }
         return rows_;
     }
@@ -163,11 +190,10 @@ void ScoreWalk::fillShare(Panel& panel) const {
             factors[order + k] = offsets[k] * width * (gap - offsets[k] * width / 2);
         }
         exponentiate(factors);
-        const Values* crossed = crossTerms.of(offsets, sourceWidth * width).data();
-        Values sums{};
-        for (std::size_t j = 0; j < order; ++j)
-            for (std::size_t k = 0; k < order; ++k)
-                sums[k] += source->values[j] * factors[j] * crossed[j][k];
+        Values weighted;
+        std::transform(source->values.begin(), source->values.end(), factors.begin(), weighted.begin(),
+                       std::multiplies());
+        const Values sums = weightedRows(crossTerms.of(offsets, sourceWidth * width).data(), weighted);
         for (std::size_t k = 0; k < order; ++k)
             panel.values[k] += sums[k] * factors[order + k];
     }
@@ -196,13 +222,7 @@ void ScoreWalk::addTilted(const Panel& panel, std::span<double> sums) const {
         for (std::size_t e = 0; e < count; ++e)
             densities[e] = -square(panel.centre - effects_[first + e] * information_) * precision / 2;
         exponentiate(std::span(densities).first(count));
-        for (std::size_t e = 0; e < count; ++e) {
-            std::array<double, 4> lanes{};
-            for (std::size_t k = 0; k < order; k += lanes.size())
-                for (std::size_t lane = 0; lane < lanes.size(); ++lane)
-                    lanes[lane] += factors[k + lane] * tilts[first + e][k + lane];
-            sums[first + e] += (lanes[0] + lanes[2] + (lanes[1] + lanes[3])) * densities[e];
-        }
+        addRowProducts(&tilts[first], factors, std::span(densities).first(count), &sums[first]);
     }
 }
 
