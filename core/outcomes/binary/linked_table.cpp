@@ -2,6 +2,7 @@
 
 #include "core/numerics/job.h"
 #include "core/numerics/special.h"
+#include "core/numerics/wide.h"
 
 #include <numeric>
 
@@ -29,33 +30,58 @@ struct NodeSlice {
     bool above;
 };
 
-/// One arm's results, in the order of its events.
-struct ResultLine {
-    std::vector<double> logChances;
-    std::vector<double> outlook;
-
-    /// Each step takes the last patient away, who had either outcome.
-    void shortenTo(int n) {
-        std::vector<double> odds(logChances.size() - 1);
-        for (std::size_t i = 0; i < odds.size(); ++i)
-            odds[i] = std::exp(std::clamp(logChances[i + 1] - logChances[i], -300.0, 300.0));
-        for (int size = static_cast<int>(odds.size()); size > n; --size) {
-            logChances[0] += std::log1p(odds[0]);
-            for (int i = 0; i + 1 < size; ++i) {
-                const double without = 1 / (1 + odds[i]);
-                outlook[i] = (outlook[i] + odds[i] * outlook[i + 1]) * without;
-                odds[i] *= (1 + odds[i + 1]) * without;
-            }
-            outlook[size - 1] = (outlook[size - 1] + odds[size - 1] * outlook[size]) / (1 + odds[size - 1]);
-        }
-        logChances.resize(n + 1);
-        outlook.resize(n + 1);
-        for (int i = 0; i < n; ++i)
-            logChances[i + 1] = logChances[i] + std::log(odds[i]);
+/// Takes one patient from results of this size, given the odds of each against the one before.
+MIDCOURSE_WIDE void takePatientAway(double* odds, double* outlook, int size) {
+    for (int i = 0; i + 1 < size; ++i) {
+        const double without = 1 / (1 + odds[i]);
+        outlook[i] = (outlook[i] + odds[i] * outlook[i + 1]) * without;
+        odds[i] *= (1 + odds[i + 1]) * without;
     }
-};
+    outlook[size - 1] = (outlook[size - 1] + odds[size - 1] * outlook[size]) / (1 + odds[size - 1]);
+}
+
+ResultLines shortened(ResultLines rows, std::array<int, 2> n) {
+    parallelFor(rows.size(), [&](std::size_t second) { rows[second].shortenTo(n[0]); });
+    parallelFor(n[0] + 1, [&](std::size_t first) {
+        ResultLine column;
+        for (const ResultLine& row : rows) {
+            column.logChances.push_back(row.logChances[first]);
+            column.outlook.push_back(row.outlook[first]);
+        }
+        column.shortenTo(n[1]);
+        for (int second = 0; second <= n[1]; ++second) {
+            rows[second].logChances[first] = column.logChances[second];
+            rows[second].outlook[first] = column.outlook[second];
+        }
+    });
+    rows.resize(n[1] + 1);
+    return rows;
+}
+
+/// Whether shortening results of one size to another is quicker than tiles, whose time grows with the patients.
+bool followsQuickly(std::array<int, 2> n, std::array<int, 2> from) {
+    constexpr double stepsForPatient = 1e6;
+    return n[0] <= from[0] && n[1] <= from[1] &&
+           1.0 * (from[0] - n[0] + from[1] - n[1]) * from[0] * from[1] < stepsForPatient * (n[0] + n[1]);
+}
 
 } // namespace
+
+void ResultLine::shortenTo(int n) {
+    if (n + 1 == std::ssize(outlook))
+        return;
+    std::vector<double> odds(logChances.size() - 1);
+    for (std::size_t i = 0; i < odds.size(); ++i)
+        odds[i] = std::exp(std::clamp(logChances[i + 1] - logChances[i], -300.0, 300.0));
+    for (int size = static_cast<int>(odds.size()); size > n; --size) {
+        logChances[0] += std::log1p(odds[0]);
+        takePatientAway(odds.data(), outlook.data(), size);
+    }
+    logChances.resize(n + 1);
+    outlook.resize(n + 1);
+    for (int i = 0; i < n; ++i)
+        logChances[i + 1] = logChances[i] + std::log(odds[i]);
+}
 
 LinkedTable::LinkedTable(Contrast contrast, double value, NormalMixture effect, BetaMixture control)
     : curve_(contrast, value), effect_(std::move(effect)), control_(std::move(control)) {}
@@ -75,8 +101,47 @@ std::shared_ptr<LinkedTable> LinkedTable::shared(Contrast contrast, double value
 }
 
 LinkedTable::Cell LinkedTable::at(std::array<int, 2> events, std::array<int, 2> n) {
+    if (const auto known = std::ranges::find(wholes_, n, &Whole::n); known != wholes_.end())
+        return {known->lines[events[1]].outlook[events[0]], known->lines[events[1]].logChances[events[0]]};
     const Tile& tile = tileAt(events, n);
     return tile.cells[(events[1] - tile.low[1]) * (tile.high[0] - tile.low[0] + 1) + events[0] - tile.low[0]];
+}
+
+ResultLines LinkedTable::tiled(std::array<int, 2> n) const {
+    std::vector<int> bands{0};
+    while (bands.back() <= n[1])
+        bands.push_back(std::min(tileRun(bands.back(), n[1]).second, n[1]) + 1);
+    ResultLines lines(n[1] + 1);
+    parallelFor(bands.size() - 1, [&](std::size_t band) {
+        LinkedTable own(curve_.contrast, curve_.value, effect_, control_);
+        for (int second = bands[band]; second < bands[band + 1]; ++second)
+            for (int first = 0; first <= n[0]; ++first) {
+                const Cell cell = own.at({first, second}, n);
+                lines[second].logChances.push_back(cell.logChance);
+                lines[second].outlook.push_back(cell.above);
+            }
+    });
+    return lines;
+}
+
+const ResultLines& LinkedTable::whole(std::array<int, 2> n) {
+    constexpr std::size_t mostKept = 3;
+    if (const auto known = std::ranges::find(wholes_, n, &Whole::n); known != wholes_.end())
+        return known->lines;
+    const auto serves = [&](const Whole& each) { return followsQuickly(n, each.n); };
+    if (std::ranges::none_of(wholes_, serves)) {
+        // A second size that is larger is a search's, which will go on to others.
+        const std::array ahead{n[0] + n[0] / 2, n[1] + n[1] / 2};
+        const bool searching = !wholes_.empty() && wholes_.front().n < n && followsQuickly(n, ahead);
+        wholes_ = {};
+        wholes_.push_back({searching ? ahead : n, tiled(searching ? ahead : n)});
+        if (!searching)
+            return wholes_.back().lines;
+    }
+    ResultLines lines = shortened(std::find_if(wholes_.rbegin(), wholes_.rend(), serves)->lines, n);
+    if (wholes_.size() == mostKept)
+        wholes_.erase(std::next(wholes_.begin()));
+    return wholes_.emplace_back(Whole{n, std::move(lines)}).lines;
 }
 
 const LinkedTable::Tile& LinkedTable::tileAt(std::array<int, 2> events, std::array<int, 2> n) {
@@ -169,24 +234,11 @@ void LinkedTable::fill(Tile& tile, std::array<int, 2> n) const {
 }
 
 LinkedOutlook::LinkedOutlook(LinkedTable& table, std::array<int, 2> n, std::array<int, 2> horizon,
-                             const std::function<std::vector<double>(int)>& holds) {
-    std::vector<ResultLine> rows(horizon[1] + 1);
-    for (int second = 0; second <= horizon[1]; ++second) {
-        rows[second] = {std::vector<double>(horizon[0] + 1), holds(second)};
-        for (int first = 0; first <= horizon[0]; ++first)
-            rows[second].logChances[first] = table.at({first, second}, horizon).logChance;
-    }
-    parallelFor(rows.size(), [&](std::size_t second) { rows[second].shortenTo(n[0]); });
-    chances_.resize(n[0] + 1);
-    parallelFor(chances_.size(), [&](std::size_t first) {
-        ResultLine column;
-        for (const ResultLine& row : rows) {
-            column.logChances.push_back(row.logChances[first]);
-            column.outlook.push_back(row.outlook[first]);
-        }
-        column.shortenTo(n[1]);
-        chances_[first] = std::move(column.outlook);
-    });
+                             const std::function<std::vector<double>(int)>& holds)
+    : lines_(table.whole(horizon)) {
+    for (int second = 0; second <= horizon[1]; ++second)
+        lines_[second].outlook = holds(second);
+    lines_ = shortened(std::move(lines_), n);
 }
 
 } // namespace midcourse

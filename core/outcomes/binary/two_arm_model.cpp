@@ -14,6 +14,9 @@
 namespace midcourse {
 namespace {
 
+/// Under a prior on the odds ratio, the most results that are held at once.
+constexpr double mostLinkedCells = 5e6;
+
 std::array<int, 2> pairOf(const PerArm<int>& counts) {
     return {counts[0], counts[1]};
 }
@@ -237,11 +240,10 @@ TwoArmModel::Walk& TwoArmModel::walkFor(const Claim& claim) const {
 }
 
 const LinkedOutlook* TwoArmModel::outlookFor(const Criterion& criterion, const Size& size) const {
-    constexpr double mostCells = 5e6;
     constexpr double cellsForOnePrediction = 20'000;
     const Size& horizon = criterion.horizon;
     if (!criterion.predicts() || !criterion.belief.prior || !isLinked(*criterion.belief.prior) || horizon.size() != 2 ||
-        size[0] > horizon[0] || size[1] > horizon[1] || 1.0 * horizon[0] * horizon[1] > mostCells)
+        size[0] > horizon[0] || size[1] > horizon[1] || 1.0 * horizon[0] * horizon[1] > mostLinkedCells)
         return nullptr;
     auto& outlook = cache<Outlook>();
     if (const Criterion asked{criterion.quantity, lasting(criterion.claim), lasting(criterion.belief), horizon};
@@ -258,6 +260,14 @@ const LinkedOutlook* TwoArmModel::outlookFor(const Criterion& criterion, const S
         });
     }
     return outlook.chances ? &*outlook.chances : nullptr;
+}
+
+Boundary TwoArmModel::leafBoundary(const Size& size, const Criterion& criterion, const Boundary& near) const {
+    // Without an edge to follow, every result will be asked for.
+    if (criterion.quantity == Quantity::Posterior && criterion.claim.oneSided() && isLinked(*criterion.claim.prior) &&
+        !monotone(criterion) && size.size() == 2 && 1.0 * size[0] * size[1] <= mostLinkedCells)
+        walkFor(criterion.claim).linked->whole(pairOf(size));
+    return LatticeModel::leafBoundary(size, criterion, near);
 }
 
 double TwoArmModel::nearby(const Criterion& criterion, const Data& data) const {

@@ -56,6 +56,7 @@ public:
     double plainEstimate(const Size& events, const Size& n) const;
 
 protected:
+    Boundary leafBoundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
     double nearby(const Criterion& criterion, const Data& data) const override;
     bool sideIsMonotone(const Criterion& criterion) const override;
     bool mayLackValue(const Criterion& criterion, const Data& cell) const override;

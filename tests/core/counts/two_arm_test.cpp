@@ -186,6 +186,20 @@ TEST(LinkedTable, AgreesWithEachResultIntegratedAlone) {
     }
 }
 
+TEST(LinkedTable, SmallerTrialsFollowFromALargerOne) {
+    const BetaMixture control{{1, {1, 0.5}}};
+    const NormalMixture effect{{1, {0.2, 0.5}}};
+    LinkedTable table(Contrast::Difference, -0.1, effect, control);
+    for (const std::array n : {std::array{60, 50}, std::array{41, 23}, std::array{70, 70}, std::array{90, 81}}) {
+        const ResultLines& lines = table.whole(n);
+        for (const std::array events : {std::array{0, 0}, std::array{n[0] / 3, n[1] / 2}, n})
+            EXPECT_NEAR(lines[events[1]].outlook[events[0]],
+                        LinkedContrast(Contrast::Difference, LinkedRates(effect, control, events, n)).tails(-0.1).above,
+                        1e-9)
+                << n[0] << " " << events[0];
+    }
+}
+
 TEST(LinkedTable, ItsOutlookIsEachResultsOwnPrediction) {
     const Trial trial =
         trialWith(2, R"("type": "binary", "measure": "difference", "plan": [[60, 50], [130, 110]], "priors": )" +
