@@ -60,7 +60,7 @@ DistributionPtr OddsModel::posterior(const Prior& prior, const Data& data) const
 }
 
 Tails OddsModel::statement(const Prior& prior, const Data& data, double cut) const {
-    return hasSimulatedCases(data) && !isEmpty(data) ? fitOf(data)->roughTails(prior.effect, cut)
+    return hasSimulatedCases(data) && !isEmpty(data) ? roughStatement(prior, data, cut)
                                                      : Model::statement(prior, data, cut);
 }
 
@@ -70,6 +70,8 @@ double OddsModel::testScore(double cut, const Data& data) const {
         throw NoResult("The test needs patients in both arms, and at two levels.");
     if (cut != 1 || isAdjusted(endpoint(), data))
         score = fitOf(data)->scoreAt(std::log(cut));
+    if (!(score.information > 0))
+        throw NoResult("The data say nothing of the odds ratio near this value.");
     return score.slope / std::sqrt(score.information);
 }
 

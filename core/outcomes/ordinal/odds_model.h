@@ -23,6 +23,10 @@ public:
     std::unique_ptr<SimulatedOutcomes> simulated() const override;
     ByLevel trueShares(double truth) const override { return shiftedShares(plannedShares(), std::log(truth)); }
 
+    /// `statement` by a saddlepoint, as a simulated trial can afford it. The data are not empty.
+    Tails roughStatement(const Prior& prior, const Data& data, double cut) const {
+        return fitOf(data)->roughTails(prior.effect, cut);
+    }
     /// The part of a patient's information that the design's covariates leave.
     double informationLeft() const;
 

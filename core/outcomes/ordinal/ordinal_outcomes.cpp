@@ -209,14 +209,22 @@ private:
             doubt += likelihood->sd * (1 + square(score)) / 8;
         }
         score = towards(claim, score);
-        if (!criterion.predicts())
-            return settledBy(criterion, score, doubt);
-        const auto met = [&](double at) {
-            return criterion.metBy(
-                odds_.chanceFrom(claim, fit()->logOdds, at, criterion.belief, known(), criterion.horizon));
+        const auto settledAt = [&](double at, double within) -> std::optional<bool> {
+            if (!criterion.predicts())
+                return settledBy(criterion, at, within);
+            const auto met = [&](double shift) {
+                return criterion.metBy(
+                    odds_.chanceFrom(claim, fit()->logOdds, at + shift, criterion.belief, known(), criterion.horizon));
+            };
+            const bool low = met(-within);
+            return low == met(within) ? std::optional(low) : std::nullopt;
         };
-        const bool low = met(score - doubt);
-        return low == met(score + doubt) ? std::optional(low) : std::nullopt;
+        if (const auto met = settledAt(score, doubt); met || byTest)
+            return met;
+        // The full posterior takes as long as a hundred trials, and the saddlepoint leaves little doubt.
+        constexpr double doubtLeft = 0.05;
+        const auto finer = ifDefined([&] { return odds_.roughStatement(*claim.prior, data(), claim.cut); });
+        return finer ? settledAt(towards(claim, normalScoreAbove(*finer)), doubtLeft * doubt) : std::nullopt;
     }
 
     const OddsModel& odds_;

@@ -1,3 +1,4 @@
+#include "core/numerics/special.h"
 #include "core/outcomes/shared/three_rates/quick_statement.h"
 #include "core/outcomes/shared/three_rates/rate_function_difference.h"
 
@@ -21,16 +22,43 @@ BetaTriple randomShapes(std::mt19937& random) {
     return {{{cells[0] + cells[1], cells[2] + cells[3]}, {cells[0], cells[1]}, {cells[2], cells[3]}}};
 }
 
-TEST(QuickStatement, IsWithinItsErrorOfTheFullIntegralAtTheGuarantee) {
+std::array<RateFunction, 2> implicationAndEquivalence() {
     const TrilinearFraction implication{
         trilinear([](double row, double own, double other) { return (1 - row) * (other - own); }),
         trilinear([](double row, double own, double other) { return row * own + (1 - row) * other; })};
     const TrilinearFraction converse{
         trilinear([](double row, double own, double other) { return row * (other - own); }),
         trilinear([](double row, double own, double other) { return row * (1 - own) + (1 - row) * (1 - other); })};
-    const std::array<RateFunction, 2> functions{
-        {{{implication}, {-infinity, 1}}, {{implication, converse}, {-infinity, 1}}}};
-    const std::array guarantees{0.025, 0.1, 0.8, 0.95, 0.995};
+    return {{{{implication}, {-infinity, 1}}, {{implication, converse}, {-infinity, 1}}}};
+}
+
+constexpr std::array guarantees{0.025, 0.1, 0.8, 0.95, 0.995};
+
+TEST(QuickStatement, ADifferenceIsClearOnlyOnTheSideWhereItsIntegralIs) {
+    const auto functions = implicationAndEquivalence();
+    std::mt19937 random(6);
+    int clear = 0;
+    for (int table = 0; table < 400; ++table) {
+        const double level = guarantees[table % guarantees.size()];
+        const std::array<RateFunctionLaw, 2> arms{
+            {{functions[0], randomShapes(random)}, {functions[0], randomShapes(random)}}};
+        const Normal rough = roughDifference(arms);
+        // The first clear cut on each side is the hardest.
+        for (const double way : {-1, 1})
+            for (int step = 0; step < 40; ++step) {
+                const double cut = rough.mean + (way * step / 20 - normalQuantile(level)) * rough.sd;
+                if (const auto above = clearlyAbove(arms, cut, level)) {
+                    EXPECT_EQ(*above, quickDifferenceAbove(arms, cut, 4) >= level) << table << " " << step;
+                    ++clear;
+                    break;
+                }
+            }
+    }
+    EXPECT_GT(clear, 400);
+}
+
+TEST(QuickStatement, IsWithinItsErrorOfTheFullIntegralAtTheGuarantee) {
+    const auto functions = implicationAndEquivalence();
     std::mt19937 random(5);
     for (int table = 0; table < 60; ++table) {
         const double guarantee = guarantees[table % guarantees.size()];

@@ -1,5 +1,6 @@
 #include "core/outcomes/shared/three_rates/quick_statement.h"
 
+#include "core/numerics/special.h"
 #include "core/outcomes/shared/three_rates/rate_function_difference.h"
 
 namespace midcourse {
@@ -18,6 +19,8 @@ constexpr double errorPerDifference = 3.0 * coarsePoints / (finePoints - coarseP
 constexpr double kinkAllowance = 0.15;
 /// A difference has no second rule to be checked by. Nine in ten of 120 tables erred by under 0.014, the worst by 0.39.
 constexpr double differenceAllowance = 0.5;
+/// This one is in normal scores. A difference's skewness goes with one over the root of the least cell.
+constexpr double skewAllowance = 0.5;
 
 /// The integrand has kinks where two fractions change places, and where a rate's end is met. The second kind is
 /// smoothed away by a density that vanishes there with its first two derivatives, as it does with shapes above 3.
@@ -45,6 +48,20 @@ QuickStatement quickStatement(const Mixture<RateFunctionLaw>& laws, double cut, 
 
 QuickStatement quickDifferenceStatement(const std::array<RateFunctionLaw, 2>& arms, double cut, double guarantee) {
     return {quickDifferenceAbove(arms, cut), differenceAllowance * tailOf(guarantee)};
+}
+
+std::optional<bool> clearlyAbove(const std::array<RateFunctionLaw, 2>& arms, double cut, double level) {
+    if (std::ranges::any_of(arms, hasKinks))
+        return std::nullopt;
+    double leastShape = infinity;
+    for (const RateFunctionLaw& arm : arms)
+        for (const Beta beta : arm.shapes())
+            leastShape = std::min({leastShape, beta.a, beta.b});
+    const Normal rough = roughDifference(arms);
+    const double needed = normalQuantile(level);
+    const double excess = (rough.mean - cut) / rough.sd - needed;
+    const double doubt = skewAllowance * (1 + square(needed) / 2) / std::sqrt(leastShape);
+    return std::abs(excess) > doubt ? std::optional(excess > 0) : std::nullopt;
 }
 
 QuickStatement finerDifferenceStatement(const std::array<RateFunctionLaw, 2>& arms, double cut, double guarantee) {

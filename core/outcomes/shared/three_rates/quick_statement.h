@@ -13,7 +13,9 @@ struct QuickStatement {
 QuickStatement quickStatement(const Mixture<RateFunctionLaw>& laws, double cut, double guarantee);
 /// For the difference between two arms.
 QuickStatement quickDifferenceStatement(const std::array<RateFunctionLaw, 2>& arms, double cut, double guarantee);
-/// The same, but near the guarantee by a finer rule, whose error is far smaller.
+/// Whether the difference is above the cut with this probability, where a normal approximation leaves no doubt.
+std::optional<bool> clearlyAbove(const std::array<RateFunctionLaw, 2>& arms, double cut, double level);
+/// As `quickDifferenceStatement`, but near the guarantee by a finer rule, whose error is far smaller.
 QuickStatement finerDifferenceStatement(const std::array<RateFunctionLaw, 2>& arms, double cut, double guarantee);
 
 } // namespace midcourse

@@ -97,6 +97,13 @@ bool RateFunctionDifference::proper() const {
     return std::ranges::all_of(groups_, [](const auto& group) { return group.proper() || group.point(); });
 }
 
+Normal roughDifference(const std::array<RateFunctionLaw, 2>& groups) {
+    const RateFunction& function = groups[0].function();
+    const std::array lines{groups[0].rough(), groups[1].rough()};
+    return {function.fromLine(lines[0].mean) - function.fromLine(lines[1].mean),
+            std::hypot(spreadOf(function, lines[0]), spreadOf(function, lines[1]))};
+}
+
 double quickDifferenceAbove(const std::array<RateFunctionLaw, 2>& groups, double x, int morePoints) {
     const RateFunction& function = groups[0].function();
     const std::size_t wide = spreadOf(function, groups[0].rough()) > spreadOf(function, groups[1].rough()) ? 0 : 1;

@@ -29,6 +29,8 @@ private:
     Normal rough_;
 };
 
+/// By the delta method.
+Normal roughDifference(const std::array<RateFunctionLaw, 2>& groups);
 /// The chance that the difference is above `x`, by small Gauss rules: quick, and good to about 0.001. Each
 /// rule can be given more points.
 double quickDifferenceAbove(const std::array<RateFunctionLaw, 2>& groups, double x, int morePoints = 0);

@@ -111,6 +111,12 @@ private:
     }
 
     bool reaches(const Claim& claim) {
+        const bool above = claim.side == Side::Above;
+        const auto clearly = [&] {
+            return clearlyAbove(bothLaws(*claim.prior), claim.cut, above ? claim.level : 1 - claim.level);
+        };
+        if (const auto clear = counts_.size() == 2 ? ifDefined(clearly).value_or(std::nullopt) : std::nullopt)
+            return *clear == above;
         const std::tuple key{counts_, claim.prior, claim.side, claim.cut, claim.level};
         const auto known = reached_.find(key);
         return (known != reached_.end() ? known : reached_.emplace(key, reachesAfresh(claim)).first)->second;
