@@ -119,8 +119,10 @@ public:
                 curve_.chances[i] = std::isnan(curve_.chances[i]) ? chance : curve_.chances[i];
             return;
         }
-        const int crossing =
-            firstTrueNear(0, last_, guessFrom(sketch), [&](int i) { return chanceAt(i) >= goal_.target; });
+        const int guess = guessFrom(sketch);
+        const int crossing = isNearEnough(guess)
+                                 ? guess
+                                 : firstTrueNear(0, last_, guess, [&](int i) { return chanceAt(i) >= goal_.target; });
         // Counts make the curve saw-toothed, so its neighbours are tried too.
         if (const int teeth = std::clamp(crossing / 10, 5, 20); discrete && curve_.trials == 0 && crossing <= last_)
             tryAll(std::max(crossing - teeth, 0), std::min(crossing + teeth, last_));
@@ -149,6 +151,12 @@ private:
             curve_.chances[i] = judged(i, curve_.trials);
         return curve_.chances[i];
     }
+
+    /// A simulation cannot tell sizes apart whose chances differ by less than this.
+    double noise() const {
+        return curve_.trials > 0 ? std::sqrt(goal_.target * (1 - goal_.target) / curve_.trials) : 0;
+    }
+    bool isNearEnough(int i) { return noise() > 0 && std::abs(chanceAt(i) - goal_.target - noise()) <= noise(); }
 
     void tryAll(int from, int to) {
         parallelFor(to - from + 1, [&](std::size_t offset) { chanceAt(from + static_cast<int>(offset)); });
@@ -180,11 +188,14 @@ private:
         const double slope =
             (score(above->second) - score(below->second)) / (std::sqrt(above->first + 1) - std::sqrt(below->first + 1));
         const auto stepFrom = [&](int i, double chance) {
-            return std::clamp(
-                static_cast<int>(square(std::sqrt(i + 1) + (score(goal_.target) - score(chance)) / slope)), 0, last_);
+            const double wanted = score(goal_.target + (goal_.rough ? 0 : noise()));
+            return std::clamp(static_cast<int>(square(std::sqrt(i + 1) + (wanted - score(chance)) / slope)), 0, last_);
         };
-        const int rough = stepFrom(below->first, below->second);
-        return std::isnan(chanceAt(rough)) ? rough : stepFrom(rough, chanceAt(rough));
+        int guess = stepFrom(below->first, below->second);
+        const int steps = curve_.trials > 0 && !goal_.rough ? 2 : 1;
+        for (int step = 0; step < steps && !std::isnan(chanceAt(guess)) && !isNearEnough(guess); ++step)
+            guess = stepFrom(guess, chanceAt(guess));
+        return guess;
     }
 
     const Trial& trial_;
