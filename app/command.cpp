@@ -23,10 +23,10 @@ std::string flag(const char* option) {
 }
 
 double numberIn(QStringView given, const char* option) {
-    const std::string text = given.trimmed().toString().toStdString();
-    const auto value = parseNumber(text);
+    const QByteArray text = given.trimmed().toUtf8();
+    const auto value = parseNumber({text.constData(), static_cast<std::size_t>(text.size())});
     if (!value)
-        throw Refusal(flag(option), text, "must be a number, with a point for decimals");
+        throw Refusal(flag(option), text.toStdString(), "must be a number, with a point for decimals");
     return *value;
 }
 

@@ -90,8 +90,8 @@ const Conclusion* Endpoint::findConclusion(std::string_view wanted) const {
 }
 
 const Prior* Endpoint::priorOf(const Rule& rule) const {
-    const Conclusion* conclusion = findConclusion(rule.of);
-    return findPrior(rule.prior.empty() && conclusion ? conclusions[leadOf(*conclusion).index].prior : rule.prior);
+    const Conclusion* conclusion = rule.prior.empty() ? findConclusion(rule.of) : nullptr;
+    return findPrior(conclusion ? conclusions[leadOf(*conclusion).index].prior : rule.prior);
 }
 
 const Rule* Endpoint::spender() const {

@@ -4,7 +4,16 @@
 #include "core/numerics/special.h"
 #include "core/outcomes/shared/counts/beta_contrast.h"
 
+#include <utility>
+
 namespace midcourse {
+namespace {
+
+// Where the steps have a closed form: so many cost as much as an integral, and so many more gather their rounding.
+constexpr int longestWalk = 1500;
+constexpr int mostClosedSteps = 100'000;
+
+} // namespace
 
 ContrastWalk::ContrastWalk(Contrast contrast, double value)
     : curve_(contrast, value), closedForm_(value == (contrast == Contrast::Difference ? 0 : 1)) {}
@@ -24,7 +33,7 @@ double ContrastWalk::above(Beta first, Beta second) {
         reachable = reachable && std::abs(offset - moves[i]) < 1e-9;
         distance += std::abs(moves[i]);
     }
-    reachable = reachable && distance <= std::min(stepsLeft_, closedForm_ ? 1500 : 100);
+    reachable = reachable && distance <= std::min(stepsLeft_, closedForm_ ? longestWalk : 100);
     if (reachable && !closedForm_ && (first.a + first.b > strengths_[0] || second.a + second.b > strengths_[1])) {
         strengths_ = {1.25 * (first.a + first.b), 1.25 * (second.a + second.b)};
         layNodes();
@@ -42,8 +51,18 @@ double ContrastWalk::above(Beta first, Beta second) {
                     --distance;
                 }
         }
-    if (!reachable)
-        restart(target);
+    if (reachable)
+        return above_;
+    // Against a uniform rate the probability is the first one's mean, so whole shapes need no integral to start from.
+    const bool whole = second.a == std::floor(second.a) && second.b == std::floor(second.b);
+    if (closedForm_ && whole && second.a + second.b <= longestWalk && !std::exchange(fromUniform_, true)) {
+        shapes_ = {first.a, first.b, 1, 1};
+        above_ = first.mean();
+        increment_ = above_ * first.b / (first.a + first.b + 1);
+        stepsLeft_ = mostClosedSteps;
+        return above(first, second);
+    }
+    restart(target);
     return above_;
 }
 
@@ -53,7 +72,7 @@ void ContrastWalk::restart(const std::array<double, 4>& shapes) {
     normalisers_ = {logBeta(a, b), logBeta(c, d)};
     increment_ = std::exp(logBeta(a + c, b + d) - normalisers_[0] - normalisers_[1]);
     incrementArm_ = -1;
-    stepsLeft_ = closedForm_ ? 100000 : 4000;
+    stepsLeft_ = closedForm_ ? mostClosedSteps : 4000;
 }
 
 void ContrastWalk::layNodes() {

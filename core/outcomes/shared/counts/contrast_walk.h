@@ -34,6 +34,7 @@ private:
     std::array<double, 4> shapes_{};
     double above_ = 0;
     int stepsLeft_ = 0;
+    bool fromUniform_ = false; ///< whether that start has been tried
 
     double increment_ = 0;
     int incrementArm_ = -1; ///< the arm for which `increment_` is current

@@ -1,15 +1,12 @@
 #include "core/outcomes/shared/counts/lattice_model.h"
 
 #include "core/numerics/job.h"
-#include "core/numerics/search.h"
+
 #include <deque>
 
 namespace midcourse {
 
 namespace {
-
-/// `nearby` is right to a tenth of this.
-constexpr double nearbyDoubt = 1e-9;
 
 /// Whether `holds` for the criterion with any one side of its claim in place of the whole.
 bool forAnySide(const Criterion& criterion, const std::function<bool(const Criterion&)>& holds) {
@@ -129,13 +126,8 @@ void LatticeModel::searchRow(Data& cell, const Size& size, int row, Range column
             ++first;
         while (trims && first < last && !valueAt(last))
             --last;
-        if (first > last)
-            return;
-        const bool upward = criterion.upward();
-        const auto past = [&](int column) { return met(column) == upward; };
-        edge = edge < 0 ? firstTrue(first, last, past) : firstTrueNear(first, last, edge, past);
-        if (upward ? edge <= last : edge > first)
-            found.push_back(upward ? Span{row, 1.0 * edge, 1.0 * last} : Span{row, 1.0 * first, edge - 1.0});
+        if (first <= last)
+            addUpToEdge({row, 1.0 * first, 1.0 * last}, criterion.upward(), met, edge, found);
         return;
     }
     for (int column = first; column <= last; ++column) {
@@ -148,12 +140,16 @@ void LatticeModel::searchRow(Data& cell, const Size& size, int row, Range column
     }
 }
 
+int LatticeModel::edgeOf(const Boundary& near, const Criterion& criterion) {
+    if (near.empty())
+        return -1;
+    return static_cast<int>(criterion.upward() ? near.front().low : near.front().high + 1);
+}
+
 Boundary LatticeModel::leafBoundary(const Size& size, const Criterion& criterion, const Boundary& near) const {
     Data cell = noData();
     const int count = rows(size);
-    int edge = count > 1 ? 0 : -1;
-    if (count == 1 && !near.empty())
-        edge = static_cast<int>(criterion.upward() ? near.front().low : near.front().high + 1);
+    int edge = count > 1 ? 0 : edgeOf(near, criterion);
     Boundary found;
     found.reserve(count);
     for (int row = 0; row < count; ++row)

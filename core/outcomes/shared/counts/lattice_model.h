@@ -2,6 +2,7 @@
 
 #include "core/model/model.h"
 #include "core/numerics/beta.h"
+#include "core/numerics/search.h"
 
 namespace midcourse {
 
@@ -35,6 +36,23 @@ protected:
     /// monotone. No advice rests on such a cell, so it meets nothing. Any other NoResult is a failure, and leaves no
     /// boundary.
     virtual bool mayLackValue(const Criterion& criterion, const Data& cell) const = 0;
+    /// The same for any claim.
+    bool lacksValues(const Criterion& criterion, const Data& cell) const;
+    /// `nearby` is right to a tenth of this.
+    static constexpr double nearbyDoubt = 1e-9;
+    /// Where the search of a single row starts, from a similar boundary; −1 for nowhere in particular.
+    static int edgeOf(const Boundary& near, const Criterion& criterion);
+    /// Appends the columns that meet a monotone criterion. `edge` is where to start, or −1, and where it was found.
+    static void addUpToEdge(Span columns, bool upward, const std::predicate<int> auto& met, int& edge,
+                            Boundary& found) {
+        const auto first = static_cast<int>(columns.low);
+        const auto last = static_cast<int>(columns.high);
+        const auto past = [&](int column) { return met(column) == upward; };
+        edge = edge < 0 ? firstTrue(first, last, past) : firstTrueNear(first, last, edge, past);
+        (upward ? columns.low : columns.high) = upward ? edge : edge - 1;
+        if (columns.low <= columns.high)
+            found.push_back(columns);
+    }
 
     /// The cells that conclude a claim at one size, found a row at a time when first asked for.
     class Concluding {
@@ -65,7 +83,6 @@ protected:
 private:
     /// Exact where it is within `doubt` of the threshold.
     std::optional<double> cellValue(const Criterion& criterion, const Data& cell, double doubt) const;
-    bool lacksValues(const Criterion& criterion, const Data& cell) const;
     /// The stretch of a row in which the quantity of an equivalence is on the side of its threshold that favours it.
     std::optional<Range> passingCells(Data& cell, const Size& size, int row, Range columns, const Criterion& criterion,
                                       int& edge) const;

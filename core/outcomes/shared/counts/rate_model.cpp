@@ -95,44 +95,84 @@ Chance RateModel::predict(const Claim& claim, const Data& data, const Belief& be
     return {sum ? shortOfCertain(*sum) : 0};
 }
 
-// At least k of m future patients succeed when the rate exceeds the k-th least of m uniform draws, which is a Beta. So
-// a predictive probability is the chance that one Beta exceeds another, and neighbouring looks differ by one step.
-double RateModel::nearby(const Criterion& criterion, const Data& data) const {
-    if (criterion.quantity == Quantity::Events)
-        return data.events[0];
+/// At least k of m future patients succeed when the rate exceeds the k-th least of m uniform draws, which is a Beta. So
+/// a predictive probability is the chance that one Beta exceeds another, and neighbouring looks differ by one step.
+struct RateModel::QuickPrediction {
+    int n;
+    int more;
+    bool above;  ///< whether it is the counts from `edge` on that conclude, or those before
+    double edge; ///< a final count
+    const BetaMixture* prior = nullptr;
+    std::span<ContrastWalk> walks{}; ///< one for each of its parts
+    std::optional<double> rate{};    ///< without either, the estimate
+
+    double operator()(int events) const { return above ? reaches(events) : 1 - reaches(events); }
+
+    double reaches(int events) const {
+        const double least = edge - events;
+        if (least <= 0 || least > more)
+            return least <= 0 ? 1 : 0;
+        if (!prior)
+            return binomialTails(static_cast<int>(least), more, rate.value_or(1.0 * events / n)).above;
+        const Beta orderStatistic{least, more - least + 1};
+        if (const Beta shape = prior->front().shape; prior->size() == 1)
+            return walks.front().above({shape.a + events, shape.b + (n - events)}, orderStatistic);
+        double sum = 0;
+        for (auto walk = walks.begin(); const auto& [weight, beta] : updated(*prior, events, n))
+            sum += weight * walk++->above(beta, orderStatistic);
+        return sum;
+    }
+};
+
+std::optional<RateModel::QuickPrediction> RateModel::quickPrediction(const Criterion& criterion,
+                                                                     const Data& data) const {
     const int n = evaluated(data)[0];
-    const int more = criterion.horizon[0] - n;
-    if (!criterion.predicts() || more <= 0 || n == 0)
-        return quantity(criterion, data).value;
+    if (!criterion.predicts() || criterion.horizon[0] <= n || n == 0)
+        return std::nullopt;
     const Belief& belief = criterion.belief;
     const BetaMixture* prior = belief.prior ? &mixtureOf(*belief.prior) : nullptr;
     Concluding& region = concluding(criterion.claim, criterion.horizon, data);
     if (!region.monotone() || (prior && isImproperMixture(*prior)))
-        return quantity(criterion, data).value;
-    const auto needed = region.row(0, extent(criterion.horizon, 0));
-    if (needed.empty())
-        return 0;
+        return std::nullopt;
     const bool above = criterion.claim.side == Side::Above;
-    const double least = (above ? needed.front().low : needed.front().high + 1) - data.events[0];
-    double reaches = least <= 0 ? 1 : 0;
-    if (least > 0 && least <= more && !prior) {
-        const double rate = belief.truth.empty() ? 1.0 * data.events[0] / n : rateAt(belief.truth[0], data);
-        reaches = binomialTails(static_cast<int>(least), more, rate).above;
-    } else if (least > 0 && least <= more) {
-        auto& walks = cache<std::vector<ContrastWalk>>(); // one for each part of the prior
+    QuickPrediction quick{n, criterion.horizon[0] - n, above, above ? infinity : -infinity, prior};
+    if (const auto needed = region.row(0, extent(criterion.horizon, 0)); !needed.empty())
+        quick.edge = above ? needed.front().low : needed.front().high + 1;
+    if (prior) {
+        auto& walks = cache<std::vector<ContrastWalk>>();
         if (walks.size() < prior->size())
             walks.resize(prior->size(), {Contrast::Difference, 0});
-        const Beta orderStatistic{least, more - least + 1};
-        if (prior->size() == 1) {
-            const Beta shape = prior->front().shape;
-            reaches = walks.front().above({shape.a + data.events[0], shape.b + (n - data.events[0])}, orderStatistic);
-        } else {
-            auto walk = walks.begin();
-            for (const auto& [weight, beta] : updatedMixture(*belief.prior, data))
-                reaches += weight * walk++->above(beta, orderStatistic);
-        }
+        quick.walks = walks;
+    } else if (!belief.truth.empty()) {
+        quick.rate = rateAt(belief.truth[0], data);
     }
-    return above ? reaches : 1 - reaches;
+    return quick;
+}
+
+double RateModel::nearby(const Criterion& criterion, const Data& data) const {
+    if (criterion.quantity == Quantity::Events)
+        return data.events[0];
+    const auto quick = quickPrediction(criterion, data);
+    return quick ? (*quick)(data.events[0]) : quantity(criterion, data).value;
+}
+
+// A look after every patient needs hundreds of these, so what a size's counts share is found once.
+Boundary RateModel::leafBoundary(const Size& size, const Criterion& criterion, const Boundary& near) const {
+    Data cell;
+    place(cell, size, 0, 0);
+    const auto quick = quickPrediction(criterion, cell);
+    if (!quick || lacksValues(criterion, cell))
+        return LatticeModel::leafBoundary(size, criterion, near);
+    const auto met = [&](int events) {
+        if (const double rough = (*quick)(events); std::abs(rough - criterion.threshold) > nearbyDoubt)
+            return criterion.metBy(rough);
+        place(cell, size, 0, events);
+        return meets(criterion, cell);
+    };
+    int edge = edgeOf(near, criterion);
+    Boundary found;
+    addUpToEdge({0, 0, 1.0 * size[0]}, criterion.upward(), met, edge, found);
+    return found;
 }
 
 bool RateModel::sideIsMonotone(const Criterion& criterion) const {

@@ -38,12 +38,18 @@ public:
     std::span<const Span> concludingCounts(const Claim& claim, const Data& data, const Size& size) const;
 
 protected:
+    Boundary leafBoundary(const Size& size, const Criterion& criterion, const Boundary& near) const override;
     double nearby(const Criterion& criterion, const Data& data) const override;
     bool sideIsMonotone(const Criterion& criterion) const override;
     bool mayLackValue(const Criterion& criterion, const Data& cell) const override;
 
     /// The observed measure; for a ratio its log.
     virtual double plainEstimate(int events, int n) const = 0;
+
+private:
+    struct QuickPrediction;
+    /// For data of this size, whatever their count. Absent where the criterion has no such shortcut.
+    std::optional<QuickPrediction> quickPrediction(const Criterion& criterion, const Data& data) const;
 };
 
 /// Checks `n`, `events`, `pending` and `lost` of a yes/no outcome.
