@@ -7,33 +7,92 @@
 namespace midcourse {
 namespace {
 
+constexpr int mostDecimals = 13;
+
 double roundedTo(double value, int decimals) {
     const double scale = std::pow(10, decimals);
     return std::round(value * scale) / scale;
 }
 
-/// `unit` is what certainty is written as: 100 or 1.
-std::string probabilityText(double probability, std::optional<double> threshold, double unit, int decimals) {
-    if (probability <= 0 || probability >= 1)
-        return fixedText(probability <= 0 ? 0 : unit, 0);
+/// How a probability is written: `unit` stands for certainty, with at least so many decimals.
+struct Notation {
+    double unit;
+    int decimals;
+};
+
+Notation asPercent(double /*probability*/) {
+    return {100, 1};
+}
+
+Notation asDecimal(double probability) {
+    return {1, probability < 0.01 ? 4 : 3};
+}
+
+bool roundsToEnd(double value, double unit, int decimals) {
+    return roundedTo(value, decimals) <= 0 || roundedTo(value, decimals) >= unit;
+}
+
+/// Whether two numbers as written fail to stand in the order that they really have.
+bool misordered(double shown, double shownLimit, bool below) {
+    return std::abs(shown - shownLimit) <= 1e-12 * shownLimit || (shown < shownLimit) != below;
+}
+
+int decimalsOf(double probability, std::optional<double> threshold, Notation notation) {
+    const double unit = notation.unit;
     const double value = probability * unit;
     const double limit = threshold.value_or(-1) * unit;
-    const auto atEnd = [&](int digits) { return roundedTo(value, digits) <= 0 || roundedTo(value, digits) >= unit; };
     const auto misleads = [&](int digits) {
         const double shown = roundedTo(value, digits);
         if (!threshold || std::abs(value - limit) <= 1e-12 * limit)
             return false;
-        if (atEnd(digits))
+        if (roundsToEnd(value, unit, digits))
             return std::min(limit, unit - limit) > 0 && std::abs(shown - limit) < std::pow(10, -digits);
-        return std::abs(shown - limit) <= 1e-12 * limit || (shown < limit) != (value < limit);
+        return misordered(shown, limit, value < limit);
     };
-    const int usualMost = decimals + 2;
-    while (decimals < 13 && ((atEnd(decimals) && decimals < usualMost) || misleads(decimals)))
+    int decimals = notation.decimals;
+    while (decimals < mostDecimals &&
+           ((roundsToEnd(value, unit, decimals) && decimals < notation.decimals + 2) || misleads(decimals)))
         ++decimals;
-    if (!atEnd(decimals))
-        return fixedText(value, decimals);
+    return decimals;
+}
+
+std::string probabilityText(double probability, std::optional<double> threshold, Notation notation) {
+    const double unit = notation.unit;
+    if (probability <= 0 || probability >= 1)
+        return fixedText(probability <= 0 ? 0 : unit, 0);
+    const int decimals = decimalsOf(probability, threshold, notation);
+    if (!roundsToEnd(probability * unit, unit, decimals))
+        return fixedText(probability * unit, decimals);
     const double step = std::pow(10, -decimals);
     return probability < 0.5 ? "<" + fixedText(step, decimals) : ">" + fixedText(unit - step, decimals);
+}
+
+std::string withoutTrailingZeros(std::string text) {
+    if (text.find('.') != std::string::npos)
+        text.erase(text.find_last_not_of('0') + 1);
+    if (text.back() == '.')
+        text.pop_back();
+    return text;
+}
+
+std::string roundedThreshold(double threshold, const std::vector<double>& beside, Notation (*notationOf)(double)) {
+    const double unit = notationOf(threshold).unit;
+    const double limit = threshold * unit;
+    const auto misleads = [&](int digits) {
+        // Two significant digits of the tail, and no less than a hundredth of a percent.
+        const double tail = std::min(limit, unit - limit);
+        if (tail > 0 && std::pow(10, -digits) > 1.000001 * std::min(tail / 10, unit / 1e4))
+            return true;
+        const double shownLimit = roundedTo(limit, digits);
+        return std::abs(shownLimit - limit) > 1e-12 * limit && std::ranges::any_of(beside, [&](double value) {
+                   const double shown = roundedTo(value * unit, decimalsOf(value, threshold, notationOf(value)));
+                   return misordered(shown, shownLimit, value < threshold);
+               });
+    };
+    int decimals = 0;
+    while (decimals < mostDecimals && misleads(decimals))
+        ++decimals;
+    return withoutTrailingZeros(fixedText(limit, decimals));
 }
 
 } // namespace
@@ -59,20 +118,15 @@ std::string shortText(double value, int digits) {
         return shortText(value / std::pow(10, magnitude), 2) + "e" + std::to_string(magnitude);
     if (magnitude >= std::max(digits - 1, 3))
         return (value < 0 ? "−" : "") + groupedText(std::llround(std::abs(value)));
-    std::string text = fixedText(value, digits - 1 - magnitude);
-    if (text.find('.') != std::string::npos)
-        text.erase(text.find_last_not_of('0') + 1);
-    if (text.back() == '.')
-        text.pop_back();
-    return text;
+    return withoutTrailingZeros(fixedText(value, digits - 1 - magnitude));
 }
 
 std::string percentText(double probability, std::optional<double> threshold) {
-    return probabilityText(probability, threshold, 100, 1) + "%";
+    return probabilityText(probability, threshold, asPercent(probability)) + "%";
 }
 
 std::string decimalText(double probability, std::optional<double> threshold) {
-    return probabilityText(probability, threshold, 1, probability < 0.01 ? 4 : 3);
+    return probabilityText(probability, threshold, asDecimal(probability));
 }
 
 std::string equalTo(const std::string& number) {
@@ -84,6 +138,14 @@ std::string thresholdText(double probability) {
     const double rest = 1 - probability;
     const int nines = rest > 0 && rest < 0.1 ? static_cast<int>(-std::log10(rest)) : 0;
     return shortText(100 * probability, std::min(4 + nines, 15)) + "%";
+}
+
+std::string percentThresholdBeside(double threshold, const std::vector<double>& values) {
+    return roundedThreshold(threshold, values, asPercent) + "%";
+}
+
+std::string decimalThresholdBeside(double threshold, const std::vector<double>& values) {
+    return roundedThreshold(threshold, values, asDecimal);
 }
 
 std::string factorText(double bayesFactor) {

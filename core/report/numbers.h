@@ -21,6 +21,11 @@ std::string decimalText(double probability, std::optional<double> threshold = st
 std::string equalTo(const std::string& number);
 /// A threshold as it was set, such as 5% or 99.5%.
 std::string thresholdText(double probability);
+/// A threshold rounded as a protocol prints it, such as 99.37%. It has more digits where one of `values`, as
+/// percentText() writes it against this threshold, would otherwise seem to be on the wrong side.
+std::string percentThresholdBeside(double threshold, const std::vector<double>& values);
+/// The same for values that decimalText() writes.
+std::string decimalThresholdBeside(double threshold, const std::vector<double>& values);
 /// 12.3, or 1/12.3 below 1.
 std::string factorText(double bayesFactor);
 

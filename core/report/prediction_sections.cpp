@@ -20,7 +20,7 @@ std::string closeCallText(const Study& study, const Advice& advice, const Prior&
             return "";
         return "Under " + inQuotes(prior.name) +
                " it is close: " + Wording::quantityValue(criterion.quantity, *reading.value, criterion.threshold) +
-               " against the " + Wording::threshold(criterion.quantity, criterion.threshold) + " of " + of + ".";
+               " against the " + Wording::thresholdBeside(criterion, reading.value) + " of " + of + ".";
     };
     for (std::size_t i = 0; i < advice.rules.size(); ++i)
         for (const Reading* leaf : advice.rules[i].applies ? leavesOf(advice.rules[i]) : std::vector<const Reading*>())

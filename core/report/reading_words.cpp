@@ -31,7 +31,7 @@ std::string conditionText(const Model& model, const Data& data, const Rule& rule
     std::string text = words.quantity(rule, criterion.horizon) + " is " +
                        Wording::quantityValue(rule.when, *reading.value, criterion.threshold) +
                        (ownPrior ? " under the prior " + inQuotes(endpoint.priorOf(rule)->name) : "") + applies +
-                       (rule.wantsHigh() ? "from " : "below ") + Wording::threshold(rule.when, criterion.threshold);
+                       (rule.wantsHigh() ? "from " : "below ") + Wording::thresholdBeside(criterion, reading.value);
     const Size size = model.evaluated(data);
     if (endpoint.measure == Measure::Rate && rule.when != Quantity::Events && size.total() > 0 &&
         !asksForBest(criterion) && !predictsJointly(criterion) && !borrowsFromOtherArms(endpoint))
@@ -63,9 +63,9 @@ std::string statementText(const Model& model, const Reading& reading, const std:
     if (claim.byTest)
         return "the test of whether " + statement + (claim.upTo ? " has a greater" : " has a") +
                " one-sided p-value of " + decimalText(reading.value->value, claim.level) + "; " + inQuotes(name) +
-               " needs at most " + shortText(claim.level, 4);
+               " needs at most " + decimalThresholdBeside(claim.level, {reading.value->value});
     return "the probability that " + statement + " is " + chanceText(reading.value, claim.level) + "; " +
-           inQuotes(name) + " needs at least " + thresholdText(claim.level);
+           inQuotes(name) + " needs at least " + percentThresholdBeside(claim.level, {reading.value->value});
 }
 
 /// The statements behind a conclusion, in the order of its claim's leaves.

@@ -154,9 +154,10 @@ std::string finalThresholdText(const Study& study) {
         return "";
     const auto criterion = ifDefined(
         [&] { return protocol.conclusionAt(spent - conclusions.begin(), protocol.timetable.back(), Phrasing::Shown); });
+    const std::optional<Reading>& aim = study.results().advice().aim;
     return criterion
                ? "As the looks have fallen, error spending leaves " + inQuotes(spent->name) + " a final threshold of " +
-                     Wording::threshold(criterion->quantity, criterion->threshold) + "."
+                     Wording::thresholdBeside(*criterion, aim ? aim->value : std::nullopt) + "."
                : "";
 }
 
@@ -174,9 +175,9 @@ std::optional<Section> rulesSection(const Study& study) {
             const auto threshold = reading.hasThreshold ? std::optional(reading.criterion.threshold) : std::nullopt;
             section.table->rows.push_back(
                 {title, reading.value ? Wording::quantityValue(condition.when, *reading.value, threshold) : noValue,
-                 threshold
-                     ? (condition.wantsHigh() ? "from " : "below ") + Wording::threshold(condition.when, *threshold)
-                     : noValue,
+                 threshold ? (condition.wantsHigh() ? "from " : "below ") +
+                                 Wording::thresholdBeside(reading.criterion, reading.value)
+                           : noValue,
                  statusOf(rules[i], reading)});
         };
         if (!rules[i].compound()) {

@@ -235,6 +235,13 @@ std::string Wording::threshold(Quantity quantity, double value) {
     return quantity == Quantity::PValue ? shortText(value, 4) : thresholdText(value);
 }
 
+std::string Wording::thresholdBeside(const Criterion& criterion, const std::optional<Chance>& value) {
+    if (criterion.quantity == Quantity::Events)
+        return threshold(criterion.quantity, criterion.threshold);
+    const auto write = criterion.quantity == Quantity::PValue ? decimalThresholdBeside : percentThresholdBeside;
+    return write(criterion.threshold, value ? std::vector{value->value} : std::vector<double>());
+}
+
 std::string Wording::rule(const Rule& rule) const {
     return ruleSentence(model_.trial(), endpoint_, rule).text();
 }

@@ -66,7 +66,10 @@ public:
     /// "the chance of concluding “Effective” at 59 patients"
     std::string quantity(const Rule& rule, const Size& horizon) const;
     static std::string quantityValue(Quantity quantity, Chance value, std::optional<double> threshold);
+    /// In full, where it states the rule.
     static std::string threshold(Quantity quantity, double value);
+    /// Rounded, where a result is read against it.
+    static std::string thresholdBeside(const Criterion& criterion, const std::optional<Chance>& value);
     /// The sentence of a protocol.
     std::string rule(const Rule& rule) const;
     std::string conclusion(const Conclusion& conclusion) const;

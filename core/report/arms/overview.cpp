@@ -36,8 +36,18 @@ std::string estimateText(const Wording& words, const PriorResult& result, double
            number(scale.reversed() ? interval.low : interval.high) + ")";
 }
 
+/// A rule's threshold, to be read against every arm's value.
+std::string thresholdForArms(const TrialResults& results, std::size_t endpoint, std::size_t rule, double threshold) {
+    std::vector<double> values;
+    for (const ArmResults& arm : results.arms)
+        if (const auto& rules = arm.results.endpoints[endpoint].advice().rules;
+            rule < rules.size() && rules[rule].value)
+            values.push_back(rules[rule].value->value);
+    return percentThresholdBeside(threshold, values);
+}
+
 /// "efficacy if 99.5% likely to be better · futility if under 10% likely to succeed"
-std::vector<std::string> rulesInBrief(const EndpointResults& results) {
+std::vector<std::string> rulesInBrief(const TrialResults& trial, std::size_t endpoint, const EndpointResults& results) {
     std::vector<std::string> all;
     for (std::size_t i = 0; i < results.advice().rules.size(); ++i) {
         const Reading& reading = results.advice().rules[i];
@@ -51,7 +61,7 @@ std::vector<std::string> rulesInBrief(const EndpointResults& results) {
         const bool better = criterion.claim.side == results.endpoint().favourableSide();
         all.push_back(std::string(spell(results.endpoint().rules[i].stop)) + " if " +
                       (criterion.comparison == Comparison::AtLeast ? "" : "under ") +
-                      thresholdText(criterion.threshold) +
+                      thresholdForArms(trial, endpoint, i, criterion.threshold) +
                       (criterion.predicts()                   ? " likely to succeed"
                        : criterion.claim.best                 ? " likely to be best"
                        : !hasControl(results.model().trial()) ? " likely"
@@ -91,7 +101,7 @@ public:
         section.table = std::move(table_);
 
         std::vector<std::string> facts =
-            endpoint.conclusions.empty() ? std::vector<std::string>() : rulesInBrief(leading());
+            endpoint.conclusions.empty() ? std::vector<std::string>() : rulesInBrief(results_, index_, leading());
         if (const std::string control = controlText(); !control.empty())
             facts.insert(facts.begin(), trial_.arms.back() + ": " + control);
         section.subtitle = listText(facts, " · ", " · ");
@@ -248,13 +258,15 @@ private:
         };
         if (std::ranges::any_of(results_.arms,
                                 [&](const ArmResults& arm) { return readingOf(arm).met || readingOf(arm).near(); }))
-            addColumn("Chance of harm (stop at " + thresholdText(readingOf(results_.arms.front()).criterion.threshold) +
-                          ")",
-                      [&](const ArmResults& arm) {
-                          const Reading reading = readingOf(arm);
-                          return Cell(chanceText(reading.value, reading.criterion.threshold),
-                                      reading.met ? Tone::Harm : Tone::Plain);
-                      });
+            addColumn(
+                "Chance of harm (stop at " +
+                    thresholdForArms(results_, index_, index, readingOf(results_.arms.front()).criterion.threshold) +
+                    ")",
+                [&](const ArmResults& arm) {
+                    const Reading reading = readingOf(arm);
+                    return Cell(chanceText(reading.value, reading.criterion.threshold),
+                                reading.met ? Tone::Harm : Tone::Plain);
+                });
     }
 
     void addShares(Section& section) {

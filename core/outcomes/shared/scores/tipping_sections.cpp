@@ -22,6 +22,13 @@ public:
 
     const Claim& aim() const { return study_.results().protocol().aim(); }
     double level() const { return aim().byTest ? 1 - aim().level : aim().level; }
+    std::string levelText() const {
+        std::vector<double> shown;
+        for (const std::size_t i : study_.shownPriors())
+            if (const auto now = study_.results().prior(i).conclusions[study_.results().protocol().lead].posterior)
+                shown.push_back(*now);
+        return percentThresholdBeside(level(), shown);
+    }
     Range logWorths() const { return {std::log(dataWorth_ / 100), std::log(dataWorth_ * 30)}; }
 
     double probability(double logWorth) const {
@@ -43,7 +50,7 @@ public:
 
     std::string sentence(double worth) const {
         const Wording& words = study_.words();
-        const std::string sure = thresholdText(level()) + " sure that " + words.statement(aim().side, aim().cut);
+        const std::string sure = levelText() + " sure that " + words.statement(aim().side, aim().cut);
         if (worth == 0 && probability(logWorths().low) < 0.5)
             return "The data point away from the aim, so no degree of scepticism changes the conclusion.";
         if (worth == 0)
@@ -89,10 +96,8 @@ std::optional<Section> tippingSection(const Study& study) {
                   {line.name + ", in %", {std::max(0.0, lowest - 5), 101}},
                   {line}};
     figure.guidelines.push_back({.value = level, .vertical = false, .stroke = Stroke::Dashed});
-    figure.labels.push_back({{line.points.back().x, level},
-                             "convinced at " + thresholdText(sceptics->level()),
-                             Tone::Muted,
-                             Label::Place::Below});
+    figure.labels.push_back(
+        {{line.points.back().x, level}, "convinced at " + sceptics->levelText(), Tone::Muted, Label::Place::Below});
     const double worth = sceptics->tippingWorth();
     if (figure.x.range.contains(worth)) {
         figure.series.push_back({.kind = Series::Kind::Markers, .points = {{worth, level}}});
