@@ -60,16 +60,6 @@ std::string reasonFor(const EndpointResults& results) {
                                                    : "The plan uses no rule at this look.";
 }
 
-/// Null unless the final analysis concludes what a harm rule watches for, and not the aim.
-const Conclusion* concludedHarm(const EndpointResults& results) {
-    const auto& conclusions = results.endpoint().conclusions;
-    for (const std::size_t drawn : results.advice().drawn)
-        if (results.advice().guidance == Guidance::FinalNotMet && drawn < conclusions.size() &&
-            Wording(results.model()).toneOf(conclusions[drawn]) == Tone::Harm)
-            return &conclusions[drawn];
-    return nullptr;
-}
-
 void addWarnings(const Results& all, const EndpointResults& results, TrialVerdict& verdict) {
     const Advice& advice = results.advice();
     const Endpoint& endpoint = results.endpoint();
@@ -87,7 +77,7 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
         if (reading.decides() && std::ranges::count(met, reason) == 0)
             met.push_back(reason);
         if (endpoint.rules[i].stop == Stop::Harm && reading.applies && reading.near() &&
-            advice.guidance != Guidance::StopHarm && !concludedHarm(results))
+            advice.guidance != Guidance::StopHarm && !concludedHarm(results.model(), advice))
             (benefit ? verdict.conflicts : verdict.cautions)
                 .push_back((benefit ? "Efficacy is met, but the harm rule" : "The harm rule") +
                            (prefix.empty() ? "" : " for " + inQuotes(endpoint.name)) + " is close to being met.");
@@ -169,13 +159,26 @@ Tone toneOf(const Endpoint& endpoint, std::optional<Guidance> guidance, std::opt
     return good ? Tone::Unfavourable : Tone::Neutral;
 }
 
+const Conclusion* concludedHarm(const Model& model, const Advice& advice) {
+    const auto& conclusions = model.endpoint().conclusions;
+    for (const std::size_t drawn : advice.drawn)
+        if (advice.guidance == Guidance::FinalNotMet && drawn < conclusions.size() &&
+            Wording(model).toneOf(conclusions[drawn]) == Tone::Harm)
+            return &conclusions[drawn];
+    return nullptr;
+}
+
+Verdict briefVerdictOf(const Model& model, const Advice& advice) {
+    const std::string headline = headlineOf(model.endpoint(), advice.guidance, advice.verdict);
+    if (const Conclusion* harm = concludedHarm(model, advice))
+        return {(advice.verdict ? headline + ": " : "") + inQuotes(harm->name) + " is concluded", Tone::Harm, ""};
+    return {headline, toneOf(model.endpoint(), advice.guidance, advice.verdict), ""};
+}
+
 Verdict verdictOf(const EndpointResults& results) {
     const Advice& advice = results.advice();
-    Verdict verdict{headlineOf(results.endpoint(), advice.guidance, advice.verdict),
-                    toneOf(results.endpoint(), advice.guidance, advice.verdict), reasonFor(results)};
-    if (const Conclusion* harm = concludedHarm(results))
-        verdict = {(advice.verdict ? verdict.headline + ": " : "") + inQuotes(harm->name) + " is concluded", Tone::Harm,
-                   verdict.reason};
+    Verdict verdict = briefVerdictOf(results.model(), advice);
+    verdict.reason = reasonFor(results);
     // Toxicity that rules the aim out is not to be read as a lack of benefit.
     if (std::vector<std::string> causes = causesOfStop(results);
         advice.guidance == Guidance::StopFutility && !causes.empty() &&

@@ -31,6 +31,10 @@ Tone toneOf(const Endpoint& endpoint, std::optional<Guidance> guidance, std::opt
 /// "Go", "Consider", "No-go"
 std::string nameOf(FinalVerdict verdict);
 Tone toneOf(FinalVerdict verdict);
+/// Null unless the final analysis concludes what a harm rule watches for, and not the aim.
+const Conclusion* concludedHarm(const Model& model, const Advice& advice);
+/// A headline and its tone, with no reason. It names a harm that is concluded.
+Verdict briefVerdictOf(const Model& model, const Advice& advice);
 Verdict verdictOf(const EndpointResults& results);
 TrialVerdict verdictOf(const Results& results);
 /// What stands beneath the headline: the reason, or a line for each endpoint, the cautions and the decision.

@@ -152,9 +152,13 @@ std::optional<Section> looksSection(const Study& study) {
         if (study.hasDesign())
             row.emplace_back(chanceText(at.predictive));
         const auto guidance = study.results().guidanceAt(stage.look);
-        const auto verdict = stage.ended() ? study.results().advice().verdict : std::nullopt;
-        row.emplace_back(guidance ? headlineOf(endpoint, guidance, verdict) : noValue,
-                         toneOf(endpoint, guidance, verdict));
+        const Advice& advice = study.results().advice();
+        const auto verdict = stage.ended() ? advice.verdict : std::nullopt;
+        const Verdict brief =
+            stage.look == study.results().stage().look && guidance == advice.guidance
+                ? briefVerdictOf(model, advice)
+                : Verdict{headlineOf(endpoint, guidance, verdict), toneOf(endpoint, guidance, verdict), ""};
+        row.emplace_back(guidance ? brief.headline : noValue, brief.tone);
         table.rows.push_back(std::move(row));
     }
     return Section{.title = "Look by look", .table = table};

@@ -107,11 +107,14 @@ std::optional<Section> priorsSection(const Study& study) {
                                         thresholdOn(study, Quantity::Predictive, results.protocol().claims.front())));
         if (advises) {
             const Advice own = advise(results.protocol(), results.sitting(), study.data(), result.prior);
-            std::string headline = headlineOf(endpoint, own.guidance, own.verdict);
-            if (!own.verdict && (own.guidance == Guidance::FinalMet || own.guidance == Guidance::FinalNotMet))
-                headline = own.guidance == Guidance::FinalMet ? "Concluded" : "Not concluded";
-            row.emplace_back(headline, toneOf(endpoint, own.guidance, own.verdict));
-            if (own.guidance != results.advice().guidance || (i > 0 && own.verdict != results.advice().verdict))
+            const Conclusion* harm = concludedHarm(study.model(), own);
+            Verdict brief = briefVerdictOf(study.model(), own);
+            if (!harm && !own.verdict && (own.guidance == Guidance::FinalMet || own.guidance == Guidance::FinalNotMet))
+                brief.headline = own.guidance == Guidance::FinalMet ? "Concluded" : "Not concluded";
+            row.emplace_back(brief.headline, brief.tone);
+            if (own.guidance != results.advice().guidance ||
+                (i > 0 &&
+                 (own.verdict != results.advice().verdict || harm != concludedHarm(study.model(), results.advice()))))
                 dissenting.push_back(inQuotes(result.prior->name));
             if (std::string close = closeCallText(study, own, *result.prior); !close.empty())
                 closeCalls.push_back(std::move(close));

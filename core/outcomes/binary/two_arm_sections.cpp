@@ -185,23 +185,39 @@ std::optional<Section> adviceMapSection(const Study& study) {
     const Endpoint& endpoint = study.endpoint();
     struct Layer {
         Criterion criterion;
-        Guidance guidance;
-        std::optional<FinalVerdict> verdict{};
+        Verdict advice;
         Boundary region{};
+    };
+    const auto layerOf = [&](const Criterion& criterion, const Advice& brought) {
+        return Layer{criterion, briefVerdictOf(*model, brought)};
+    };
+    const auto meaning = [](Guidance guidance, std::optional<FinalVerdict> verdict = {}) {
+        Advice brought;
+        brought.guidance = guidance;
+        brought.verdict = verdict;
+        return brought;
     };
     std::vector<Layer> layers;
     for (std::size_t i = 0; i < advice.rules.size(); ++i)
         if (const Stop reason = endpoint.rules[i].stop; advice.rules[i].hasThreshold)
             layers.insert(reason == Stop::Harm ? layers.begin() : layers.end(),
-                          {advice.rules[i].criterion, static_cast<Guidance>(reason)});
+                          layerOf(advice.rules[i].criterion, meaning(static_cast<Guidance>(reason))));
     if (advice.noGo) {
         const auto alone = [](const Reading& drawn, const Reading& other) {
             return joined(Junction::All, {drawn.criterion, joined(Junction::None, std::vector{other.criterion})});
         };
-        layers.push_back({alone(*advice.aim, *advice.noGo), Guidance::FinalMet, FinalVerdict::Go});
-        layers.push_back({alone(*advice.noGo, *advice.aim), Guidance::FinalNotMet, FinalVerdict::NoGo});
+        layers.push_back(layerOf(alone(*advice.aim, *advice.noGo), meaning(Guidance::FinalMet, FinalVerdict::Go)));
+        layers.push_back(layerOf(alone(*advice.noGo, *advice.aim), meaning(Guidance::FinalNotMet, FinalVerdict::NoGo)));
     } else if (advice.aim) {
-        layers.push_back({advice.aim->criterion, Guidance::FinalMet});
+        layers.push_back(layerOf(advice.aim->criterion, meaning(Guidance::FinalMet)));
+        const Protocol& protocol = study.results().protocol();
+        for (std::size_t i = 1; i < endpoint.conclusions.size(); ++i) {
+            Advice drawing = meaning(Guidance::FinalNotMet);
+            drawing.drawn = {i};
+            if (concludedHarm(*model, drawing))
+                layers.push_back(
+                    layerOf(protocol.conclusionAt(i, protocol.timetable.back(), Phrasing::Shown), drawing));
+        }
     }
     const auto reaches = [&](const Layer& layer) { return reachesBeyond(layer.criterion, endpoint); };
     if (layers.empty() || model->isEmpty(study.data()) || std::ranges::any_of(layers, reaches))
@@ -223,15 +239,14 @@ std::optional<Section> adviceMapSection(const Study& study) {
     map.draw(figure, "", [&](int row, int column) {
         for (const Layer& layer : layers)
             if (holds(std::ranges::equal_range(layer.region, row, {}, &Span::row), column))
-                return Heatmap::Cell{toneOf(endpoint, layer.guidance, layer.verdict), 0.55F};
+                return Heatmap::Cell{layer.advice.tone, 0.55F};
         return Heatmap::Cell{Tone::Neutral, 0.18F};
     });
     auto& meanings = figure.heatmap->meanings;
     for (const Layer& layer : layers)
-        if (const std::pair meaning{toneOf(endpoint, layer.guidance, layer.verdict),
-                                    headlineOf(endpoint, layer.guidance, layer.verdict)};
-            !layer.region.empty() && std::ranges::count(meanings, meaning) == 0)
-            meanings.push_back(meaning);
+        if (const std::pair entry{layer.advice.tone, layer.advice.headline};
+            !layer.region.empty() && std::ranges::count(meanings, entry) == 0)
+            meanings.push_back(entry);
     meanings.emplace_back(Tone::Neutral, advice.aim ? unmet : headlineOf(endpoint, Guidance::Continue));
     figure.series.push_back({.kind = Series::Kind::Markers, .points = {mark}, .name = "Observed"});
     figure.labels.push_back({mark, "observed"});
