@@ -17,7 +17,7 @@ struct ViewOptions {
     bool showLikelihood = false;
     bool odds = false;                ///< a one-arm rate's estimates as odds
     bool actualLooks = false;         ///< the design at the sizes that the looks really had
-    bool boundariesAsAdvised = false; ///< those that the advice uses, where lost patients have moved the end
+    bool boundariesAsAdvised = false; ///< those that the advice uses, and the result beside them
     int trials = usualTrials;         ///< simulated for each scenario
     bool operator==(const ViewOptions&) const = default;
 };

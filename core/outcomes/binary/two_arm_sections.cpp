@@ -302,8 +302,11 @@ std::optional<Section> staircaseSection(const Study& study) {
     const TwoArmModel* model = twoArmModel(study);
     if (!model || study.endpoint().plan.empty() || model->rows(study.endpoint().plan.back()) == 1)
         return std::nullopt;
-    const Protocol& protocol = study.shown();
-    const Boundaries& boundaries = study.shownBoundaries();
+    // The point is on the right side of a line only if that is drawn at the size which the look really had.
+    const Data& data = study.data();
+    const bool observed = study.view().boundariesAsAdvised && data.n[0] > 0 && data.n[1] > 0;
+    const Protocol& protocol = observed ? study.course() : study.shown();
+    const Boundaries& boundaries = observed ? study.courseBoundaries() : study.shownBoundaries();
     const auto& arms = model->trial().arms;
     const bool adaptive = boundaries.final.size.size() == 1;
     Figure figure{{"Observed on " + arms[1] + " (%)", {0, 100}}, {"Observed on " + arms[0] + " (%)", {0, 100}}};
@@ -334,15 +337,22 @@ std::optional<Section> staircaseSection(const Study& study) {
         addEdges(boundaries.final.size, boundaries.final.conclusions[i], study.words().toneOf(conclusions[i]),
                  Stroke::Solid, inQuotes(conclusions[i].name) + " at the end");
     const std::size_t stride = 1 + study.endpoint().plan.size() / 6;
+    const std::size_t anchor = observed ? std::max<std::size_t>(study.results().stage().reached, 1) : 1;
     for (std::size_t look = 0; look < protocol.interims(); ++look)
         for (std::size_t i = 0; i < protocol.rules.size() && protocol.timetable[look].planned > 0 &&
-                                (protocol.timetable[look].planned - 1) % stride == 0;
+                                protocol.timetable[look].planned % stride == anchor % stride;
              ++i)
             addEdges(protocol.size(look), boundaries.rules[i][look], toneOf(protocol.rules[i].stop),
                      strokeOf((protocol.timetable[look].planned - 1) / stride + 1),
                      capitalised(std::string(spell(protocol.rules[i].stop))) + " at look " +
                          std::to_string(protocol.timetable[look].planned));
-    return Section{.title = "The boundaries", .figure = figure};
+    if (observed) {
+        const Point mark{100.0 * data.events[1] / data.n[1], 100.0 * data.events[0] / data.n[0]};
+        figure.series.push_back({.kind = Series::Kind::Markers, .points = {mark}, .name = "Observed"});
+        figure.labels.push_back({mark, "observed"});
+    }
+    return Section{
+        .title = "The boundaries", .subtitle = observed ? "at the looks’ actual sizes" : "", .figure = figure};
 }
 
 } // namespace midcourse
