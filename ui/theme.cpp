@@ -41,10 +41,11 @@ Theme Theme::paper(bool grey) {
 
 QColor Theme::of(Tone tone) const {
     // In the order of Tone: plain, muted, neutral, favourable, unfavourable, harm, caution, success, and six arms.
+    // An arm's colour keeps clear of every advice's, or a green arm would read as one that works.
     static constexpr std::array<QRgb, 14> onLight{0x1b2430, 0x566575, 0x6b7886, 0x0072b2, 0xc85400, 0xa3195b, 0x8f6400,
-                                                  0x00794c, 0x00835f, 0x7b52ab, 0x1f6fd0, 0x9a5b13, 0xc23a8c, 0x5f7a00};
+                                                  0x00794c, 0x7a45d6, 0x00949e, 0x63391c, 0xc436ba, 0x23318c, 0x778c00};
     static constexpr std::array<QRgb, 14> onDark{0xe6eaef, 0xa3afbc, 0x97a3b0, 0x56b4e9, 0xf59a4d, 0xf283b4, 0xe9bd48,
-                                                 0x52d28c, 0x3fcf9f, 0xba9be6, 0x7ab3ff, 0xdba560, 0xf58fce, 0xb3cf55};
+                                                 0x52d28c, 0xb08cff, 0x3fe6e6, 0xbb8262, 0xe857e0, 0x5f82f5, 0xc4e84a};
     static constexpr std::array<QRgb, 14> inGrey{0x000000, 0x505050, 0x909090, 0x202020, 0x606060, 0x000000, 0x606060,
                                                  0x202020, 0x202020, 0x707070, 0x404040, 0x808080, 0x000000, 0x606060};
     return (grey ? inGrey : dark ? onDark : onLight)[static_cast<std::size_t>(tone)];

@@ -7,7 +7,7 @@
 
 namespace midcourse {
 
-/// The colours of one medium. Tones come from the Okabe–Ito palette, which colour-blind readers tell apart.
+/// The colours of one medium. The advice's come from the Okabe–Ito palette, which colour-blind readers tell apart.
 struct Theme {
     static Theme screen();
     static Theme paper(bool grey = false);
