@@ -43,6 +43,7 @@ public:
         grids_->addWidget(scrolling(details_));
         grids_->addWidget(scrolling(whole_));
         whole_->onCardAdded = [this](SectionCard& card) {
+            card.setLeastPlotHeight(170);
             card.tableView().setLeastHeight(QWIDGETSIZE_MAX);
             card.tableView().onRowChosen([this, &card](std::size_t row) { openRow(card.section().id, row); });
         };
@@ -104,11 +105,11 @@ private:
         std::vector<std::string> ids(document.trial().endpoints.size());
         for (std::size_t endpoint = 0; endpoint < ids.size(); ++endpoint)
             ids[endpoint] = overviewId(endpoint);
-        // A few endpoints leave room for the primary one's figures.
+        // The primary endpoint's figures take whatever room the tables leave.
         const Trial& trial = document.trial();
-        if (ids.size() <= 2 && !isJudgedByArm(trial))
+        if (!isJudgedByArm(trial))
             ids.insert(ids.end(), {"posterior", "path"});
-        else if (ids.size() <= 2)
+        else
             ids.emplace_back("together");
         if (trial.endpoints.size() == 1 && (!trial.allocation.follow.empty() || !trial.opens.empty()))
             ids.emplace_back(trial.allocation.follow.empty() ? "timeline" : "shares");

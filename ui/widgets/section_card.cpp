@@ -21,12 +21,19 @@ QString joined(const std::vector<std::string>& lines) {
     return all.join(' ');
 }
 
+/// The lines of text that a figure needs for its rows, or 0 if any height will do.
+double linesOf(const Figure& figure) {
+    if (figure.lines > 0 || figure.y.ticks.empty())
+        return figure.lines;
+    return 5.5 + 1.2 * static_cast<double>(figure.y.ticks.size());
+}
+
 } // namespace
 
 SectionCard::SectionCard(bool compact)
-    : compact_(compact), title_(word({}, Text::Title)), beside_(word({}, Text::Small)),
-      beneath_(new Text({}, Text::Small)), figure_(new FigureView), table_(new TableView), sentences_(new Text),
-      notes_(new Text({}, Text::Small)), veil_(new Veil(this)) {
+    : compact_(compact), leastPlotHeight_(compact ? 150 : 230), title_(word({}, Text::Title)),
+      beside_(word({}, Text::Small)), beneath_(new Text({}, Text::Small)), figure_(new FigureView),
+      table_(new TableView), sentences_(new Text), notes_(new Text({}, Text::Small)), veil_(new Veil(this)) {
     auto* menu = new QMenu(this);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         menu->clear();
@@ -67,7 +74,7 @@ SectionCard::SectionCard(bool compact)
     body()->addStretch(1);
     body()->addWidget(notes_);
     if (compact)
-        table_->setLeastHeight(100);
+        table_->setLeastHeight(200);
     sentences_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     setSection({});
 }
@@ -90,13 +97,13 @@ void SectionCard::setSection(const Section& section) {
     placeSubtitle();
     figure_->setVisible(section.figure.has_value());
     if (section.figure) {
-        const int usualHeight = compact_ ? 150 : 230;
         // Beside a compact card, the list of priors is the legend of their lines.
         Figure shown = *section.figure;
         for (Series& series : shown.series)
             series.inLegend = series.inLegend && !(compact_ && section.id == "posterior" && series.tone == Tone::Plain);
         figure_->setFigure(shown);
-        figure_->setMinimumHeight(shown.lines > 0 ? shown.lines * fontMetrics().height() : usualHeight);
+        const auto forRows = static_cast<int>(linesOf(shown) * fontMetrics().height());
+        figure_->setMinimumHeight(forRows > 0 ? forRows : leastPlotHeight_);
     }
     table_->setVisible(section.table.has_value());
     if (section.table)
@@ -105,10 +112,24 @@ void SectionCard::setSection(const Section& section) {
     notes_->say(compact_ && section.figure ? QString() : joined(section.notes));
 }
 
-bool SectionCard::wantsWholeRow(int rowWidth) const {
-    if (section_.figure && section_.figure->lines > 0)
-        return true;
-    return section_.table && !compact_ && (section_.table->curves || table_->naturalWidth() > 0.52 * rowWidth - 34);
+CardShape SectionCard::shapeIn(int rowWidth) const {
+    constexpr std::size_t mostRowsUnstretched = 6;
+    constexpr std::size_t mostRowsUnscrolled = 15;
+    constexpr double lettersInLine = 85;
+    CardShape shape{.lines = 3};
+    if (const auto& figure = section_.figure) {
+        shape.wide = figure->lines > 0;
+        shape.stretches = figure->y.ticks.empty() || figure->y.ticks.size() > mostRowsUnstretched;
+        shape.lines += linesOf(*figure);
+    }
+    if (const auto& table = section_.table) {
+        shape.wide = shape.wide || (!compact_ && (table->curves || table_->naturalWidth() > 0.52 * rowWidth - 34));
+        shape.stretches = shape.stretches || table->rows.size() > mostRowsUnscrolled;
+        shape.lines += 1.7 * static_cast<double>(table->rows.size() + 1);
+    }
+    for (const Text* text : {sentences_, notes_})
+        shape.lines += std::ceil(static_cast<double>(text->text().size()) / lettersInLine);
+    return shape;
 }
 
 void SectionCard::placeSubtitle() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/widgets/basics.h"
+#include "ui/widgets/card_bands.h"
 
 namespace midcourse {
 
@@ -17,8 +18,9 @@ public:
     const Section& section() const { return section_; }
     void markStale(bool atOnce = false) { veil_->lower(atOnce); }
     bool stale() const { return veil_->stale(); }
-    /// True for a table that would be cramped in half a row.
-    bool wantsWholeRow(int rowWidth) const;
+    /// Its height is judged from the section alone, so that a scroll bar's coming cannot rearrange the page.
+    CardShape shapeIn(int rowWidth) const;
+    void setLeastPlotHeight(int height) { leastPlotHeight_ = height; }
     /// Beside the subtitle.
     void addControl(QWidget* control);
     TableView& tableView() const { return *table_; }
@@ -31,6 +33,7 @@ private:
     void placeSubtitle();
 
     bool compact_;
+    int leastPlotHeight_;
     bool placing_ = false;
     Section section_;
     QHBoxLayout* secondRow_;

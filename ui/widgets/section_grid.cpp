@@ -5,19 +5,11 @@
 #include <QPainter>
 
 namespace midcourse {
-namespace {
-
-bool isTall(const SectionCard* card) {
-    const Section& section = card->section();
-    return section.figure || (section.table && section.table->rows.size() > 12);
-}
-
-} // namespace
 
 SectionGrid::SectionGrid(bool compact) : compact_(compact) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(10);
+    layout->setSpacing(spacing);
 }
 
 void SectionGrid::expect(const std::vector<std::string>& ids, bool staleAtOnce) {
@@ -94,42 +86,46 @@ void SectionGrid::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void SectionGrid::arrange() {
-    // Tall cards pair with tall ones and short tables with short ones, so that none is left half empty.
-    std::vector<std::vector<SectionCard*>> rows;
-    std::array<std::optional<std::size_t>, 2> gaps;
-    for (const std::string& id : order_) {
-        const auto found = cards_.find(id);
-        if (found == cards_.end())
-            continue;
-        SectionCard* card = found->second;
-        auto& gap = gaps[compact_ || isTall(card) ? 0 : 1];
-        const bool wide = card->wantsWholeRow(std::max(width(), 700)) || (width() < 760 && !compact_);
-        if (!wide && gap) {
-            rows[*std::exchange(gap, std::nullopt)].push_back(card);
-            continue;
+    std::vector<SectionCard*> cards;
+    std::vector<CardShape> shapes;
+    std::vector<bool> stretching;
+    for (const std::string& id : order_)
+        if (const auto found = cards_.find(id); found != cards_.end()) {
+            CardShape& shape = shapes.emplace_back(cards.emplace_back(found->second)->shapeIn(std::max(width(), 700)));
+            shape.wide = shape.wide || (width() < 760 && !compact_);
+            stretching.push_back(shape.stretches);
         }
-        gap = wide ? gap : rows.size();
-        rows.push_back({card});
-    }
-    if (rows == rows_)
+    const Arrangement wanted{cards, stretching, bandsOf(shapes)};
+    if (std::exchange(arrangement_, wanted) == wanted)
         return;
-    rows_ = rows;
-    auto* column = static_cast<QVBoxLayout*>(layout());
-    while (column->count() > 0)
-        delete column->takeAt(0);
-    for (const auto& cards : rows) {
+    auto* page = static_cast<QVBoxLayout*>(layout());
+    while (page->count() > 0)
+        delete page->takeAt(0);
+    const auto stretchOf = [&](std::size_t card) { return stretching[card] ? 100 : 0; };
+    for (const Band& band : wanted.bands) {
         auto* line = new QHBoxLayout;
-        line->setSpacing(10);
-        for (SectionCard* card : cards) {
-            card->setSizePolicy({QSizePolicy::Ignored, QSizePolicy::Preferred});
-            line->addWidget(card, !compact_ ? 1 : card != cards.front() ? 10 : &cards == &rows.front() ? 15 : 9);
-            card->show();
+        line->setSpacing(spacing);
+        int stretch = 0;
+        for (const auto* stack : {&band.left, &band.right}) {
+            if (stack->empty())
+                continue;
+            auto* column = new QVBoxLayout;
+            column->setSpacing(spacing);
+            for (const std::size_t card : *stack) {
+                cards[card]->setSizePolicy({QSizePolicy::Ignored, QSizePolicy::Preferred});
+                column->addWidget(cards[card], stretchOf(card));
+                cards[card]->show();
+                stretch = std::max(stretch, stretchOf(card));
+            }
+            // The posterior leads a compact grid, and is the wider unless a table shares the other stack.
+            const bool leads = compact_ && stack == &wanted.bands.front().left;
+            line->addLayout(column, !leads ? 10 : stack->size() > 1 ? 11 : 14);
         }
-        column->addLayout(line, std::ranges::any_of(cards, isTall) ? 100 : 0);
+        page->addLayout(line, stretch);
     }
     // Short tables keep their own height.
-    if (std::ranges::none_of(rows, [](const auto& cards) { return std::ranges::any_of(cards, isTall); }))
-        column->addStretch(1);
+    if (std::ranges::count(stretching, true) == 0)
+        page->addStretch(1);
 }
 
 } // namespace midcourse

@@ -9,7 +9,7 @@
 
 namespace midcourse {
 
-/// Cards, two to a row, that fill in as their sections arrive.
+/// Cards, in two columns, that fill in as their sections arrive.
 class SectionGrid : public QWidget {
 public:
     explicit SectionGrid(bool compact = false);
@@ -39,13 +39,21 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    struct Arrangement {
+        std::vector<SectionCard*> cards;
+        std::vector<bool> stretching;
+        std::vector<Band> bands;
+        bool operator==(const Arrangement&) const = default;
+    };
+    static constexpr int spacing = 10;
+
     void arrange();
 
     bool compact_;
     std::vector<std::string> order_;
     std::set<std::string> awaited_;
     std::map<std::string, SectionCard*> cards_;
-    std::vector<std::vector<SectionCard*>> rows_;
+    Arrangement arrangement_;
 };
 
 } // namespace midcourse
