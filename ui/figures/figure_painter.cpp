@@ -150,7 +150,7 @@ private:
         double widest = widthOf(qt(column.heading));
         for (const auto& entry : column.entries)
             widest = std::max(widest, widthOf(qt(entry.second)));
-        return widest + 0.7 * line_;
+        return widest + line_;
     }
 
     /// The columns' text shrinks before it is cut, since half an interval is worse than a small one.

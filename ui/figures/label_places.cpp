@@ -22,7 +22,7 @@ const std::vector<QPointF>& nudges() {
     static const std::vector<QPointF> all = [] {
         std::vector<QPointF> steps;
         for (int across = -4; across <= 4; ++across)
-            for (int down = -6; down <= 6; ++down)
+            for (int down = -12; down <= 12; ++down)
                 steps.emplace_back(across, down / 2.0);
         std::ranges::stable_sort(steps, {}, [](QPointF step) { return QPointF::dotProduct(step, step); });
         return steps;
@@ -60,36 +60,56 @@ QRectF LabelPlaces::inside(QRectF rect) const {
     return rect;
 }
 
-bool LabelPlaces::isFree(const QRectF& rect) const {
-    return std::ranges::none_of(taken_, [&](const QRectF& other) { return other.intersects(rect); });
+QRectF LabelPlaces::beside(Point at, Label::Place place, double width) const {
+    QRectF rect(0, 0, std::min(width, room_.width()), line_);
+    const QPointF offset(rect.width() / 2 + 9 * unit_, line_ / 2 + 6 * unit_);
+    const std::array<QPointF, 5> shifts{{{-offset.x(), 0}, {offset.x(), 0}, {0, -offset.y()}, {0, offset.y()}, {}}};
+    rect.moveCenter(frame_.place(at) + shifts[static_cast<std::size_t>(place)]);
+    return rect;
+}
+
+double LabelPlaces::costOf(const QRectF& rect, QPointF wanted, const std::vector<QLineF>& strokes) const {
+    constexpr double ofLine = 14;
+    constexpr double ofWrongSide = 30;
+    constexpr double ofMarker = 40;
+    constexpr double ofLabel = 1000;
+    const auto covered = [&](const std::vector<QRectF>& others, double margin) {
+        return static_cast<double>(std::ranges::count_if(
+            others, [&](const QRectF& other) { return other.adjusted(-margin, 0, margin, 0).intersects(rect); }));
+    };
+    // A label that stepped over a boundary would name the wrong side of it.
+    const QLineF step(wanted, rect.center());
+    const bool steps = std::ranges::any_of(strokes, [&](const QLineF& stroke) { return cross(stroke, step); });
+    const bool struck = std::ranges::any_of(strokes, [&](const QLineF& stroke) { return runsThrough(stroke, rect); });
+    return ofLabel * covered(taken_, 6 * unit_) + ofMarker * std::min(covered(markers_, 0), 3.0) +
+           (steps ? ofWrongSide : 0) + (struck ? ofLine : 0);
 }
 
 QRectF LabelPlaces::take(const Label& label, double width) {
-    QRectF wanted(0, 0, std::min(width, room_.width()), line_);
-    const QPointF offset(wanted.width() / 2 + 9 * unit_, line_ / 2 + 6 * unit_);
-    const std::array<QPointF, 5> shifts{{{-offset.x(), 0}, {offset.x(), 0}, {0, -offset.y()}, {0, offset.y()}, {}}};
-    wanted.moveCenter(frame_.place(label.at) + shifts[static_cast<std::size_t>(label.place)]);
-
-    std::vector<QLineF> near;
-    const QRectF reach = inside(wanted).adjusted(-5 * line_, -4 * line_, 5 * line_, 4 * line_);
-    std::ranges::copy_if(strokes_, std::back_inserter(near),
-                         [&](const QLineF& stroke) { return nears(stroke, reach); });
-    // A label that stepped over a boundary would name the wrong side of it.
-    const auto isClear = [&](const QRectF& rect) {
-        const QLineF step(inside(wanted).center(), rect.center());
-        return std::ranges::none_of(markers_, [&](const QRectF& marker) { return marker.intersects(rect); }) &&
-               std::ranges::none_of(
-                   near, [&](const QLineF& stroke) { return runsThrough(stroke, rect) || cross(stroke, step); });
-    };
-    for (const QPointF nudge : nudges())
-        if (const QRectF rect = inside(wanted.translated(nudge * line_)); isFree(rect) && isClear(rect))
-            return taken_.emplace_back(rect);
-    QRectF rect;
-    for (int attempt = 0; attempt < 12 && (attempt == 0 || !isFree(rect)); ++attempt) {
-        const int rowsAway = attempt % 2 == 1 ? -(attempt + 1) / 2 : attempt / 2;
-        rect = inside(wanted.translated(0, rowsAway * (line_ + 1)));
+    constexpr double ofOtherSide = 3;
+    std::vector<Label::Place> places{label.place};
+    if (label.place == Label::Place::Left || label.place == Label::Place::Right)
+        places.push_back(label.place == Label::Place::Left ? Label::Place::Right : Label::Place::Left);
+    QRectF best;
+    double least = infinity;
+    for (const Label::Place place : places) {
+        const QRectF wanted = beside(label.at, place, width);
+        const QRectF reach = inside(wanted).adjusted(-5 * line_, -7 * line_, 5 * line_, 7 * line_);
+        std::vector<QLineF> near;
+        std::ranges::copy_if(strokes_, std::back_inserter(near),
+                             [&](const QLineF& stroke) { return nears(stroke, reach); });
+        for (const QPointF nudge : nudges()) {
+            const double away = QPointF::dotProduct(nudge, nudge) + (place == label.place ? 0 : ofOtherSide);
+            if (away >= least)
+                break;
+            const QRectF rect = inside(wanted.translated(nudge * line_));
+            if (const double cost = away + costOf(rect, inside(wanted).center(), near); cost < least) {
+                least = cost;
+                best = rect;
+            }
+        }
     }
-    return taken_.emplace_back(rect);
+    return taken_.emplace_back(best);
 }
 
 } // namespace midcourse

@@ -15,7 +15,9 @@ public:
 
 private:
     QRectF inside(QRectF rect) const;
-    bool isFree(const QRectF& rect) const;
+    QRectF beside(Point at, Label::Place place, double width) const;
+    /// For what a label would cover there, as the square of the lines of text that it is worth moving to avoid that.
+    double costOf(const QRectF& rect, QPointF wanted, const std::vector<QLineF>& strokes) const;
 
     const PlotFrame& frame_;
     double line_;
