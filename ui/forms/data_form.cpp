@@ -5,6 +5,7 @@
 #include "core/model/keep_arms.h"
 #include "core/model/row_form.h"
 #include "core/report/arms/arm_words.h"
+#include "ui/forms/count_grid.h"
 #include "ui/forms/standing_form.h"
 
 #include <QDate>
@@ -117,28 +118,21 @@ void addPlainFields(Form& form, QVBoxLayout& layout, const DataPlace& place) {
     const auto fields = makeModel(trial, trial.endpoints[place.endpoint])->traits().dataFields;
     if (isJudgedByArm(trial))
         return addFieldsByArm(form, layout, place, fields);
-    auto* grid = new QGridLayout;
-    grid->setSpacing(5);
-    grid->setColumnStretch(0, 1);
     const bool paired =
         std::ranges::any_of(fields, [](const DataField& field) { return field.width == 2 && !field.label.empty(); });
-    for (int arm = 0; paired && arm < 2; ++arm) {
-        auto* heading = new Text(qt(trial.arms[arm]), Text::Small, arm == 0 ? Tone::FirstArm : Tone::SecondArm);
-        heading->setAlignment(Qt::AlignHCenter | Qt::AlignBottom);
-        heading->setMaximumWidth(84);
-        grid->addWidget(heading, 0, arm + 1);
-    }
+    std::vector<Text*> headings;
+    for (std::size_t arm = 0; paired && arm < 2; ++arm)
+        headings.push_back(new Text(qt(trial.arms[arm]), Text::Small, toneOfArm(trial, arm)));
+    QGridLayout* grid = addGrid(layout, headings);
     for (const DataField& field : fields) {
         if (field.label.empty())
             continue;
-        const int line = grid->rowCount();
-        auto* label = new Text(qt(field.label));
-        label->setMinimumWidth(40);
-        grid->addWidget(label, line, 0);
+        std::vector<QWidget*> entries;
+        entries.reserve(field.width);
         for (std::size_t arm = 0; arm < field.width; ++arm)
-            grid->addWidget(fieldFor(form, place, field, arm), line, static_cast<int>(arm) + 1, Qt::AlignRight);
+            entries.push_back(fieldFor(form, place, field, arm));
+        addLine(*grid, new Text(qt(field.label)), entries);
     }
-    layout.addLayout(grid);
 }
 
 Data latestData(const Trial& trial, const Endpoint& endpoint, std::size_t before) {

@@ -65,6 +65,15 @@ QString dataInWords(const Document& document) {
     return data ? qt(capitalised(describeData(*makeModel(trial, endpoint), *data))) : "Not looked at this time";
 }
 
+/// The width at which the labels of the data's fields keep to one line.
+int digitsAcross(const Trial& trial) {
+    if (trial.arms.size() == 1)
+        return 32;
+    if (std::ranges::any_of(trial.endpoints, [](const Endpoint& each) { return !levelsOf(each).empty(); }))
+        return 42;
+    return isJudgedByArm(trial) ? 36 : 39;
+}
+
 } // namespace
 
 MonitorSidebar::MonitorSidebar(Document& document, bool simulated, ViewOptions& view, std::function<void()> viewChanged)
@@ -96,7 +105,7 @@ MonitorSidebar::MonitorSidebar(Document& document, bool simulated, ViewOptions& 
         record->hide();
     }
     body()->setContentsMargins(12, 10, 12, 10);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * (document.trial().arms.size() == 1 ? 32 : 36));
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * digitsAcross(document.trial()));
 }
 
 void MonitorSidebar::build(Form& form) {

@@ -1,5 +1,5 @@
 #include "core/outcomes/diagnosis/diagnosis_keys.h"
-#include "ui/outcomes/shared/count_grid.h"
+#include "ui/forms/count_grid.h"
 #include "ui/outcomes/shared/earlier_studies.h"
 #include "ui/outcomes/shared/plan_rows.h"
 #include "ui/outcomes/types.h"

@@ -1,6 +1,6 @@
 #include "core/outcomes/ordinal/odds_model.h"
 #include "core/report/arms/arm_words.h"
-#include "ui/outcomes/shared/count_grid.h"
+#include "ui/forms/count_grid.h"
 #include "ui/outcomes/shared/plan_rows.h"
 #include "ui/outcomes/shared/score_priors.h"
 #include "ui/outcomes/types.h"

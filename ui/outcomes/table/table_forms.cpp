@@ -1,7 +1,7 @@
 #include "core/outcomes/table/table_words.h"
 
 #include "core/report/arms/arm_words.h"
-#include "ui/outcomes/shared/count_grid.h"
+#include "ui/forms/count_grid.h"
 #include "ui/outcomes/shared/plan_rows.h"
 #include "ui/outcomes/types.h"
 #include <QFormLayout>
@@ -69,9 +69,8 @@ void addCells(Form& form, QVBoxLayout& layout, const DataPlace& place, std::size
     const std::string armName = arms[arm];
     const std::vector columns{new Text({}, Text::Small), new Text({}, Text::Small)};
     const std::vector lines{new Text, new Text};
-    QGridLayout* grid = addGrid(layout, columns);
-    if (two)
-        grid->addWidget(new Text(qt(armName), Text::Small, toneOfArm(form.trial(), arm)), 0, 0, Qt::AlignBottom);
+    QGridLayout* grid =
+        addGrid(layout, columns, two ? new Text(qt(armName), Text::Small, toneOfArm(form.trial(), arm)) : nullptr);
     std::vector<QWidget*> boxes;
     boxes.reserve(4);
     for (std::size_t cell = 0; cell < 4; ++cell)

@@ -1,16 +1,23 @@
-#include "ui/outcomes/shared/count_grid.h"
+#include "ui/forms/count_grid.h"
 
 namespace midcourse {
 
-QGridLayout* addGrid(QVBoxLayout& layout, const std::vector<Text*>& headings) {
+QGridLayout* addGrid(QVBoxLayout& layout, const std::vector<Text*>& headings, Text* corner) {
     auto* grid = new QGridLayout;
     grid->setSpacing(5);
     grid->setColumnStretch(0, 1);
     for (int i = 0; i < std::ssize(headings); ++i) {
-        headings[i]->setAlignment(Qt::AlignHCenter | Qt::AlignBottom);
-        headings[i]->setMaximumWidth(92);
-        grid->addWidget(headings[i], 0, i + 1);
+        headings[i]->setAlignment(Qt::AlignRight | Qt::AlignBottom);
+        // The first reaches over the lines' labels, so that a long name takes no room from them.
+        if (i == 0 && !corner) {
+            grid->addWidget(headings[i], 0, 0, 1, 2);
+        } else {
+            headings[i]->setMaximumWidth(92);
+            grid->addWidget(headings[i], 0, i + 1);
+        }
     }
+    if (corner)
+        grid->addWidget(corner, 0, 0, Qt::AlignBottom);
     layout.addLayout(grid);
     return grid;
 }
