@@ -100,8 +100,13 @@ private:
     }
 
     std::vector<std::string> idsOf(Scope scope, Topic topic) const {
-        if (scope != Scope::WholeTrial)
-            return scope == Scope::AllArms ? armSectionIds() : sectionIds(topic);
+        if (scope == Scope::Comparison)
+            return sectionIds(topic);
+        if (scope == Scope::AllArms) {
+            std::vector<std::string> ids = armSectionIds();
+            ids.insert(ids.begin(), everyArmsDataId);
+            return ids;
+        }
         std::vector<std::string> ids(document.trial().endpoints.size());
         for (std::size_t endpoint = 0; endpoint < ids.size(); ++endpoint)
             ids[endpoint] = overviewId(endpoint);
@@ -171,6 +176,10 @@ private:
             for (const Section& section : recordSections(*trial))
                 if (std::erase(others, section.id) > 0)
                     post([grid, section] { grid->setSection(section.id, section); });
+            if (std::erase(others, everyArmsDataId) > 0)
+                post([grid, section = everyArmsDataSection(results, endpoint)] {
+                    grid->setSection(everyArmsDataId, section);
+                });
             if (scope == Scope::AllArms)
                 SectionGrid::fill(grid, results, endpoint, others, post);
             else

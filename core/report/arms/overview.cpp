@@ -5,6 +5,7 @@
 #include "core/numerics/job.h"
 #include "core/report/arms/arm_words.h"
 #include "core/report/curves.h"
+#include "core/report/meeting/outcome_section.h"
 #include "core/report/meeting/trial_sections.h"
 #include "core/report/prediction_sections.h"
 #include "core/report/reading_words.h"
@@ -332,6 +333,18 @@ std::string claimTitle(const Trial& trial, const EndpointResults& results, const
     if (hasControl(trial) && aim.oneSided() && aim.cut == (isRatio(endpoint.measure) ? 1 : 0))
         return (aim.side == endpoint.favourableSide() ? "Better than " : "Worse than ") + trial.arms.back();
     return capitalised(Wording(results.model()).inequality(aim));
+}
+
+std::optional<Section> everyArmsDataSection(const TrialResults& results, std::size_t endpoint) {
+    const Endpoint& own = results.trial->endpoints[endpoint];
+    const auto& byArm = typeOf(own).severalArms;
+    auto section = byArm && byArm->picture ? outcomeSection(results, endpoint) : std::nullopt;
+    if (!section || !section->figure)
+        return std::nullopt;
+    section->id = everyArmsDataId;
+    section->title = "The outcomes in every arm";
+    section->endpoint = own.name;
+    return section;
 }
 
 bool hasOverview(const Trial& trial) {
