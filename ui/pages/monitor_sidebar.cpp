@@ -1,6 +1,7 @@
 #include "ui/pages/monitor_sidebar.h"
 
 #include "core/model/family.h"
+#include "core/model/row_form.h"
 #include "core/report/catalogue.h"
 #include "ui/dialogs/record_dialogs.h"
 #include "ui/dialogs/what_if_dialog.h"

@@ -1,10 +1,12 @@
 #include "ui/plan/consequences.h"
 
 #include "core/report/advice_words.h"
+#include "core/report/catalogue.h"
 #include "core/report/design_tables.h"
 #include "core/report/plan/behaviour_table.h"
 #include "core/report/plan/boundary_table.h"
 #include "core/report/plan/protocol_text.h"
+#include "ui/figures/figure_view.h"
 #include "ui/reports/report_markup.h"
 #include "ui/widgets/flow.h"
 #include "ui/widgets/table_view.h"
@@ -14,6 +16,25 @@
 #include <QMimeData>
 
 namespace midcourse {
+namespace {
+
+/// A figure in the room that is left over, drawn only where that is enough to read it.
+class SpareFigure : public FigureView {
+public:
+    SpareFigure() {
+        setAccessibleName("The boundaries");
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        constexpr int leastLines = 10;
+        if (height() >= leastLines * fontMetrics().height())
+            FigureView::paintEvent(event);
+    }
+};
+
+} // namespace
 
 Consequences::Panel Consequences::panel(const QString& title, const std::vector<QWidget*>& beside) {
     Panel made;
@@ -30,7 +51,7 @@ Consequences::Panel Consequences::panel(const QString& title, const std::vector<
     layout->setContentsMargins({});
     layout->addWidget(made.table, 100);
     layout->addWidget(made.remarks);
-    layout->addStretch(1);
+    layout->addStretch(0);
     made.card->body()->addWidget(figures, 1);
     made.veil = new Veil(figures);
     return made;
@@ -56,12 +77,16 @@ Consequences::Consequences(Document& document, Runner& runner, const std::vector
     auto* figures = static_cast<QVBoxLayout*>(behaviour_.remarks->parentWidget()->layout());
     figures->insertWidget(1, summary_);
     figures->insertWidget(2, warnings_);
+    auto* rules = static_cast<QVBoxLayout*>(boundaries_.remarks->parentWidget()->layout());
+    rules->insertWidget(2, figure_ = new SpareFigure, 1);
+    figureVeil_ = new Veil(figure_);
+    figureVeil_->say({});
     behaviour_.card->body()->addWidget(supply_, 0, Qt::AlignLeft);
     behaviour_.card->body()->addLayout(new Flow(searches));
     QHBoxLayout* footer = row({terms_, copied_, progressOf(runner), progressOf(copier_)});
     footer->setStretch(1, 1);
     boundaries_.card->body()->addLayout(footer);
-    for (QWidget* widget : std::initializer_list<QWidget*>{supply_, warnings_, behaviour_.remarks})
+    for (QWidget* widget : std::initializer_list<QWidget*>{supply_, warnings_, behaviour_.remarks, figure_})
         widget->hide();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -85,10 +110,18 @@ void Consequences::present(const Panel& panel, const Section& section) {
     panel.veil->lift();
 }
 
+void Consequences::draw(const std::optional<Section>& section) {
+    figure_->setVisible(section && section->figure);
+    if (section && section->figure)
+        figure_->setFigure(*section->figure);
+    figureVeil_->lift();
+}
+
 void Consequences::explain(const std::string& reason, const std::string& missingField) {
     for (const Panel* each : {&behaviour_, &boundaries_})
         if (each->veil->stale())
             present(*each, {});
+    figure_->hide();
     method_->clear();
     summary_->setText(qt(reason));
     summary_->setTone(Tone::Caution);
@@ -111,6 +144,7 @@ void Consequences::refresh() {
     copy_->setEnabled(document_.valid());
     for (const Panel* each : {&behaviour_, &boundaries_})
         each->veil->lower(!document_.valid());
+    figureVeil_->lower(!document_.valid());
     if (document_.valid())
         runner_.run([this, trial = document_.snapshot(), index = document_.endpoint(),
                      charter = charter_](const Runner::Post& post) { compute(post, *trial, index, charter); });
@@ -139,10 +173,15 @@ void Consequences::compute(const Runner::Post& post, const Trial& trial, std::si
                 summary_->setTone(Tone::Muted);
                 supply_->hide();
             });
-            if (std::exchange(first, false))
+            if (std::exchange(first, false)) {
                 summarise(whole, false);
-            else if (index == 0)
+                // With several endpoints, one's bars would leave out the conditions on the others.
+                post([this, section = trial.endpoints.size() == 1 ? compose(whole, "boundaries") : std::nullopt] {
+                    draw(section);
+                });
+            } else if (index == 0) {
                 summarise(whole, true);
+            }
         });
         if (index > 0 && own.canBeJudged())
             own.sharpen([&] { summarise(own, true); });

@@ -7,6 +7,7 @@
 
 namespace midcourse {
 
+class FigureView;
 class TableView;
 
 /// What stands beside the plan's sentences: how the whole trial behaves, and its boundaries.
@@ -32,6 +33,7 @@ private:
     };
     static Panel panel(const QString& title, const std::vector<QWidget*>& beside);
     static void present(const Panel& panel, const Section& section);
+    void draw(const std::optional<Section>& section);
     void compute(const Runner::Post& post, const Trial& trial, std::size_t endpoint, bool charter);
     void explain(const std::string& reason, const std::string& missingField = {});
     void copyForProtocol();
@@ -51,6 +53,8 @@ private:
     QPushButton* terms_;
     Panel behaviour_;
     Panel boundaries_;
+    FigureView* figure_ = nullptr;
+    Veil* figureVeil_ = nullptr;
 };
 
 } // namespace midcourse
