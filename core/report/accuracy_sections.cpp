@@ -82,7 +82,7 @@ Section accuracyTable(const DesignFigures& figures, double level) {
     Table table{{""},
                 {{"Bias" + errorUnit(endpoint)},
                  {"Mean squared error" + scale},
-                 {"… its root"},
+                 {"Root mean squared error" + scale},
                  {"Coverage of the " + thresholdText(level) + " interval"}}};
     for (std::size_t i = 0; i < worlds.size(); ++i) {
         const auto [bias, squared, coverage] = *all[i].accuracy;
@@ -97,8 +97,9 @@ Section accuracyTable(const DesignFigures& figures, double level) {
     return Section{.title = figures.design.byArm() ? "The estimate of the arm that is selected"
                                                    : "The estimate when the trial ends",
                    .table = table,
-                   .notes = {"Of the plain estimate, and the analysis prior’s interval, in " +
-                             countText(all.front().trials, "simulated trial") + " with the seed " +
+                   .notes = {"Bias and error are of the observed estimate, with no prior; coverage is of the analysis "
+                             "prior’s interval. From " +
+                             countText(all.front().trials, "simulated trial") + " with seed " +
                              std::to_string(figures.design.trial->simulationSeed()) + "; ± is the standard error."}};
 }
 
@@ -149,7 +150,7 @@ std::optional<Section> biasSection(const Study& study) {
         .figure = figure,
         .sentences = {
             study.byArm()
-                ? "An arm is selected for its good results, so on average its estimate flatters it."
+                ? "An arm is selected for its good results, so on average its estimate is too favourable."
                 : "Trials stop on extreme results, so on average the estimate at the end leans towards them."}};
 }
 

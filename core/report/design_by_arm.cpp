@@ -56,7 +56,7 @@ Section thresholdTable(const TrialDesign& design) {
         for (std::size_t look = 0; look < table.rows.size(); ++look) {
             const std::optional<Criterion> asked = criterionAt(own.timetable[look]);
             if (!asked || !asked->parts.empty())
-                table.rows[look].emplace_back(asked ? "as worded" : noValue, Tone::Muted);
+                table.rows[look].emplace_back(asked ? "as stated" : noValue, Tone::Muted);
             else
                 table.rows[look].emplace_back((asked->comparison == Comparison::AtLeast ? "≥ " : "< ") +
                                                   Wording::threshold(asked->quantity, asked->threshold),
@@ -167,7 +167,8 @@ Section adaptationTable(const TrialDesign& design, const AdaptationCheck& check)
     }
     return {.title = "Beside equal allocation",
             .table = table,
-            .notes = {"Both have the same rules and thresholds. The number moved compares each arm’s average share."}};
+            .notes = {"Both have the same rules and thresholds. The number moved is worked out from each arm’s average "
+                      "share of the patients."}};
 }
 
 std::optional<Section> driftTable(const TrialDesign& design, const AdaptationCheck& check) {

@@ -25,7 +25,7 @@ std::vector<std::string> worldTitles(const DesignFigures& figures) {
 std::string methodNote(const DesignFigures& figures) {
     const auto& all = figures.performances;
     const int trials = std::ranges::max(all, {}, &Performance::trials).trials;
-    const std::string seed = " with the seed " + std::to_string(figures.design.trial->simulationSeed());
+    const std::string seed = " with seed " + std::to_string(figures.design.trial->simulationSeed());
     if (trials > 0)
         return "Figures with ± are from " + countText(trials, "simulated trial") + seed +
                ", and give their standard error.";
@@ -190,11 +190,11 @@ Section performanceSection(const DesignFigures& figures) {
             (design.byArm() ? " The trial is a go if any arm is, and a no-go if all are." : ""));
     else if (!conclusions.empty() && design.subject == 0)
         section.notes.push_back(
-            "Success is a stop for efficacy, or an end that concludes " + inQuotes(conclusions.front().name) +
+            "Success is a stop for efficacy, or a final analysis that concludes " + inQuotes(conclusions.front().name) +
             (design.stopsFor(Stop::Harm) ? " with no harm rule met" : "") +
-            (design.byArm()
-                 ? ". It is false if that is not true of the arm: the chance of any is the family’s type I error."
-                 : ". With no benefit it is the type I error, and otherwise the power."));
+            (design.byArm() ? ". A success is false if that conclusion is untrue of the arm, and the chance of any "
+                              "false success is the family-wise type I error."
+                            : ". With no benefit its probability is the type I error, and otherwise the power."));
     if (const std::string scope = scopeNote(design); !scope.empty())
         section.notes.push_back(scope);
     std::ranges::move(assumptionSentences(design, figures.worlds), std::back_inserter(section.notes));
@@ -251,7 +251,7 @@ std::optional<Section> stopsSection(const DesignFigures& figures) {
         }
         addRow("Has stopped by then", [](const Performance& at, double& sum) { return designChance(at, sum); });
         if (figures.performances.front().duration)
-            addRow("Held after, in " + timeUnit(*figures.design.trial),
+            addRow("Expected time of the look, in " + timeUnit(*figures.design.trial),
                    [&](const Performance& at, double&) { return fixedText(at.lookTimes[look], 1); });
     }
     Section section{.title =
@@ -285,7 +285,7 @@ std::string designSummary(const Study& study, bool inFull) {
     const Performance& unstopped = all.performances[all.nullIfOverridden];
     const std::string error = designChance(atNull, atNull.success);
     const std::string overridden = designChance(unstopped, unstopped.successIfFutilityIgnored);
-    std::string text = (design.byArm() ? "Type I error of the family " : "Type I error ") + error + null +
+    std::string text = (design.byArm() ? "Family-wise type I error " : "Type I error ") + error + null +
                        (overridden != error ? " (" + overridden + " if futility stops are overridden)" : "");
     if (inFull && study.worstError())
         text += " · at worst " + designChance(study.worstError()->error) + ", with " + design.trial->arms.back() +

@@ -110,7 +110,7 @@ std::optional<Section> bayesFactorsSection(const Study& study) {
     Section section{.title = "Bayes factors",
                     .table = table,
                     .notes = {"A Bayes factor is how many times better one hypothesis predicted the data than the "
-                              "other. The words are Goodman’s."}};
+                              "other. The verbal scale is Goodman’s."}};
     for (const Scenario& scenario : truthsOf(study.model().trial(), endpoint))
         points.insert(std::round(study.model().measureOf(scenario.at) * 1e9) / 1e9);
     for (auto low = points.begin(), high = std::next(low, points.empty() ? 0 : 1); high != points.end(); ++low, ++high)

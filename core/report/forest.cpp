@@ -59,7 +59,7 @@ Figure Forest::figure(const std::string& axisTitle, const std::string& heading) 
         figure.columns.push_back({each, Tone::Muted});
     Margin owns{heading};
     Margin shrunken{"Shrunken", Tone::Favourable};
-    Series ownMarks{.kind = Series::Kind::Markers, .name = "By itself", .width = 0.8, .inLegend = paired};
+    Series ownMarks{.kind = Series::Kind::Markers, .name = "Subgroup alone", .width = 0.8, .inLegend = paired};
     Series shrunkenMarks{.kind = Series::Kind::Markers,
                          .tone = Tone::Favourable,
                          .name = "Shrunken towards the others",

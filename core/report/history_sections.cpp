@@ -51,7 +51,7 @@ std::optional<Section> historySection(const Study& study) {
     Series posterior{.name = "Probability that " + study.words().statement(study.results().protocol().aim()),
                      .inLegend = true};
     Series predictive{
-        .tone = tone, .name = "Chance of ending " + inQuotes(aim.name), .stroke = Stroke::Dashed, .inLegend = true};
+        .tone = tone, .name = "Chance of concluding " + inQuotes(aim.name), .stroke = Stroke::Dashed, .inLegend = true};
     double end = study.endpoint().plan.empty() ? 1 : study.endpoint().plan.back().total();
     const auto add = [&](const Data& data, std::optional<std::size_t> look) {
         const double size = model.evaluated(data).total();
@@ -142,7 +142,7 @@ std::optional<Section> looksSection(const Study& study) {
     if (hasAim)
         table.header.push_back("P(" + study.words().inequality(study.results().protocol().aim()) + ")");
     if (study.hasDesign())
-        table.header.push_back("Ends " + inQuotes(endpoint.conclusions.front().name));
+        table.header.push_back(inQuotes(endpoint.conclusions.front().name) + " at the end");
     table.header.emplace_back("Advice");
     for (const Stage& stage : stages) {
         std::vector<Cell> row{lookTitle(model.trial(), stage.look), describeData(model, *stage.data)};

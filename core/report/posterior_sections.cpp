@@ -259,7 +259,7 @@ std::optional<Section> cumulativeSection(const Study& study) {
     }
     for (const double cut : cutsOf(study))
         figure.guidelines.push_back({scale.shown(cut)});
-    return Section{.title = "The chance of a lower value", .figure = figure};
+    return Section{.title = "The cumulative probability", .figure = figure};
 }
 
 std::optional<Section> estimatesSection(const Study& study) {
@@ -330,8 +330,8 @@ std::optional<Section> priorCheckSection(const Study& study) {
                                         listText(weights) + ".");
     }
     section.notes = {
-        "The shares divide the posterior mean. Agreement is the prior’s probability of data at most as "
-        "likely as these; below 0.05 they conflict. A reference prior favours no value, and cannot conflict."};
+        "The shares are the weights of prior and data in the posterior mean. Agreement is the prior predictive "
+        "p-value: below 0.05, prior and data conflict. A reference prior favours no value, and cannot conflict."};
     return any ? std::optional(section) : std::nullopt;
 }
 

@@ -233,7 +233,7 @@ std::optional<Section> conditionalSection(const Study& study) {
                                                             : nullTruth(model);
 
     Figure figure{measureAxis(words, range), {"Chance of the conclusion (%)", {0, 100}}};
-    figure.x.title.insert(0, "True value: ");
+    figure.x.title = words.truthTitle();
     const auto samples = samplesOver(range, range, words.scale());
     for (std::size_t c = 0; c < conclusions.size(); ++c) {
         Series line{

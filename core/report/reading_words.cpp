@@ -101,7 +101,8 @@ std::string readingText(const EndpointResults& results, std::size_t index) {
     for (const std::size_t i : order) {
         const auto describe = [&](const Model& model, const Data& data) {
             return conditionText(model, data, *conditions[i], *leaves[i],
-                                 leaves[i]->met ? ", which meets the condition, set " : "; it would count ");
+                                 leaves[i]->met ? ", which meets the condition: it applies "
+                                                : "; the condition applies ");
         };
         if (leaves[i]->hasThreshold)
             text.append(" ").append(capitalised(aboutLeaf(results, *leaves[i], describe))).append(".");

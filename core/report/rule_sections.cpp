@@ -155,10 +155,10 @@ std::string finalThresholdText(const Study& study) {
     const auto criterion = ifDefined(
         [&] { return protocol.conclusionAt(spent - conclusions.begin(), protocol.timetable.back(), Phrasing::Shown); });
     const std::optional<Reading>& aim = study.results().advice().aim;
-    return criterion
-               ? "As the looks have fallen, error spending leaves " + inQuotes(spent->name) + " a final threshold of " +
-                     Wording::thresholdBeside(*criterion, aim ? aim->value : std::nullopt) + "."
-               : "";
+    return criterion ? "At the sizes that the looks really had, error spending leaves " + inQuotes(spent->name) +
+                           " a final threshold of " +
+                           Wording::thresholdBeside(*criterion, aim ? aim->value : std::nullopt) + "."
+                     : "";
 }
 
 } // namespace

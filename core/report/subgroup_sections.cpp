@@ -42,12 +42,12 @@ Section subgroupsSection(const Model& model, const Data& data, std::span<const S
     return {
         .title = "The effect in subgroups",
         .subtitle = std::string(hasEvents(*kindOf(model.endpoint())) ? "events/patients" : "patients") + " in each arm",
-        .figure = forest.figure(words.axisTitle(), "By itself"),
+        .figure = forest.figure(words.axisTitle(), "Subgroup alone"),
         .table = table,
         .sentences = {differing.empty()
                           ? "The data give no strong sign that the effect differs between these subgroups."
                           : "The effect probably differs by " + listText(differing) + ".",
-                      "A shrunken estimate allows for the play of chance among subgroups, and is the better guess."},
+                      "A shrunken estimate allows for the play of chance among subgroups, and is the more reliable."},
         .notes = {"From the plan’s model in each subgroup, with no prior on the overall effect, and with " +
                   thresholdText(level) +
                   " intervals. Before the data, it was as likely as not that the effect differs."}};

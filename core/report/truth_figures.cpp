@@ -8,8 +8,7 @@ Figure overTruths(const Study& study, std::span<const World> worlds, Axis y) {
     const auto valueIn = [&](const World& world) { return study.model().measureOf(study.truthIn(world)); };
     Figure figure{measureAxis(study.words(), {valueIn(worlds.front()), valueIn(worlds.back())}), std::move(y)};
     const Model& model = study.model();
-    figure.x.title =
-        "If the truth " + (study.byArm() ? "for " + model.trial().arms.front() + " " : "") + "is: " + figure.x.title;
+    figure.x.title = study.words().truthTitle(study.byArm() ? model.trial().arms.front() : "");
     const Conclusion& aim = study.endpoint().aim();
     figure.guidelines.push_back(
         {study.words().scale().shown(aim.best ? model.measureOf(nullTruth(model)) : aim.cut())});

@@ -82,6 +82,12 @@ std::string Wording::axisTitle() const {
     return capitalised(measure_) + ", " + arms[0] + (scale_.logarithmic ? " against " : " minus ") + arms[1] + unit;
 }
 
+std::string Wording::truthTitle(const std::string& arm) const {
+    const std::string title = axisTitle();
+    return "True " + measure_ + (arm.empty() ? "" : " for " + arm) +
+           (endpoint_.measure == Measure::Rate ? ": " + title : title.substr(measure_.size()));
+}
+
 std::string Wording::countTitle() const {
     return traits_.plansEvents ? "Events on " + model_.trial().arms[0] : endpoint_.name;
 }

@@ -31,6 +31,8 @@ public:
     /// "rate", "hazard ratio"
     const std::string& measure() const { return measure_; }
     std::string axisTitle() const;
+    /// "True odds ratio, New against Standard". `arm` is the one whose truth varies, where there are several.
+    std::string truthTitle(const std::string& arm = {}) const;
     /// For a type whose results are counts, what is counted: as the title of an axis, and within a sentence.
     std::string countTitle() const;
     std::string countName() const;

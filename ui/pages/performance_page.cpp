@@ -94,7 +94,7 @@ private:
     std::size_t keptIndex_ = 0;
     Tabs* endpoints_ = endpointTabs();
     Tabs* topics_ = new Tabs("Topic", {"Errors and power", "Stopping", "Bias and coverage", "Compare plans"});
-    QComboBox* timetable_ = choiceBox("Looks", {"Looks as planned", "Looks as they fell"});
+    QComboBox* timetable_ = choiceBox("Looks", {"Looks as planned", "Looks as they were held"});
     SectionGrid* grid_ = new SectionGrid;
     QPushButton* calibrate_ = button("Calibrate…", [this] { yieldTo([this] { calibrateDesign(document, this); }); });
     QPushButton* size_ = button("Sample size…", [this] { yieldTo([this] { findSampleSize(document, this); }); });

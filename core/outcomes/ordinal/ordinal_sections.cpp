@@ -89,7 +89,7 @@ std::string pairsSentence(const OrdinalModel& model, const PatientPairs& pairs, 
                        (laterIsBetter ? " does better in " : " is at the later level in ") +
                        wholePercent(turned ? pairs.earlier : pairs.later) + " of pairs, the same in " +
                        wholePercent(pairs.tied) + (laterIsBetter ? ", and worse in " : ", and at the earlier in ") +
-                       wholePercent(turned ? pairs.later : pairs.earlier) + ". With ties shared, that chance is " +
+                       wholePercent(turned ? pairs.later : pairs.earlier) + ". Counting ties as half, that chance is " +
                        wholePercent(turned ? 1 - pairs.index() : pairs.index());
     if (const auto interval = pairs.interval(level))
         text += " (" + thresholdText(level) + " confidence interval " +
@@ -151,12 +151,14 @@ std::optional<Section> splitsSection(const Study& study) {
     if (!hasBothArms(counts) || splitsOf(counts).size() < 2)
         return std::nullopt;
     const auto& arms = model.trial().arms;
+    const auto laterIsBetter = model.laterIsBetter();
+    const std::string direction = !laterIsBetter ? "Higher" : *laterIsBetter ? "Better" : "Worse";
     Forest forest(Scale({.measure = Measure::OddsRatio}), study.level(), {arms[0], arms[1]});
     for (const std::size_t level : splitsOf(counts)) {
         const auto after = [&](const ByLevel& arm) {
             return wholePercent(std::accumulate(arm.begin() + level + 1, arm.end(), 0.0) / arm.total());
         };
-        forest.add({.name = "After " + inQuotes(model.levels()[level]),
+        forest.add({.name = direction + " than " + inQuotes(model.levels()[level]),
                     .cells = {after(counts[0]), after(counts[1])},
                     .own = splitLogOdds(counts, level)});
     }
@@ -166,8 +168,7 @@ std::optional<Section> splitsSection(const Study& study) {
     Section section{
         .title = "The odds ratio at each split of the scale",
         .subtitle = p ? "test of a common odds ratio: p " + equalTo(decimalText(*p, 0.05)) : "",
-        .figure =
-            forest.figure("Odds ratio of being after the split, " + arms[0] + " against " + arms[1], "Odds ratio"),
+        .figure = forest.figure("Odds ratio at the split, " + arms[0] + " against " + arms[1], "Odds ratio"),
         .notes = {"From the counts alone, with no prior and no adjustment, and with " + thresholdText(study.level()) +
                   " confidence intervals. The test compares likelihoods, with neighbouring levels joined until each "
                   "has ten patients."}};

@@ -258,7 +258,7 @@ std::optional<Section> landmarkConditionalSection(const Study& study) {
                       std::min(std::max(now.mean + 2 * now.sd, study.endpoint().aim().cut()), support.high - 0.01)};
     Figure figure{measureAxis(words, rangeAround({range}, support, words.scale())),
                   {"Chance of the conclusion (%)", {0, 100}}};
-    figure.x.title = "If the truth is: " + figure.x.title;
+    figure.x.title = words.truthTitle();
     for (std::size_t c = 0; c < conclusions.size(); ++c)
         figure.series.push_back({.tone = words.toneOf(conclusions[c]),
                                  .name = conclusions[c].name,

@@ -60,14 +60,16 @@ std::vector<std::string> rulesInBrief(const TrialResults& trial, std::size_t end
         if (!reading.applies || !reading.hasThreshold || !reading.parts.empty() || !ofAim || !plain)
             continue;
         const bool better = criterion.claim.side == results.endpoint().favourableSide();
+        const bool ofValue = !criterion.predicts() && !criterion.claim.best && !hasControl(results.model().trial());
         all.push_back(std::string(spell(results.endpoint().rules[i].stop)) + " if " +
+                      (ofValue ? Wording(results.model()).inequality(criterion.claim) + " is " : "") +
                       (criterion.comparison == Comparison::AtLeast ? "" : "under ") +
                       thresholdForArms(trial, endpoint, i, criterion.threshold) +
-                      (criterion.predicts()                   ? " likely to succeed"
-                       : criterion.claim.best                 ? " likely to be best"
-                       : !hasControl(results.model().trial()) ? " likely"
-                       : better                               ? " likely to be better"
-                                                              : " likely to be worse"));
+                      (criterion.predicts()   ? " likely to succeed"
+                       : criterion.claim.best ? " likely to be best"
+                       : ofValue              ? " likely"
+                       : better               ? " likely to be better"
+                                              : " likely to be worse"));
     }
     return all;
 }
@@ -294,13 +296,13 @@ private:
             const bool counted = !controlText().empty() && !results.model().isEmpty(results.data());
             const std::string controls = counted ? armData(results.model(), results.data(), 1) : "";
             if (const std::string later = laterText(arm); arm.state == ArmState::Closed && arm.results.look)
-                section.notes.push_back(name + " stands as at " +
-                                        inQuotes(lookTitle(trial_, *arm.results.look, false)) +
-                                        (counted ? ", against " + controls + "." : ".") +
-                                        (later.empty() ? "" : " With its later outcomes: " + later + "."));
+                section.notes.push_back(
+                    name + " is shown as it stood at " + inQuotes(lookTitle(trial_, *arm.results.look, false)) +
+                    (counted ? ", when its controls had " + controls + "." : ".") +
+                    (later.empty() ? "" : " With its later outcomes: " + later + "."));
             else if (counted && controls != controlText())
                 section.notes.push_back(std::string(name)
-                                            .append(" is set against the controls since it opened: ")
+                                            .append(" is compared with its concurrent controls only: ")
                                             .append(controls)
                                             .append("."));
             if (const std::string& reason = results.prior(0).noResult;

@@ -197,9 +197,8 @@ std::vector<std::string> signalNotes(const Safety& safety, const std::optional<F
         (conduct.arms.size() > 2 ? ", for the arm where that chance is greatest" : "") + "; ⚑ marks a signal, from " +
         thresholdText(signalLevel) + ". Among " +
         countText(static_cast<long long>(safety.terms()), safety.onlySerious() ? "serious term" : "term") +
-        " some differ by luck, so it is stricter than for an endpoint judged alone, and it draws on the term’s organ "
-        "class. "
-        "It is not given for fewer than " +
+        " some will differ by chance, so it allows for their number, and borrows from the term’s organ class. It is "
+        "not given for fewer than " +
         countText(fewestJudged, "patient") + "."};
     if (alarms)
         notes.push_back("If no arm affected any term, a table like this would show a false signal " +
@@ -207,7 +206,7 @@ std::vector<std::string> signalNotes(const Safety& safety, const std::optional<F
                         fixedText(100 * alarms->oneByOne, 0) + "% if each term were judged by its own interval (" +
                         countText(alarms->reshuffles, "reshuffle") + " of the arms among these patients).");
     if (std::ranges::max(conduct.opened) > 0 && conduct.hasEntries())
-        notes.emplace_back("An arm that opened later is set against those who entered since.");
+        notes.emplace_back("An arm that opened later is compared only with patients who entered since then.");
     return notes;
 }
 

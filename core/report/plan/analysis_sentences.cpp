@@ -24,7 +24,7 @@ Sentence adjustmentSentence(const Model& model) {
              << ".";
     if (endpoint.adjust.numbers.empty() && endpoint.adjust.groups.empty())
         return sentence;
-    sentence << " The design allows the covariates "
+    sentence << " For the covariates, the design allows "
              << Run(countText(plannedCoefficients(model.trial(), endpoint), "coefficient"), Term::Coefficients);
     if (!model.followsInTime())
         sentence << ", and assumes that they explain "

@@ -58,7 +58,9 @@ Section behaviourTable(const Study& study) {
             const std::string text = designChance(at, column.chance(at));
             row.emplace_back(text.substr(0, text.find(" ±")), Tone::Plain, &column == columns.data());
         }
-        row.emplace_back(fixedText(at.expectedSize, at.expectedSize < 100 && at.expectedSizeError == 0 ? 1 : 0));
+        row.emplace_back(at.expectedSize < 100 && at.expectedSizeError == 0
+                             ? fixedText(at.expectedSize, 1)
+                             : groupedText(std::llround(at.expectedSize)));
         table.rows.push_back(std::move(row));
     }
     if (design.byArm()) {

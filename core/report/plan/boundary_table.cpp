@@ -234,7 +234,7 @@ Section trialBoundaryTable(Judge& judge) {
             if (!results || !model.traits().discrete)
                 section.title = "The rules, look by look";
             if (!results)
-                note("Where no one count or estimate settles a rule, its own threshold is shown.");
+                note("Where no single count or estimate decides a rule, its threshold is shown instead.");
             else if (!model.traits().discrete || model.arms() > 1)
                 note(contentsNote(model, controlled.contains(line.subject)));
         }

@@ -63,7 +63,7 @@ Sentence assumptionsSentence(const Model& model) {
     const auto assumptions = typeOf(model.endpoint()).words.assumptions;
     if (!assumptions)
         return {};
-    return Sentence() << "The design takes " << neededPhrase(listText(assumptions(model)), Term::Assumptions) << ".";
+    return Sentence() << "The design assumes " << neededPhrase(listText(assumptions(model)), Term::Assumptions) << ".";
 }
 
 Sentence looksSentence(const Model& model) {

@@ -71,9 +71,9 @@ std::optional<Section> estimatePathSection(const Study& study) {
     Section section{.title = "The path so far", .figure = pathFigure(study, course, Boundaries(course), true)};
     section.sentences = {onlyEnd ? "The bar marks, approximately, the results that would conclude the trial at the end."
                                  : "The bars mark the results that would stop the trial at a planned look, or "
-                                   "conclude it at the end, if the spread of the data stays as it is."};
+                                   "conclude it at the end, if the data’s variability stays as it is."};
     if (!model.isEmpty(study.data()))
-        section.subtitle = "if the data vary as so far";
+        section.subtitle = "at the observed precision";
     if (onlyEnd)
         section.figure->x.title = "Patients entered";
     if (study.hasFuture() && !model.isEmpty(study.data()) && study.results().prior(0).posterior &&

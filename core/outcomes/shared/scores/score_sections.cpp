@@ -33,9 +33,9 @@ std::vector<Composer> scoreSections(ScoreNotes notes) {
             auto section = noted(study);
             if (!section)
                 return section;
-            section->subtitle += (section->subtitle.empty() ? "" : ", ") + std::string("at the planned spread");
-            section->notes.emplace_back("A look is judged at the spread that its data really have, so the bars of “The "
-                                        "path so far” may stand apart from these.");
+            section->subtitle += (section->subtitle.empty() ? "" : ", ") + std::string("at the planned precision");
+            section->notes.emplace_back("A look is judged at the precision that its data really have, so the bars of "
+                                        "“The path so far” may differ from these.");
             return section;
         };
     };
@@ -54,7 +54,7 @@ std::string designErrorText(const Study& study) {
     const Size& size = study.endpoint().plan.back();
     const Scale& scale = study.words().scale();
     return "a standard error of " + shortText(scale.factor * scoreModel(study).designError(size)) + scale.suffix +
-           (isRatio(study.endpoint().measure) ? " on the log" : "") + " at " + study.words().counted(size);
+           (isRatio(study.endpoint().measure) ? " on the log scale" : "") + " at " + study.words().counted(size);
 }
 
 std::string describeEffectPrior(const Endpoint& endpoint, const Prior& prior) {

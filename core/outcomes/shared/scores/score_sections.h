@@ -17,7 +17,7 @@ struct ScoreNotes {
 /// For a type whose models are all ScoreModels.
 std::vector<Composer> scoreSections(ScoreNotes notes);
 
-/// "a standard error of 0.11 on the log at 330 events"
+/// "a standard error of 0.11 on the log scale at 330 events"
 std::string designErrorText(const Study& study);
 /// "Normal(0, 2) on the log", or "Flat"
 std::string describeEffectPrior(const Endpoint& endpoint, const Prior& prior);

@@ -54,14 +54,14 @@ public:
         if (worth == 0 && probability(logWorths().low) < 0.5)
             return "The data point away from the aim, so no degree of scepticism changes the conclusion.";
         if (worth == 0)
-            return "Even with no scepticism at all, the data are not enough to be " + sure + ".";
+            return "Even with a flat prior, these data are not enough to be " + sure + ".";
         if (worth == infinity)
             return "Even a sceptic whose prior is worth 30 times these data is " + sure + ".";
         const double reach = (aim().side == Side::Above ? 1 : -1) * normalQuantile(0.95) * unit_ / std::sqrt(worth);
         const double far = model().fromLine(model().toLine(aim().cut) + reach);
         return "To stay less than " + sure + ", a sceptic needs a prior worth more than " + amount(worth) +
-               ". Such a sceptic thinks an effect as large as " + words.value(far, std::abs(far - aim().cut)) +
-               " less than 5% likely.";
+               ". Such a prior gives less than 5% probability to an effect as large as " +
+               words.value(far, std::abs(far - aim().cut)) + ".";
     }
 
 private:

@@ -21,9 +21,9 @@ std::optional<Section> sparseConditionalSection(const Study& study, const std::s
     const double cut = endpoint.aim().cut();
     const Range range = rangeAround({*main.interval, {cut, cut}}, study.model().traits().support, words.scale());
     Figure figure{measureAxis(words, range), {"Chance of the conclusion (%)", {-3, 103}}};
-    figure.x.title = "If the truth is: " + figure.x.title;
+    figure.x.title = words.truthTitle();
     figure.guidelines.push_back({.value = words.scale().shown(*main.median), .stroke = Stroke::Dashed});
-    figure.labels.push_back({{words.scale().shown(*main.median), 50}, "estimate now", Tone::Muted});
+    figure.labels.push_back({{words.scale().shown(*main.median), 50}, "posterior median", Tone::Muted});
     constexpr int steps = 10;
     for (std::size_t c = 0; c < endpoint.conclusions.size(); ++c) {
         Series dots{.kind = Series::Kind::Markers, .tone = words.toneOf(endpoint.conclusions[c]), .width = 0.6};
