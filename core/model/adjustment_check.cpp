@@ -1,7 +1,6 @@
 #include "core/model/adjustment_check.h"
 
 #include "core/model/row_form.h"
-#include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/limits.h"
 #include <utility>

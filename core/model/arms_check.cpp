@@ -2,7 +2,6 @@
 
 #include "core/model/family.h"
 #include "core/model/late_arms.h"
-#include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/days.h"
 

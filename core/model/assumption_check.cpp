@@ -1,7 +1,6 @@
 #include "core/model/assumption_check.h"
 
 #include "core/model/family.h"
-#include "core/report/numbers.h"
 #include "core/trial/limits.h"
 
 namespace midcourse {

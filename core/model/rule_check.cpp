@@ -1,7 +1,6 @@
 #include "core/model/rule_check.h"
 
 #include "core/model/outcome_type.h"
-#include "core/report/numbers.h"
 #include "core/trial/arms.h"
 #include "core/trial/limits.h"
 

@@ -5,7 +5,6 @@
 #include "core/model/assumption_check.h"
 #include "core/model/outcome_type.h"
 #include "core/model/rule_check.h"
-#include "core/report/numbers.h"
 #include "core/trial/days.h"
 #include "core/trial/limits.h"
 #include "core/trial/source_check.h"

@@ -155,10 +155,6 @@ std::string factorText(double bayesFactor) {
     return bayesFactor < 0.995 ? "1/" + shortText(1 / bayesFactor) : shortText(bayesFactor);
 }
 
-std::string inQuotes(const std::string& name) {
-    return "“" + name + "”";
-}
-
 std::string countText(long long count, const std::string& singular, const std::string& plural) {
     return groupedText(count) + " " + (count == 1 ? singular : plural.empty() ? singular + "s" : plural);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/trial/problem.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,7 +31,6 @@ std::string decimalThresholdBeside(double threshold, const std::vector<double>& 
 /// 12.3, or 1/12.3 below 1.
 std::string factorText(double bayesFactor);
 
-std::string inQuotes(const std::string& name);
 /// "1 patient", "2,000 patients"
 std::string countText(long long count, const std::string& singular, const std::string& plural = {});
 /// "a, b and c"

@@ -67,6 +67,10 @@ std::string groupedText(long long value) {
     return text;
 }
 
+std::string inQuotes(const std::string& name) {
+    return "“" + name + "”";
+}
+
 std::string numbersWanted(std::size_t count) {
     if (count > 2)
         return "must be " + std::to_string(count) + " numbers";

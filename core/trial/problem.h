@@ -37,6 +37,7 @@ std::string exactText(double value);
 std::string exactText(const PerArm<double>& values);
 /// 12,345
 std::string groupedText(long long value);
+std::string inQuotes(const std::string& name);
 
 /// The constraint on a key that takes one number for each of so many arms.
 std::string numbersWanted(std::size_t count);
