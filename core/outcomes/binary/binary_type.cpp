@@ -34,10 +34,9 @@ Endpoint oneArm(const Intent& intent) {
 }
 
 Endpoint twoArms(const Intent& intent) {
-    Endpoint endpoint =
-        plannedEndpoint(intent, 0, intent.playTheWinner ? Size{2 * intent.size} : Size{intent.size, intent.size});
+    Endpoint endpoint = plannedEndpoint(intent, Measure::Difference, 0,
+                                        intent.playTheWinner ? Size{2 * intent.size} : Size{intent.size, intent.size});
     endpoint.type = typeNamed("binary");
-    endpoint.measure = Measure::Difference;
     const double planned = logit(intent.hoped) - logit(intent.reference);
     endpoint.priors = {{.name = "Jeffreys", .parts = RatePriors{{jeffreysRate(), jeffreysRate()}}, .note = vagueNote},
                        {.name = "Sceptical",

@@ -1,5 +1,7 @@
 #include "core/outcomes/shared/starters.h"
 
+#include "core/trial/arms.h"
+
 namespace midcourse {
 namespace {
 
@@ -11,12 +13,13 @@ Conclusion concluding(std::string name, bool above, double cut, double guarantee
 
 } // namespace
 
-Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize) {
+Endpoint plannedEndpoint(const Intent& intent, Measure measure, double cut, const Size& finalSize) {
     if (intent.interimLooks >= std::ranges::max(finalSize))
         throw NoResult("There must be fewer interim looks than patients or events.");
-    const double guarantee = finalSize.size() == 1 && cut == intent.reference && cut != 1 ? 0.95 : 0.975;
+    const double guarantee = comparesArms(measure) ? 0.975 : 0.95;
     Endpoint endpoint{.name = intent.name,
                       .conclusions = {concluding("Effective", intent.higherIsBetter, cut, guarantee)}};
+    endpoint.measure = measure;
     for (long long look = 1; look <= intent.interimLooks + 1; ++look) {
         Size& size = endpoint.plan.emplace_back();
         for (const int end : finalSize)
@@ -31,9 +34,8 @@ Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize
 
 Endpoint hopefulEndpoint(const Intent& intent, EndpointType type, Measure measure, Range hopes, const Size& size) {
     const auto [cut, hoped] = hopes;
-    Endpoint endpoint = plannedEndpoint(intent, cut, size);
+    Endpoint endpoint = plannedEndpoint(intent, measure, cut, size);
     endpoint.type = type;
-    endpoint.measure = measure;
     endpoint.scenarios = {{"No benefit", {cut}}, {"As hoped", {hoped}}};
     endpoint.regions = regionsBetween(cut, hoped);
     return endpoint;

@@ -10,7 +10,7 @@ inline constexpr const char* scepticalNote =
 inline constexpr const char* enthusiasticNote = "Centred on the effect planned for, with a 5% chance of no benefit";
 
 /// An endpoint with evenly spaced looks, an aim beyond `cut`, and a futility rule if it has an interim look.
-Endpoint plannedEndpoint(const Intent& intent, double cut, const Size& finalSize);
+Endpoint plannedEndpoint(const Intent& intent, Measure measure, double cut, const Size& finalSize);
 /// The same with scenarios and regions from the value to beat to the one hoped for, and no prior yet.
 Endpoint hopefulEndpoint(const Intent& intent, EndpointType type, Measure measure, Range hopes, const Size& size);
 Regions regionsBetween(double cut, double hoped);
