@@ -6,6 +6,7 @@
 #include "core/outcomes/shared/scores/score_sections.h"
 #include "core/outcomes/shared/scores/score_starters.h"
 #include "core/outcomes/types.h"
+#include "core/trial/arms.h"
 
 namespace midcourse {
 namespace {
@@ -26,7 +27,7 @@ constexpr FurtherQuestion spreadQuestion{
 std::vector<std::string> normalAssumptions(const Model& model) {
     const auto& plan = partOf<NormalPlan>(model.endpoint());
     std::vector<std::string> words{"a standard deviation of " + plannedNumbers(plan.planningSd)};
-    if (model.arms() > 1)
+    if (hasControl(model.trial()))
         words.emplace_back(plan.variances != Variances::Separate ? "a common variance" : "separate variances");
     return words;
 }

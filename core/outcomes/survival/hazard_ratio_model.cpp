@@ -92,8 +92,9 @@ double HazardRatioModel::pValue(const Claim& claim, const Data& data) const {
 }
 
 Classical HazardRatioModel::classical(const Claim& claim, const Data& data, double level) const {
-    const char* ranks = endpoint().strata.empty() ? "Log-rank test" : "Stratified log-rank test";
-    const bool covariates = !endpoint().adjust.numbers.empty() || !endpoint().adjust.groups.empty();
+    const bool adjusted = isAdjusted(endpoint(), data);
+    const char* ranks = adjusted && !endpoint().strata.empty() ? "Stratified log-rank test" : "Log-rank test";
+    const bool covariates = adjusted && (!endpoint().adjust.numbers.empty() || !endpoint().adjust.groups.empty());
     Classical all{{{claim.cut == 1 && !covariates ? ranks : "Cox score test", pValue(claim, data)}}};
     if (fitOf(data).bounded) {
         const Classical wald = waldReading(claim, data, level);

@@ -136,6 +136,7 @@ void addWeibull(const Study& study, const LandmarkModel& model, const CurvePlot&
     const auto posteriors = model.armPosteriors(study.endpoint().priors.front(), study.data());
     Figure& figure = *section.figure;
     section.sentences.clear();
+    const double reach = normalQuantile((1 + study.level()) / 2);
     for (std::size_t arm = 0; arm < posteriors.size(); ++arm) {
         Series line{.tone = toneOfArm(model.trial(), arm),
                     .name = names[arm] + ", Weibull",
@@ -150,8 +151,8 @@ void addWeibull(const Study& study, const LandmarkModel& model, const CurvePlot&
         const auto [mean, sd] = posteriors[arm].logShapeMoments();
         section.sentences.push_back(names[arm] + ": " + percentText(posteriors[arm].meanSurvival()) +
                                     " at the landmark, shape " + fixedText(std::exp(mean), 2) + " (" +
-                                    fixedText(std::exp(mean - 1.96 * sd), 2) + " to " +
-                                    fixedText(std::exp(mean + 1.96 * sd), 2) + ").");
+                                    fixedText(std::exp(mean - reach * sd), 2) + " to " +
+                                    fixedText(std::exp(mean + reach * sd), 2) + ").");
     }
     figure.guidelines.push_back({model.landmark()});
     figure.labels.push_back({{model.landmark(), figure.y.range.high}, "landmark", Tone::Muted, Label::Place::Left});
