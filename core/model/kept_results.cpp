@@ -57,7 +57,8 @@ void recount(const Endpoint& endpoint, Data& data) {
 bool keepsRows(const Endpoint& endpoint, const Data& data) {
     if (!data.imported || data.patients)
         return data.imported && data.imported->entered() == std::ssize(data.patients->time);
-    return rowFormOf(endpoint)->sameResults(data, totalsOfRows(endpoint, data));
+    const RowForm* form = rowFormOf(endpoint);
+    return form && form->sameResults(data, totalsOfRows(endpoint, data));
 }
 
 void giveResults(const Endpoint& endpoint, Data& data, std::size_t arm, Status status, int count, double result) {

@@ -67,7 +67,7 @@ bool isFlat(const std::vector<Landmark>& marks) {
 }
 
 double massBetween(Tails low, Tails high) {
-    return std::max(0.0, low.above < high.below ? low.above - high.above : high.below - low.below);
+    return std::max(low.above < high.below ? low.above - high.above : high.below - low.below, 0.0);
 }
 
 } // namespace

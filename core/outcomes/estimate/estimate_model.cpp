@@ -97,6 +97,8 @@ double EstimateModel::pValue(const Claim& claim, const Data& data) const {
 Chance EstimateModel::predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const {
     if (isEmpty(data))
         return predictKnown(claim, {}, belief, designError(horizon));
+    if (data.n.total() == 0)
+        throw NoResult("A prediction needs the number of patients or events behind the estimate.");
     const Normal now = estimateOf(data);
     return predictKnown(claim, now, belief, now.sd * std::sqrt(1.0 * data.n.total() / horizon[0]));
 }

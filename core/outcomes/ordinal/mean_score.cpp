@@ -1,5 +1,6 @@
 #include "core/outcomes/ordinal/mean_score.h"
 
+#include "core/numerics/convergence.h"
 #include "core/numerics/job.h"
 #include "core/numerics/trapezoid.h"
 
@@ -43,7 +44,9 @@ public:
         Terms sum = termsAt(0);
         sum = {sum.tail / 2, sum.density / 2};
         addNodes(sum, step, step);
-        for (int halving = 0; halving < mostHalvings; ++halving) {
+        for (int halving = 0;; ++halving) {
+            if (halving == mostHalvings)
+                throwNoConvergence();
             const Terms coarse{2 * sum.tail, 2 * sum.density};
             addNodes(sum, step / 2, step);
             step /= 2;

@@ -151,8 +151,10 @@ private:
         const Claim& claim = criterion.claim;
         const Belief& belief = criterion.belief;
         const int coming = criterion.horizon[0] - events_.total();
-        if (byEvents_ && coming <= 0)
-            return criterion.metBy(meets(criterionOf(claim)) == true ? 1 : 0);
+        if (byEvents_ && coming <= 0) {
+            const auto concluded = meets(criterionOf(claim));
+            return concluded ? std::optional(criterion.metBy(*concluded ? 1 : 0)) : std::nullopt;
+        }
         const double cut = std::log(claim.cut);
         const Score score = claim.byTest ? testScore(claim) : Score{0, 1};
         const int fewest = std::min(events_[0], events_[1]);

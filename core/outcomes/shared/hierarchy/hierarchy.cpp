@@ -1,6 +1,7 @@
 #include "core/outcomes/shared/hierarchy/hierarchy.h"
 
 #include "core/numerics/beta.h"
+#include "core/numerics/convergence.h"
 #include "core/numerics/job.h"
 #include "core/numerics/trapezoid.h"
 
@@ -79,7 +80,9 @@ Hierarchy::Hierarchy(std::vector<GroupEvidence> groups, Normal meanPrior, double
     const double unit = std::min(2 * likeliestMean(1e-3 * spreadScale).sd, spreadScale);
     double step = std::min(0.2, 0.7 / std::sqrt(groups_.size()));
     // A prior at odds with the data makes the posterior narrower than the number of groups suggests.
-    for (int round = 0; round < 5; ++round, step /= 2) {
+    for (int round = 0;; ++round, step /= 2) {
+        if (round == 8)
+            throwNoConvergence();
         grid_.clear();
         logMarginals_.clear();
         std::vector<double> rows;
