@@ -65,6 +65,10 @@ void subtractControls(const Endpoint& endpoint, Data& now, const Data& then) {
     for (PerArm<int> Data::* counts : {&Data::n, &Data::events, &Data::lost})
         if (!(now.*counts).empty())
             (now.*counts)[1] -= (then.*counts)[1];
+    if (then.both.empty())
+        now.both = {};
+    else if (!now.both.empty())
+        now.both[1] -= then.both[1];
     if (!now.exposure.empty())
         now.exposure[1] -= then.exposure[1];
     now.imported.reset();
