@@ -18,7 +18,10 @@ Levels levelsIn(const Column& column, std::span<const std::uint32_t> rows) {
         if (isNew && row != PatientRow::none && !column.isMissing(row)) {
             column.requireNoError(row);
             const std::string_view label = column.label(entry->first);
-            names.emplace(entry->second = codeKey(entry->first), label.empty() ? entry->first : label);
+            // 1 and 1.0 are one code as two programs write it, but sites 1.1 and 1.10 are two.
+            const std::string code = codeKey(entry->first);
+            entry->second = code.find('.') == std::string::npos ? code : textKey(entry->first);
+            names.emplace(entry->second, label.empty() ? entry->first : label);
         }
         keyOf.push_back(&entry->second);
     }
