@@ -69,6 +69,8 @@ int decide(Invocation& call) {
     Decision decision{.resolution = *resolution, .minutes = standing ? standing->minutes : "", .reason = call.reason()};
     for (const QString& arm : call.all("close"))
         decision.close.push_back(arm.toStdString());
+    if (decision.close.empty() && standing && standing->resolution == *resolution)
+        decision.close = standing->close;
     if (call.has("minutes"))
         decision.minutes = call.text("minutes").trimmed().toStdString();
     const bool recorded = recordDecision(trial, look, decision, stamp);
