@@ -259,17 +259,16 @@ private:
             const auto& rules = own(arm).advice().rules;
             return arm.state != ArmState::Waiting && index < rules.size() ? rules[index] : Reading{};
         };
-        if (std::ranges::any_of(results_.arms,
-                                [&](const ArmResults& arm) { return readingOf(arm).met || readingOf(arm).near(); }))
-            addColumn(
-                "Chance of harm (stop at " +
-                    thresholdForArms(results_, index_, index, readingOf(results_.arms.front()).criterion.threshold) +
-                    ")",
-                [&](const ArmResults& arm) {
-                    const Reading reading = readingOf(arm);
-                    return Cell(chanceText(reading.value, reading.criterion.threshold),
-                                reading.met ? Tone::Harm : Tone::Plain);
-                });
+        const auto close = std::ranges::find_if(
+            results_.arms, [&](const ArmResults& arm) { return readingOf(arm).met || readingOf(arm).near(); });
+        if (close != results_.arms.end())
+            addColumn("Chance of harm (stop at " +
+                          thresholdForArms(results_, index_, index, readingOf(*close).criterion.threshold) + ")",
+                      [&](const ArmResults& arm) {
+                          const Reading reading = readingOf(arm);
+                          return Cell(chanceText(reading.value, reading.criterion.threshold),
+                                      reading.met ? Tone::Harm : Tone::Plain);
+                      });
     }
 
     void addShares(Section& section) {
@@ -296,10 +295,10 @@ private:
             const bool counted = !controlText().empty() && !results.model().isEmpty(results.data());
             const std::string controls = counted ? armData(results.model(), results.data(), 1) : "";
             if (const std::string later = laterText(arm); arm.state == ArmState::Closed && arm.results.look)
-                section.notes.push_back(
-                    name + " is shown as it stood at " + inQuotes(lookTitle(trial_, *arm.results.look, false)) +
-                    (counted ? ", when its controls had " + controls + "." : ".") +
-                    (later.empty() ? "" : " With its later outcomes: " + later + "."));
+                section.notes.push_back(name + " is shown as it stood at " +
+                                        inQuotes(lookTitle(trial_, *arm.results.look, false)) +
+                                        (counted ? ", when its controls had " + controls + "." : ".") +
+                                        (later.empty() ? "" : " With its later outcomes: " + later + "."));
             else if (counted && controls != controlText())
                 section.notes.push_back(std::string(name)
                                             .append(" is compared with its concurrent controls only: ")

@@ -135,7 +135,11 @@ Section codedAdvice(const Trial& trial, std::size_t look, const ArmOrder& letter
     if (armsCameOrWent(trial, look) || !hasOnlyDataByArm(trial)) {
         const TrialResults results(trial, {look});
         const auto guidance = results.ruling.guidance;
-        const bool quiet = !guidance || guidance == Guidance::Continue || guidance == Guidance::BetweenLooks;
+        if (!guidance)
+            return {.id = "coded-advice",
+                    .title = "There is no advice at this look",
+                    .sentences = {"The reason could give the arms away: ask for the key."}};
+        const bool quiet = guidance == Guidance::Continue || guidance == Guidance::BetweenLooks;
         return {
             .id = "coded-advice",
             .title = quiet ? "The plan asks for no change at this look" : "The plan asks for a decision at this look",
