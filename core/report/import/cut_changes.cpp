@@ -40,6 +40,11 @@ PerArm<int> vanishedSince(const Trial& trial, const Endpoint& endpoint, const Da
     return gone;
 }
 
+/// The chance of being best needs every arm, which one comparison's cut does not have.
+bool showsAim(const Endpoint& endpoint) {
+    return !endpoint.conclusions.empty() && !endpoint.aim().best;
+}
+
 /// The median and, if there is an aim, its probability.
 std::vector<Cell> resultCells(const Model& model, const Data& data) {
     const Endpoint& endpoint = model.endpoint();
@@ -47,11 +52,11 @@ std::vector<Cell> resultCells(const Model& model, const Data& data) {
     const auto cells = ifDefined([&] {
         const auto posterior = model.posterior(endpoint.priors.front(), data);
         std::vector<Cell> found{words.value(posterior->quantile(0.5))};
-        if (!endpoint.conclusions.empty())
+        if (showsAim(endpoint))
             found.emplace_back(percentText(probabilityOf(claimOf(endpoint, endpoint.aim()), *posterior)));
         return found;
     });
-    return cells.value_or(std::vector<Cell>(endpoint.conclusions.empty() ? 1 : 2, noValue));
+    return cells.value_or(std::vector<Cell>(showsAim(endpoint) ? 2 : 1, noValue));
 }
 
 std::string revisionsText(const CutComparison& comparison, OutcomeKind kind) {
@@ -94,14 +99,16 @@ std::optional<CutComparison> comparedWith(const Model& model, std::size_t before
 }
 
 std::vector<ChangeStep> changeSteps(const Model& model, const CutComparison& comparison, std::size_t before,
-                                    bool refitted) {
+                                    std::size_t look, bool refitted) {
     const Trial& trial = model.trial();
     const Endpoint& endpoint = model.endpoint();
     const RowForm& form = *rowFormOf(endpoint);
     std::vector<Change> made;
     std::vector<ChangeStep> steps;
     const auto add = [&](ChangeStep step) {
-        if (refitted && (steps.empty() || step.patients.total() > 0))
+        if (refitted && endpoint.adjusted())
+            step.result.resize(showsAim(endpoint) ? 2 : 1, "");
+        else if (refitted && (steps.empty() || step.patients.total() > 0))
             step.result = resultCells(model, form.dataOf(trial, endpoint, comparison.withChanges(made)));
         else if (refitted)
             step.result = steps.back().result;
@@ -117,13 +124,17 @@ std::vector<ChangeStep> changeSteps(const Model& model, const CutComparison& com
         add({name, comparison.count(model.arms(), [&](const Pair& pair) { return pair.change == made.back(); }),
              change >= Change::Revised});
     }
+    if (refitted && endpoint.adjusted()) {
+        steps.front().result = resultCells(model, *trial.looks[before].find(endpoint.name));
+        steps.back().result = resultCells(model, *trial.looks[look].find(endpoint.name));
+    }
     return steps;
 }
 
 /// What `resultCells` gives.
 std::vector<std::string> resultNames(const Model& model) {
     std::vector<std::string> names{capitalised(Wording(model).measure())};
-    if (!model.endpoint().conclusions.empty())
+    if (showsAim(model.endpoint()))
         names.push_back(model.endpoint().aim().name);
     return names;
 }
@@ -160,7 +171,7 @@ Table changesByArm(const Model& whole, const std::vector<ChangeStep>& steps, std
         const auto comparison = comparedWith(*model, before, look);
         if (!comparison)
             continue;
-        const std::vector<ChangeStep> ownSteps = changeSteps(*model, *comparison, before, true);
+        const std::vector<ChangeStep> ownSteps = changeSteps(*model, *comparison, before, look, true);
         for (std::size_t i = 0; const std::string& name : resultNames(*model)) {
             auto& row = table.rows.emplace_back(1, Cell("   " + name, Tone::Muted));
             for (const ChangeStep& step : ownSteps)
@@ -184,7 +195,7 @@ std::optional<Section> cutChangesSection(const Model& model, std::size_t look) {
     const std::size_t arms = trial.arms.size();
     const bool refitted = comparison->pairs.size() <= mostPatientsRefitted;
     const bool byArm = isJudgedByArm(trial);
-    const std::vector<ChangeStep> steps = changeSteps(model, *comparison, *before, refitted && !byArm);
+    const std::vector<ChangeStep> steps = changeSteps(model, *comparison, *before, look, refitted && !byArm);
     Section section{.title = "What has changed since the last cut",
                     .table = byArm ? changesByArm(model, steps, *before, look, refitted) : changesByStep(model, steps)};
     if (const auto gone = comparison->count(arms, [&](const Pair& pair) { return pair.vanished(form.kind); });
@@ -192,13 +203,13 @@ std::optional<Section> cutChangesSection(const Model& model, std::size_t look) {
         section.sentences.push_back(vanishedText(trial, endpoint, *before, gone));
     if (std::string revisions = revisionsText(*comparison, form.kind); !revisions.empty())
         section.sentences.push_back(std::move(revisions));
+    const std::string result =
+        "median" + (showsAim(endpoint) ? " and the probability of " + inQuotes(endpoint.aim().name) : "");
     if (refitted && endpoint.adjusted())
-        section.subtitle = "Crude results, which differ from the adjusted ones of the analysis.";
-    if (refitted)
-        section.notes.push_back(
-            std::string(byArm ? "Each column" : "Each row") + " gives the median" +
-            (endpoint.conclusions.empty() ? "" : " and the probability of " + inQuotes(endpoint.aim().name)) +
-            " once its changes, and those before it, are made.");
+        section.notes.push_back("The table gives the adjusted " + result + " before and after all the changes.");
+    else if (refitted)
+        section.notes.push_back(std::string(byArm ? "Each column" : "Each row") + " gives the " + result +
+                                " once its changes, and those before it, are made.");
     if (!comparison->byCode)
         section.notes.emplace_back("One of the cuts does not identify its patients, so they are matched by arm and day "
                                    "of entry, and some revisions may go unseen.");
