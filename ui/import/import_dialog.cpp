@@ -53,9 +53,10 @@ void savePatients(QWidget* parent, const std::function<std::string()>& csv) {
 void importTables(Document& document, QWidget* parent, QStringList paths) {
     if (std::ranges::none_of(document.trial().endpoints, readsTables) &&
         (paths.isEmpty() || (paths.size() == 1 && QFileInfo(paths.front()).isFile())))
-        return showFailure(parent, "Nothing was imported.",
-                           "A file of patients gives a yes/no outcome, a measurement or a time to an event, and this "
-                           "trial has no such endpoint. Type its data in on the Data page.");
+        return showFailure(
+            parent, "Nothing was imported.",
+            "A file of patients gives a yes/no outcome, a measurement, a scale or a time to an event, and this "
+            "trial has no such endpoint. Type its data in on the Data page.");
     if (paths.isEmpty())
         paths = QFileDialog::getOpenFileNames(parent, "Import a data file", startingFolder(),
                                               "Data files (*." + tableSuffixes().join(" *.") + ");;All files (*)");

@@ -140,9 +140,9 @@ void editLog(Document& document, QWidget* parent) {
     if (!document.valid())
         return showFailure(parent, "The log cannot be opened.", "Put the marked entry right first.");
     if (std::ranges::none_of(document.trial().endpoints, readsTables))
-        return showFailure(
-            parent, "This trial has no patient log.",
-            "A log holds a yes/no outcome, a measurement or a time to an event, and the trial has no such endpoint.");
+        return showFailure(parent, "This trial has no patient log.",
+                           "A log holds a yes/no outcome, a measurement, a scale or a time to an event, and the trial "
+                           "has no such endpoint.");
     LogDialog dialog(parent, document.snapshot());
     if (dialog.exec() != QDialog::Accepted || dialog.proposal().trial == document.trial())
         return;

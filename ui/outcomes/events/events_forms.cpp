@@ -42,7 +42,7 @@ PriorEntry shareEntry(const PriorContext& context) {
 
 PriorEntry ratioEntry(const PriorContext& context) {
     const Endpoint& endpoint = context.endpoint();
-    const double centre = endpoint.conclusions.empty() ? 1 : endpoint.aim().cut();
+    const double centre = endpoint.conclusions.empty() || endpoint.aim().best ? 1 : endpoint.aim().cut();
     const bool vaccine = endpoint.display == Display::VaccineEfficacy;
     return numbersEntry(
         "A median and a worth in events",
