@@ -135,8 +135,8 @@ private:
     Checker check_;
 };
 
-void checkDate(const std::string& date, const Checker& check) {
-    (check / "date")
+void checkDate(const std::string& date, const Checker& check, std::string_view key = "date") {
+    (check / key)
         .that(date.empty() || dayOf(date), "must be a date written as year-month-day, such as 2026-03-02",
               inQuotes(date));
 }
@@ -145,7 +145,7 @@ void checkDates(const Look& look, const Checker& check) {
     checkDate(look.date, check);
     if (look.locked) {
         checkDate(look.locked->date, check / "locked");
-        checkDate(look.locked->lookDate, check / "locked" / "look");
+        checkDate(look.locked->lookDate, check / "locked", "look_date");
     }
     if (look.decision)
         checkDate(look.decision->date, check / "decision");
