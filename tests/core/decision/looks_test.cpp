@@ -180,8 +180,7 @@ TEST(Amendments, TheConditionalErrorsAreThoseOfTheNormalIncrement) {
     EXPECT_TRUE(mentions(compose(Study(results), "amended-error")->sentences.front(),
                          "only if the change did not depend on the results"));
     EXPECT_TRUE(mentions(compose(Study(results), "rules")->notes.back(),
-                         "a final threshold of " +
-                             Wording::threshold(Quantity::Posterior, results.protocol().claims[0].level)));
+                         "a final threshold of " + fixedText(100 * results.protocol().claims[0].level, 2) + "%"));
     trial.looks.push_back(spendingOnAnEstimate("[50, 100]", {estimated(190, 0.1)}).looks.front());
     EXPECT_NEAR(*conditionalErrors(EndpointResults(trial, 0, {}))->amended, expected(190), 1e-6);
 }
