@@ -221,10 +221,11 @@ private:
         };
         if (const auto met = settledAt(score, doubt); met || byTest)
             return met;
-        // The full posterior takes as long as a hundred trials, and the saddlepoint leaves little doubt.
-        constexpr double doubtLeft = 0.05;
+        // The full posterior takes as long as a hundred trials, and the saddlepoint leaves a twentieth of the doubt.
+        constexpr double tooSmallToMoveAFigure = 0.005;
+        const double left = doubt / 20 < tooSmallToMoveAFigure ? 0 : doubt / 20;
         const auto finer = ifDefined([&] { return odds_.roughStatement(*claim.prior, data(), claim.cut); });
-        return finer ? settledAt(towards(claim, normalScoreAbove(*finer)), doubtLeft * doubt) : std::nullopt;
+        return finer ? settledAt(towards(claim, normalScoreAbove(*finer)), left) : std::nullopt;
     }
 
     const OddsModel& odds_;

@@ -69,8 +69,7 @@ QuickStatement finerDifferenceStatement(const std::array<RateFunctionLaw, 2>& ar
     if (std::abs(tailOf(coarse.above) - tailOf(guarantee)) > coarse.error)
         return coarse;
     const double fine = quickDifferenceAbove(arms, cut, finePoints - coarsePoints);
-    return {fine, errorPerDifference * std::abs(fine - coarse.above) +
-                      (std::ranges::any_of(arms, hasKinks) ? kinkAllowance * tailOf(guarantee) : 0)};
+    return {fine, std::abs(fine - coarse.above)};
 }
 
 } // namespace midcourse

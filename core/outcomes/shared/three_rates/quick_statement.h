@@ -15,7 +15,8 @@ QuickStatement quickStatement(const Mixture<RateFunctionLaw>& laws, double cut, 
 QuickStatement quickDifferenceStatement(const std::array<RateFunctionLaw, 2>& arms, double cut, double guarantee);
 /// Whether the difference is above the cut with this probability, where a normal approximation leaves no doubt.
 std::optional<bool> clearlyAbove(const std::array<RateFunctionLaw, 2>& arms, double cut, double level);
-/// As `quickDifferenceStatement`, but near the guarantee by a finer rule, whose error is far smaller.
+/// As `quickDifferenceStatement`, but near the guarantee by a finer rule. That may err beyond its `error` by a
+/// twentieth of the guarantee's tail, which a simulation can bear.
 QuickStatement finerDifferenceStatement(const std::array<RateFunctionLaw, 2>& arms, double cut, double guarantee);
 
 } // namespace midcourse
