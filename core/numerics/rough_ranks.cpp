@@ -81,6 +81,25 @@ NearlyNormal logitOf(Beta beta) {
             2 * cubes * perSquare};
 }
 
+std::optional<bool> logOddsClearlyAbove(Beta first, Beta second, double cut, double level) {
+    const double least = std::min({first.a, first.b, second.a, second.b});
+    if (least < 4 || level < 1e-5 || level > 1 - 1e-5)
+        return std::nullopt;
+    const NearlyNormal own = logitOf(first);
+    const NearlyNormal other = logitOf(second).mirrored();
+    const double sd = std::sqrt(square(own.sd) + square(other.sd));
+    const std::array part{own.sd / sd, other.sd / sd};
+    const double skew = own.skew * part[0] * square(part[0]) + other.skew * part[1] * square(part[1]);
+    const double kurtosis = own.kurtosis * square(square(part[0])) + other.kurtosis * square(square(part[1]));
+    // Cornish and Fisher's quantile, to the second order.
+    const double z = -normalQuantile(level);
+    const double quantile =
+        z + skew * (z * z - 1) / 6 + kurtosis * z * (z * z - 3) / 24 - square(skew) * z * (2 * z * z - 5) / 36;
+    const double excess = (own.mean + other.mean - cut) / sd + quantile;
+    const double doubt = (1 + square(z * z) / 8) / (4 * least * std::sqrt(least));
+    return std::abs(excess) > doubt ? std::optional(excess > 0) : std::nullopt;
+}
+
 bool roughChancesOfHighest(std::span<const NearlyNormal> values, std::span<double> chances) {
     static const NormalTable table;
     const auto end = [](const NearlyNormal& value, double score) {

@@ -1,6 +1,7 @@
 #include "core/model/outcome_type.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/rate_distribution.h"
+#include "core/numerics/rough_ranks.h"
 #include "core/outcomes/binary/basket/basket_model.h"
 #include "core/outcomes/binary/best_rate.h"
 #include "core/outcomes/binary/binary_keys.h"
@@ -71,7 +72,7 @@ public:
         else if (steady() || known().size() == 1 || known()[0] * known()[1] == 0)
             met = regions_.meet(criterion, known(), {events_[1], 1.0 * events_[0], 1.0 * events_[0]});
         else
-            met = meetsByFar(criterion);
+            met = asksOfLogOdds(criterion) ? meetsByLogOdds(criterion) : meetsByFar(criterion);
         return met ? met : meetsInFull(criterion, data());
     }
 
@@ -140,6 +141,32 @@ private:
             events_[groups[patient]] += outcomes_[patient];
         if (!patients.empty())
             nextArm_ = groups[patients.back()] ^ (1 - outcomes_[patients.back()]);
+    }
+
+    /// Whether it is a probability that the odds ratio of two rates, each with one Beta prior, is beyond a value.
+    bool asksOfLogOdds(const Criterion& criterion) const {
+        const Claim& claim = criterion.claim;
+        const Measure measure = model().endpoint().measure;
+        if (criterion.quantity != Quantity::Posterior || !claim.oneSided() ||
+            (measure != Measure::OddsRatio && claim.cut != noEffectOf(measure)))
+            return false;
+        const auto& priors = partOf<RatePriors>(*claim.prior).arms;
+        return !priors.empty() && priors.front().size() == 1 && priors.back().size() == 1;
+    }
+
+    std::optional<bool> meetsByLogOdds(const Criterion& criterion) {
+        const Claim& claim = criterion.claim;
+        const auto& priors = partOf<RatePriors>(*claim.prior).arms;
+        const auto after = [&](std::size_t arm) {
+            const Beta prior = priors[arm % priors.size()].front().shape;
+            return Beta{prior.a + events_[arm], prior.b + (known()[arm] - events_[arm])};
+        };
+        const double cut = model().endpoint().measure == Measure::OddsRatio ? std::log(claim.cut) : 0;
+        const auto reaches = claim.side == Side::Above
+                                 ? logOddsClearlyAbove(after(0), after(1), cut, criterion.threshold)
+                                 : logOddsClearlyAbove(after(1), after(0), -cut, criterion.threshold);
+        return reaches ? std::optional(*reaches == (criterion.comparison == Comparison::AtLeast))
+                       : meetsByFar(criterion);
     }
 
     /// From the boundary at rounded sizes, if the same rates lie well to one side of it there.

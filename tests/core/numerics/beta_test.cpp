@@ -1,6 +1,7 @@
 #include "core/numerics/count_mass.h"
 #include "core/numerics/elicit.h"
 #include "core/numerics/rate_distribution.h"
+#include "core/numerics/rough_ranks.h"
 #include "core/numerics/special.h"
 #include "core/outcomes/shared/counts/beta_contrast.h"
 #include "core/outcomes/shared/counts/contrast_walk.h"
@@ -203,6 +204,29 @@ TEST(Elicit, PriorsSayWhatWasStated) {
     EXPECT_NEAR(boost::math::ibeta(share.a, share.b, 2. / 3), 0.5, 1e-9);
     EXPECT_NEAR(normalFromTail(0, std::log(0.5), 0.05).sd, 0.4214, 1e-4);
     EXPECT_NEAR(pooled<Beta>({{3, {{1, {1, 2}}}}, {1, {{2, {3, 4}}, {2, {5, 6}}}}})[2].weight, 0.125, 1e-15);
+}
+
+TEST(LogOdds, IsClearOnlyOnTheSideWhereItsIntegralIs) {
+    boost::random::mt19937 random(9);
+    const auto shape = [&] { return 4 * std::pow(100, boost::random::uniform_real_distribution<>()(random)); };
+    const std::array levels{1e-4, 0.01, 0.2, 0.5, 0.9, 0.975, 0.9995};
+    for (std::size_t i = 0; i < 350; ++i) {
+        const Beta first{shape(), shape()};
+        const Beta second{shape(), shape()};
+        const double level = levels[i % levels.size()];
+        for (const bool above : {false, true}) {
+            // The clear cut that is nearest to the quantile is the hardest.
+            Range cuts{-30, 30};
+            while (cuts.width() > 1e-6) {
+                const double middle = (cuts.low + cuts.high) / 2;
+                ((logOddsClearlyAbove(first, second, middle, level) == above) == above ? cuts.low : cuts.high) = middle;
+            }
+            const double cut = std::exp(above ? cuts.low : cuts.high);
+            const double probability = contrastTails(Contrast::OddsRatio, cut, first, second).above;
+            EXPECT_EQ(probability >= level, above) << i;
+            EXPECT_NEAR(normalQuantile(probability), normalQuantile(level), 1) << i;
+        }
+    }
 }
 
 } // namespace

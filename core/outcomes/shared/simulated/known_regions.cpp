@@ -7,15 +7,15 @@ std::optional<bool> KnownRegions::meet(const Criterion& criterion, const Size& s
     if (rows.empty())
         rows.resize(model_.rows(size));
     Row& row = rows[place.row];
-    if (!std::exchange(row.searched, true))
-        row.spans = ifDefined([&] {
+    if (!row)
+        row = std::make_unique<std::optional<Boundary>>(ifDefined([&] {
             const double only = place.row;
             return discrete_ ? model_.boundaryWithin(size, criterion, {only, only}, model_.extent(size, place.row))
                              : model_.boundary(size, criterion);
-        });
-    if (!row.spans)
+        }));
+    if (!*row)
         return std::nullopt;
-    for (const Span& span : *row.spans)
+    for (const Span& span : **row)
         if (span.low <= place.high && place.low <= span.high)
             return span.low <= place.low && place.high <= span.high ? std::optional(true) : std::nullopt;
     return false;

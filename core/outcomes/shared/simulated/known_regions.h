@@ -15,10 +15,8 @@ public:
     std::optional<bool> meet(const Criterion& criterion, const Size& size, const Span& place);
 
 private:
-    struct Row {
-        bool searched = false;
-        std::optional<Boundary> spans;
-    };
+    /// Null until it is searched, as most never are.
+    using Row = std::unique_ptr<std::optional<Boundary>>;
 
     const Model& model_;
     bool discrete_;
