@@ -1,7 +1,7 @@
 #include "core/outcomes/binary/grid_cohort.h"
 
 #include "core/numerics/job.h"
-#include "core/numerics/wide.h"
+#include "core/numerics/vector_loops.h"
 
 #include <numeric>
 
@@ -18,22 +18,6 @@ std::pair<int, int> bulk(const CountMass& count) {
     return {count.first + static_cast<int>(std::ranges::find_if(count.mass, matters) - count.mass.begin()),
             count.last() -
                 static_cast<int>(std::find_if(count.mass.rbegin(), count.mass.rend(), matters) - count.mass.rbegin())};
-}
-
-MIDCOURSE_WIDE double dot(const double* left, const double* right, int count) {
-    std::array<double, 8> sums{};
-    int i = 0;
-    for (; i + 8 <= count; i += 8)
-        for (int lane = 0; lane < 8; ++lane)
-            sums[lane] += left[i + lane] * right[i + lane];
-    for (; i < count; ++i)
-        sums[0] += left[i] * right[i];
-    return std::reduce(sums.begin(), sums.end());
-}
-
-MIDCOURSE_WIDE void addWeighted(double* sums, double weight, const double* values, int count) {
-    for (int i = 0; i < count; ++i)
-        sums[i] += weight * values[i];
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "core/numerics/job_caches.h"
 #include "core/numerics/line_density.h"
 #include "core/numerics/special.h"
+#include "core/numerics/vector_loops.h"
 #include "core/outcomes/shared/hierarchy/hierarchy.h"
 
 #include <list>
@@ -178,7 +179,7 @@ const Basket::Surface& Basket::weigh(const Cohorts& cohorts) {
     cumulative_.clear();
     after_ = before_;
     for (std::size_t cohort = 0; cohort < cohorts.n.size(); ++cohort)
-        std::ranges::transform(after_, countOf(cohorts, cohort).marginal, after_.begin(), std::multiplies());
+        multiplyBy(after_.data(), countOf(cohorts, cohort).marginal.data(), static_cast<int>(after_.size()));
     const double total = std::reduce(after_.begin(), after_.end());
     constexpr double leastTotal = 1e-250;
     if (!(total > leastTotal))
@@ -224,7 +225,7 @@ Tails Basket::tails(const Cohorts& cohorts, std::size_t cohort, double rate) {
             averaged(own.first, values), own.marginal, std::back_inserter(given),
             [](double part, double whole) { return whole > 0 ? static_cast<float>(part / whole) : 0; });
     }
-    const double below = std::clamp(std::transform_reduce(after.begin(), after.end(), given.begin(), 0.0), 0.0, 1.0);
+    const double below = std::clamp(dot(after.data(), given.data(), static_cast<int>(after.size())), 0.0, 1.0);
     return shortOfCertain(Tails{below, 1 - below});
 }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+// Inner loops that use the widest vectors which the processor has.
+namespace midcourse {
+
+double dot(const double* left, const double* right, int count);
+double dot(const double* left, const float* right, int count);
+void addWeighted(double* sums, double weight, const double* values, int count);
+void multiplyBy(double* products, const double* factors, int count);
+
+} // namespace midcourse
