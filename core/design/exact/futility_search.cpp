@@ -5,6 +5,7 @@
 #include "core/design/round_thresholds.h"
 #include "core/numerics/job.h"
 
+#include <atomic>
 #include <deque>
 #include <utility>
 
@@ -28,28 +29,33 @@ DesignScore operator+(DesignScore a, DesignScore b) {
     return {a.error + b.error, a.power + b.power, a.expectedSize + b.expectedSize};
 }
 
+/// The design's boundaries, with the rule's regions at the levels that were last scored.
+struct Placed {
+    Boundaries boundaries;
+    Levels levels;
+};
+
 /// Starts from the best threshold common to all looks. Then it measures what moving each look does, adds those effects
 /// up to find promising combinations, and keeps the best that an exact computation confirms, with ever smaller moves.
 class Search {
 public:
     Search(const Protocol& protocol, std::size_t rule, const DesignGoal& goal)
         : protocol_(withoutRule(protocol, rule)), rule_(rule), given_(protocol.rules[rule].thresholds()), goal_(goal),
-          boundaries_(protocol_), discrete_(protocol.model->traits().discrete),
-          oneCount_(discrete_ && protocol.model->rows(boundaries_.final.size) == 1), known_(protocol.interims()),
-          placed_(protocol.interims(), &never_) {
+          placed_{Boundaries(protocol_), Levels(protocol.interims(), &never_)}, end_(placed_.boundaries.final.size),
+          discrete_(protocol.model->traits().discrete), oneCount_(discrete_ && protocol.model->rows(end_) == 1),
+          known_(protocol.interims()) {
         std::vector<Truth> truths = goal.nulls;
         truths.push_back(*goal.alternative);
         start_ = protocol.model->cohort(beliefsAt(truths));
     }
 
     std::optional<FutilityChoice> run() {
-        best_ = placed_;
+        best_ = placed_.levels;
         score_ = scoreOf(best_);
         if (score_.power < goal_.power)
             return std::nullopt;
         startFromCommonThreshold();
-        for (const double step :
-             oneCount_&& boundaries_.final.size.total() <= 400 ? std::vector{0.0} : std::vector{0.6, 0.2, 0.07, 0.02})
+        for (const double step : oneCount_&& end_.total() <= 400 ? std::vector{0.0} : std::vector{0.6, 0.2, 0.07, 0.02})
             for (int round = 0; round < 40 && looksFollowed_ < 3'000'000 && improve(step); ++round) {
             }
         tryBestTable();
@@ -84,7 +90,7 @@ private:
     }
 
     Criterion criterionAt(std::size_t look) const {
-        return protocol_.criterion(protocol_.rules[rule_], protocol_.enrolled(look), boundaries_.final.size);
+        return protocol_.criterion(protocol_.rules[rule_], protocol_.enrolled(look), end_);
     }
 
     const Level* levelAt(std::size_t look, double threshold) {
@@ -127,14 +133,25 @@ private:
         return target < -6 && direction < 0 ? &never_ : levelOnScale(look, std::clamp(target, -6.0, 7.0));
     }
 
-    DesignScore scoreOf(const Levels& levels) {
+    /// With one count a score takes less time than another thread would to start.
+    void forEach(std::size_t count, const std::function<void(std::size_t, Placed&)>& body) {
+        for (std::size_t i = 0; oneCount_ && i < count; ++i)
+            body(i, placed_);
+        parallelFor(oneCount_ ? 0 : count, [&](std::size_t i) {
+            Placed own = placed_;
+            body(i, own);
+        });
+    }
+
+    DesignScore scoreOf(const Levels& levels) { return scoreOf(levels, placed_); }
+    DesignScore scoreOf(const Levels& levels, Placed& placed) {
         checkpoint();
         looksFollowed_ += levels.size();
         for (std::size_t look = 0; look < levels.size(); ++look)
-            if (levels[look] != placed_[look])
-                boundaries_.rules[rule_][look] = levels[look]->region;
-        placed_ = levels;
-        const auto all = performanceOf(protocol_, boundaries_, *start_->clone(), goal_.nulls.size() + 1, false);
+            if (levels[look] != placed.levels[look])
+                placed.boundaries.rules[rule_][look] = levels[look]->region;
+        placed.levels = levels;
+        const auto all = performanceOf(protocol_, placed.boundaries, *start_->clone(), goal_.nulls.size() + 1, false);
         DesignScore score{0, all.back().success, 0};
         for (std::size_t i = 0; i + 1 < all.size(); ++i) {
             score.error = std::max(score.error, all[i].success);
@@ -145,7 +162,7 @@ private:
 
     double cost(DesignScore score) const {
         const double excess = goal_.binding ? score.error / goal_.alpha - 1 : 0;
-        const double size = boundaries_.final.size.total();
+        const double size = end_.total();
         return score.power < goal_.power ? infinity : score.expectedSize + (excess > 0 ? size * (1 + 100 * excess) : 0);
     }
 
@@ -161,8 +178,7 @@ private:
         for (Range bracket{-5, 5}; bracket.width() > 0.05;) {
             const double middle = (bracket.low + bracket.high) / 2;
             Levels levels(best_.size());
-            for (std::size_t look = 0; look < levels.size(); ++look)
-                levels[look] = levelOnScale(look, middle);
+            forEach(levels.size(), [&](std::size_t look, Placed&) { levels[look] = levelOnScale(look, middle); });
             const DesignScore score = scoreOf(levels);
             keepIfBetter(levels, score);
             (score.power >= goal_.power ? bracket.low : bracket.high) = middle;
@@ -172,8 +188,8 @@ private:
     void tryBestTable() {
         scoreOf(Levels(best_.size(), &never_));
         const bool upward = criterionAt(0).upward();
-        const auto table = bestCountTable(protocol_, boundaries_, upward, goal_,
-                                          std::min(cost(score_), boundaries_.final.size.total() + 1.0));
+        const auto table =
+            bestCountTable(protocol_, placed_.boundaries, upward, goal_, std::min(cost(score_), end_.total() + 1.0));
         if (!table)
             return;
         Levels levels(best_.size(), &never_);
@@ -198,28 +214,34 @@ private:
         return looks <= 30 ? 2 : 1;
     }
 
-    std::vector<Move> singleMoves(double step) {
+    std::vector<Move> movesOfLook(std::size_t look, double step, Placed& placed) {
         std::vector<Move> moves;
         Levels levels = best_;
         const int wanted = movesToTry();
-        for (std::size_t look = 0; look < levels.size(); ++look) {
-            for (const int direction : {-1, 1}) {
-                levels[look] = best_[look];
-                // A level that earlier looks overshadow changes nothing, so go on until one does.
-                for (int found = 0, tried = 0; found < wanted && tried < (direction > 0 ? 12 : wanted); ++tried) {
-                    const Level* next = moved(look, levels[look], direction, step);
-                    if (std::exchange(levels[look], next) == next)
-                        break;
-                    const DesignScore score = scoreOf(levels);
-                    if (direction > 0 && std::abs(score.expectedSize / score_.expectedSize - 1) < 1e-5)
-                        continue;
-                    moves.push_back(
-                        {look, next, score + DesignScore{-score_.error, -score_.power, -score_.expectedSize}});
-                    ++found;
-                }
-            }
+        for (const int direction : {-1, 1}) {
             levels[look] = best_[look];
+            // A level that earlier looks overshadow changes nothing, so go on until one does.
+            for (int found = 0, tried = 0; found < wanted && tried < (direction > 0 ? 12 : wanted); ++tried) {
+                const Level* next = moved(look, levels[look], direction, step);
+                if (std::exchange(levels[look], next) == next)
+                    break;
+                const DesignScore score = scoreOf(levels, placed);
+                if (direction > 0 && std::abs(score.expectedSize / score_.expectedSize - 1) < 1e-5)
+                    continue;
+                moves.push_back({look, next, score + DesignScore{-score_.error, -score_.power, -score_.expectedSize}});
+                ++found;
+            }
         }
+        return moves;
+    }
+
+    std::vector<Move> singleMoves(double step) {
+        std::vector<std::vector<Move>> byLook(best_.size());
+        forEach(byLook.size(),
+                [&](std::size_t look, Placed& placed) { byLook[look] = movesOfLook(look, step, placed); });
+        std::vector<Move> moves;
+        for (const auto& own : byLook)
+            moves.insert(moves.end(), own.begin(), own.end());
         return moves;
     }
 
@@ -276,38 +298,47 @@ private:
             all.erase(std::unique(all.begin(), all.end()), all.end());
             return all;
         }();
-        bool improved = false;
-        const auto attempt = [&](const Combination& combination) {
+        const auto levelsAfter = [&](const Combination& combination) {
             Levels levels = from;
             for (const Move* move : combination)
                 levels[move->look] = move->level;
-            const DesignScore score = scoreOf(levels);
-            improved = keepIfBetter(levels, score) || improved;
-            return score;
+            return levels;
         };
-        std::ranges::for_each(candidates, attempt);
+        const double before = cost(score_);
+        std::vector<DesignScore> scores(candidates.size());
+        forEach(scores.size(),
+                [&](std::size_t i, Placed& placed) { scores[i] = scoreOf(levelsAfter(candidates[i]), placed); });
+        for (std::size_t i = 0; i < scores.size(); ++i)
+            keepIfBetter(levelsAfter(candidates[i]), scores[i]);
+        std::map<Combination, DesignScore> priced;
         for (Range logPrice{-3, 9}; from.size() > 3 && logPrice.width() > 0.05;) {
             const double middle = (logPrice.low + logPrice.high) / 2;
-            const DesignScore score = attempt(atPrice(moves, std::exp(middle) * boundaries_.final.size.total()));
+            const auto [tried, isNew] = priced.try_emplace(atPrice(moves, std::exp(middle) * end_.total()));
+            auto& [combination, score] = *tried;
+            if (isNew) {
+                score = scoreOf(levelsAfter(combination));
+                keepIfBetter(levelsAfter(combination), score);
+            }
             (score.power >= goal_.power ? logPrice.high : logPrice.low) = middle;
         }
-        return improved;
+        // Where scores are costly, a gain of a patient in ten thousand is not worth another round.
+        return cost(score_) < before * (oneCount_ ? 1 : 1 - 1e-4);
     }
 
     Protocol protocol_;
     std::size_t rule_;
     Thresholds given_;
     const DesignGoal& goal_;
-    Boundaries boundaries_;
+    Level never_;
+    Placed placed_;
+    Size end_;
     bool discrete_;
     bool oneCount_;
     std::unique_ptr<Cohort> start_;
-    Level never_;
     std::vector<std::deque<Level>> known_;
-    Levels placed_; ///< the levels whose regions are in `boundaries_`
     Levels best_;
     DesignScore score_;
-    std::size_t looksFollowed_ = 0;
+    std::atomic<std::size_t> looksFollowed_ = 0;
 };
 
 } // namespace
