@@ -4,7 +4,6 @@
 #include <QIcon>
 #include <QPalette>
 #include <QSettings>
-#include <QStyle>
 
 namespace midcourse {
 namespace {

@@ -111,9 +111,9 @@ public:
     /// The evaluated size once those pending have completed.
     virtual Size enrolled(const Data& data) const;
     /// The evaluated size at the end. The endpoint must have a plan.
-    virtual Size finalSize(const Data& data) const;
+    Size finalSize(const Data& data) const;
     /// What counts towards a planned look.
-    virtual int progress(const Data& data) const { return evaluated(data).total() + data.lost.total(); }
+    int progress(const Data& data) const { return evaluated(data).total() + data.lost.total(); }
     /// The planned look, from 1, that these data of one of the trial's looks reach; 0 for none.
     virtual std::size_t plannedBySize(const Data& data, std::size_t look) const;
     virtual bool awaitsOutcomes(const Data& data) const { return data.pending.total() > 0; }

@@ -179,19 +179,6 @@ std::string Wording::inequality(const Claim& claim) const {
            chosen(scale_.reversed() ? claim.cut : *claim.upTo);
 }
 
-std::string Wording::combination(const Conclusion& conclusion) const {
-    std::vector<std::string> names;
-    names.reserve(conclusion.parts().size());
-    for (const ConclusionName& part : conclusion.parts())
-        names.push_back(inQuotes(part.of) + (endpoint_.isNamed(part.endpoint) ? "" : " of " + inQuotes(part.endpoint)));
-    if (names.size() == 1)
-        return names.front() + (conclusion.junction() == Junction::None ? " is not concluded" : " is concluded");
-    if (conclusion.junction() == Junction::All)
-        return listText(names) + (names.size() == 2 ? " are both concluded" : " are all concluded");
-    return conclusion.junction() == Junction::Any ? listText(names, " or ") + " is concluded"
-                                                  : "neither " + listText(names, " nor ") + " is concluded";
-}
-
 std::string Wording::region(const std::vector<double>& cuts, std::size_t index) const {
     if (index == 0 || index == cuts.size())
         return ((index == 0) != scale_.reversed() ? "Below " : "Above ") +

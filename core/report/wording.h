@@ -57,8 +57,6 @@ public:
     /// The same for any statement: "the difference is between −3 and 3 points", "−3 < difference < 3 points"
     std::string statement(const Claim& claim) const;
     std::string inequality(const Claim& claim) const;
-    /// "“Significant” and “Relevant” are both concluded"
-    std::string combination(const Conclusion& conclusion) const;
     std::string region(std::size_t index) const { return region(endpoint_.regions.cuts, index); }
     std::string region(const std::vector<double>& cuts, std::size_t index) const;
     /// "1.7 events"

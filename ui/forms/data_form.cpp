@@ -10,7 +10,6 @@
 
 #include <QDate>
 #include <QGridLayout>
-#include <QProgressBar>
 
 namespace midcourse {
 namespace {

@@ -8,8 +8,7 @@ namespace midcourse {
 void addDataFields(Form& form, QVBoxLayout& layout, const DataPlace& place);
 /// Changes whenever a form for the selected look's data must be built anew.
 std::string dataShape(const Document& document);
-/// A new last look, dated today, that starts from each endpoint's latest data.
-/// Adds a look with the latest data, and puts the cursor in the first of them on `page`.
+/// Adds a look, dated today, with the latest data, and puts the cursor in the first of them on `page`.
 void addLook(Document& document, const QWidget& page);
 
 } // namespace midcourse

@@ -71,13 +71,6 @@ QString listText(const std::vector<double>& stored, const Units& units) {
     return listText(std::vector<std::optional<double>>(stored.begin(), stored.end()), units);
 }
 
-std::vector<std::optional<double>> readListWithGaps(const QString& text, const Units& units) {
-    std::vector<std::optional<double>> values;
-    for (const QString& entry : entriesOf(text))
-        values.push_back(entry == "-" || entry == "–" ? std::nullopt : std::optional(readNumber(entry, units)));
-    return values;
-}
-
 std::vector<double> readList(const QString& text, const Units& units) {
     std::vector<double> values;
     for (const QString& entry : entriesOf(text))

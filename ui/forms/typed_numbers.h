@@ -35,7 +35,6 @@ double readNumber(const QString& text, const Units& units = {});
 /// Separated by commas and spaces; a dash stands for an absent entry.
 QString listText(const std::vector<std::optional<double>>& stored, const Units& units = {});
 QString listText(const std::vector<double>& stored, const Units& units = {});
-std::vector<std::optional<double>> readListWithGaps(const QString& text, const Units& units = {});
 std::vector<double> readList(const QString& text, const Units& units = {});
 
 /// Whole numbers, in which "10 to 50 by 10" stands for a run.

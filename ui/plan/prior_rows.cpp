@@ -6,7 +6,6 @@
 #include "ui/plan/sheets.h"
 
 #include <QPainter>
-#include <QPainterPath>
 
 namespace midcourse {
 namespace {
