@@ -22,12 +22,6 @@ std::string shortTitle(const TrialDesign& design, const World& world) {
     return world.name.empty() ? worldTitle(design, world) : world.name;
 }
 
-/// A note gives the greatest error, in place of one in each cell.
-std::string bareChance(const Performance& at, double probability) {
-    const std::string text = designChance(at, probability);
-    return text.substr(0, text.find(" ±"));
-}
-
 std::string errorNote(const Performance& at) {
     return "From " + countText(at.trials, "simulated trial") + ", so a chance has a standard error of at most " +
            shortText(100 * at.chance(0.5).standardError, 1) + " points.";

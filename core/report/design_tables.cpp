@@ -104,8 +104,13 @@ std::string averageText(Average average, int decimals) {
                 : " ± " + (error == fixedText(0, decimals) ? shortText(average.standardError, 1) : error));
 }
 
+std::string bareChance(const Performance& performance, double probability) {
+    const std::string text = designChance(performance, probability);
+    return text.substr(0, text.find(" ±"));
+}
+
 std::string timeUnit(const Trial& trial) {
-    return std::string(spell(trial.timing ? trial.timing->unit : TimeUnit::Days));
+    return std::string(spell(trial.timeUnit()));
 }
 
 Section performanceSection(const DesignFigures& figures) {

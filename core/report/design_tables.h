@@ -36,6 +36,8 @@ std::string worldTitle(const TrialDesign& design, const World& world);
 std::string designChance(double probability);
 /// The same with its simulation error, if it has one.
 std::string designChance(const Performance& performance, double probability);
+/// Without that error, for a table whose note gives the greatest.
+std::string bareChance(const Performance& performance, double probability);
 /// "31.8", or "31.8 ± 0.1"
 std::string averageText(Average average, int decimals = 1);
 /// "months"

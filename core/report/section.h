@@ -26,6 +26,11 @@ enum class Tone {
     FifthArm,
     SixthArm
 };
+constexpr std::size_t armColours = 6;
+inline Tone toneOfPlace(std::size_t arm) {
+    return static_cast<Tone>(static_cast<std::size_t>(Tone::FirstArm) + arm % armColours);
+}
+
 /// Priors are told apart by these, in order, so that colour stays free for meanings.
 enum class Stroke { Solid, Dashed, Dotted, DashDotted, LongDashed };
 

@@ -149,8 +149,7 @@ std::string Wording::counted(const Size& size) const {
 
 std::string Wording::statement(Side side, double cut) const {
     const auto& arms = model_.trial().arms;
-    if (hasControl(model_.trial()) && traits_.discrete && !scale_.reversed() &&
-        cut == (isRatio(endpoint_.measure) ? 1 : 0))
+    if (hasControl(model_.trial()) && traits_.discrete && !scale_.reversed() && cut == noEffectOf(endpoint_.measure))
         return inQuotes(endpoint_.name) + (side == Side::Above ? " is more" : " is less") + " common on " +
                (arms.size() == 2 ? arms[0] : "the arm") + " than on " + arms.back();
     return "the " + measure_ + ((side == Side::Above) != scale_.reversed() ? " is above " : " is below ") + chosen(cut);

@@ -85,7 +85,7 @@ std::optional<Section> togetherSection(const Subject& subject) {
     const Scale scale(shown);
     std::vector<Range> parts;
     std::ranges::transform(values, std::back_inserter(parts), [](const auto& value) { return bulkOf(*value.second); });
-    const double noEffect = isRatio(shown.measure) ? 1 : 0;
+    const double noEffect = noEffectOf(shown.measure);
     if (!own)
         parts.push_back({noEffect, noEffect});
     const Range range = rangeAround(parts, values.front().second->support(), scale);

@@ -9,7 +9,6 @@
 namespace midcourse {
 namespace {
 
-constexpr std::size_t armColours = 6;
 /// A headline counts the arms where their names would be longer than this.
 constexpr std::size_t mostLetters = 26;
 
@@ -275,7 +274,7 @@ Tone toneOfArm(const Trial& trial, std::size_t arm) {
     const auto place = partOf<OfOneArm>(trial.endpoints.front()).amongSeveral;
     if (arm >= judgedArms(trial) && (trial.arms.size() > 2 || place))
         return Tone::Neutral;
-    return static_cast<Tone>(static_cast<std::size_t>(Tone::FirstArm) + place.value_or(arm) % armColours);
+    return toneOfPlace(place.value_or(arm));
 }
 
 Stroke strokeOfArm(const Trial& trial, std::size_t arm) {

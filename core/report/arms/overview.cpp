@@ -175,7 +175,7 @@ private:
         if (!endpoint.conclusions.empty() && !endpoint.aim().best)
             mark = endpoint.aim().cut();
         else if (hasControl(trial_))
-            mark = isRatio(endpoint.measure) ? 1 : 0;
+            mark = noEffectOf(endpoint.measure);
         if (mark)
             parts.push_back({*mark, *mark});
         const Scale& scale = words_.scale();
@@ -331,7 +331,7 @@ std::string claimTitle(const Trial& trial, const EndpointResults& results, const
     const Endpoint& endpoint = results.endpoint();
     if (aim.best)
         return "Best of all";
-    if (hasControl(trial) && aim.oneSided() && aim.cut == (isRatio(endpoint.measure) ? 1 : 0))
+    if (hasControl(trial) && aim.oneSided() && aim.cut == noEffectOf(endpoint.measure))
         return (aim.side == endpoint.favourableSide() ? "Better than " : "Worse than ") + trial.arms.back();
     return capitalised(Wording(results.model()).inequality(aim));
 }

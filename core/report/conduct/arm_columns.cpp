@@ -34,10 +34,9 @@ std::string readable(const std::string& name) {
 }
 
 Tone toneOf(const Conduct& conduct, std::size_t arm) {
-    constexpr std::size_t colours = 6;
     if (conduct.controlled && arm + 1 == conduct.arms.size() && arm > 1)
         return Tone::Neutral;
-    return static_cast<Tone>(static_cast<std::size_t>(Tone::FirstArm) + arm % colours);
+    return toneOfPlace(arm);
 }
 
 Table tableByArm(const Conduct& conduct, const std::string& firstHeading) {

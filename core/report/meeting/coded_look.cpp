@@ -121,7 +121,7 @@ std::optional<Section> codedOutcomes(const Trial& trial, std::size_t look, std::
     const auto colour = [&](auto& items) {
         for (auto& item : items)
             if (item.tone == Tone::Neutral)
-                item.tone = static_cast<Tone>(static_cast<std::size_t>(Tone::FirstArm) + (letters.size() - 1) % 6);
+                item.tone = toneOfPlace(letters.size() - 1);
     };
     if (section.figure) {
         colour(section.figure->series);

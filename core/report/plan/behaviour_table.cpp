@@ -53,11 +53,8 @@ Section behaviourTable(const Study& study) {
     for (std::size_t i = 0; i < all.worlds.size(); ++i) {
         const Performance& at = all.performances[i];
         std::vector<Cell> row{all.worlds[i].name, {briefTruths(design, all.worlds[i]), Tone::Muted}};
-        for (const EndingColumn& column : columns) {
-            // The subtitle gives the greatest error, in place of one in each cell.
-            const std::string text = designChance(at, column.chance(at));
-            row.emplace_back(text.substr(0, text.find(" ±")), Tone::Plain, &column == columns.data());
-        }
+        for (const EndingColumn& column : columns)
+            row.emplace_back(bareChance(at, column.chance(at)), Tone::Plain, &column == columns.data());
         row.emplace_back(at.expectedSize < 100 && at.expectedSizeError == 0
                              ? fixedText(at.expectedSize, 1)
                              : groupedText(std::llround(at.expectedSize)));
