@@ -22,6 +22,10 @@ if(MSVC)
 else()
   # Without contraction, seeded simulations repeat on every processor.
   add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off $<$<BOOL:${MIDCOURSE_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # The loops of -O3 without its bulk: a short command spends much of its time fetching code.
+    add_compile_options("$<$<CONFIG:Release>:-O2;-fvect-cost-model=dynamic>")
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these on correct uses of std::string, std::vector and std::optional.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-array-bounds)
