@@ -186,6 +186,18 @@ private:
         return nearCut_.emplace(cut, likelihood).second;
     }
 
+    /// The first few patients often leave the likelihood no peak.
+    std::optional<bool> meetsWithoutOverlap(const Criterion& criterion) {
+        constexpr double doubt = 0.1;
+        const Claim& claim = criterion.claim;
+        const auto rough = ifDefined([&] {
+            return std::ranges::count(known(), 0) > 0
+                       ? mixtureTails(normalised(claim.prior->effect), std::log(claim.cut))
+                       : odds_.roughStatement(*claim.prior, data(), claim.cut);
+        });
+        return rough ? settledBy(criterion, towards(claim, normalScoreAbove(*rough)), doubt) : std::nullopt;
+    }
+
     std::optional<bool> meetsQuickly(const Criterion& criterion) override {
         const Claim& claim = criterion.claim;
         const bool byTest = criterion.byTest();
@@ -195,7 +207,7 @@ private:
         if (!likelihood && model().endpoint().adjusted())
             likelihood = ifDefined([&] { return odds_.estimateOf(data()); });
         if (!likelihood)
-            return std::nullopt;
+            return criterion.quantity == Quantity::Posterior ? meetsWithoutOverlap(criterion) : std::nullopt;
         if (model().endpoint().adjusted())
             return odds_.meetsIfNormal(criterion, withCovariates(*likelihood, byTest), known());
         double score = byTest ? (likelihood->mean - cut) / likelihood->sd
