@@ -28,6 +28,11 @@ const Prior& wholeOf(const Prior& prior) {
 
 } // namespace
 
+Normal finalValue(Normal judged, Normal believed, double known, double score) {
+    const double spread = std::sqrt((1 - known) * std::lerp(square(believed.sd), square(judged.sd), known));
+    return {std::lerp(believed.mean, judged.mean, known) + score * spread, judged.sd * std::sqrt(known)};
+}
+
 Contest::Contest(const Lineup& lineup, std::size_t endpoint, LookIndex look)
     : lineup_(lineup), index_(endpoint), look_(look), model_(lineup.model(endpoint)), layout_(&lineup.trial().arms) {
     const Stage stage = lineup.stage(endpoint, look);
@@ -223,10 +228,10 @@ std::vector<Mixture<DistributionPtr>> Contest::futureRates(const Prior& judge, c
     return futures;
 }
 
-std::vector<Mixture<DistributionPtr>> Contest::futureNormals(const Prior& belief, const Size& end) const {
+std::vector<Normal> Contest::normalValues(const Prior& prior, bool own) const {
     std::vector<Normal> now;
-    if (hasOwnValues(belief)) {
-        for (const DistributionPtr& value : ownValues(belief)) {
+    if (own) {
+        for (const DistributionPtr& value : ownValues(prior)) {
             const Unbounding scale{value->support()};
             const Range middle = value->equalTails(normalMass({-1, 1}));
             now.push_back(
@@ -235,13 +240,21 @@ std::vector<Mixture<DistributionPtr>> Contest::futureNormals(const Prior& belief
     } else {
         // Each effect's variance is parted into the arm's own and the control's.
         double control = 0;
-        for (const ScoredValue& effect : effects(belief)) {
+        for (const ScoredValue& effect : effects(prior)) {
             const double sd = (effect.at(1) - effect.at(-1)) / 2;
             now.push_back({effect.at(0), sd * std::sqrt(1 - square(effect.loading))});
             control += square(sd * effect.loading) / static_cast<double>(arms_.size() - 1);
         }
         now.back().sd = std::sqrt(control);
     }
+    return now;
+}
+
+std::vector<Mixture<DistributionPtr>> Contest::futureNormals(const Prior& judge, const Prior& belief,
+                                                             const Size& end) const {
+    const bool own = hasOwnValues(judge) && hasOwnValues(belief);
+    const std::vector<Normal> judged = normalValues(judge, own);
+    const std::vector<Normal> believed = wholeOf(belief) == wholeOf(judge) ? judged : normalValues(belief, own);
     const Size sofar = lineup_.sizes(index_, look_, false);
     std::vector<Mixture<DistributionPtr>> futures(arms_.size());
     for (std::size_t i = 0; i < arms_.size(); ++i) {
@@ -251,11 +264,8 @@ std::vector<Mixture<DistributionPtr>> Contest::futureNormals(const Prior& belief
         // The steps are fine, because the outcome is a threshold and not a smooth function of them.
         for (const auto& [score, weight] : known < 1 ? normalTrapezoid(0.04, 5) : std::vector<QuadratureNode>{{0, 1}})
             futures[i].push_back(
-                {weight,
-                 std::make_shared<NormalMixtureDistribution>(
-                     NormalMixture{
-                         {1, {now[i].mean + score * now[i].sd * std::sqrt(1 - known), now[i].sd * std::sqrt(known)}}},
-                     false)});
+                {weight, std::make_shared<NormalMixtureDistribution>(
+                             NormalMixture{{1, finalValue(judged[i], believed[i], known, score)}}, false)});
     }
     return futures;
 }
@@ -278,7 +288,8 @@ Chance Contest::predictBest(std::size_t arm, const Claim& claim, const Belief& b
         if (arms_.size() < 2)
             throw NoResult("No other arm has opened yet.");
         const bool counts = typeOf(model_.endpoint()).yesNo && hasOwnValues(judge) && hasOwnValues(*belief.prior);
-        const auto futures = counts ? futureRates(*claim.prior, *belief.prior, end) : futureNormals(*belief.prior, end);
+        const auto futures =
+            counts ? futureRates(*claim.prior, *belief.prior, end) : futureNormals(*claim.prior, *belief.prior, end);
         predictions_.push_back(
             {claim, judge, wholeOf(*belief.prior), atEnd,
              chancesOfLeading(futures, claim.side == Side::Above, claim.level, lineup_.trial().simulationSeed())});

@@ -8,6 +8,10 @@
 
 namespace midcourse {
 
+/// An arm's value at the end, when the share `known` of its results are in today. The conclusion's prior, which today
+/// gives `judged`, analyses them all; those to come fall at this normal score of what the value `believed` predicts.
+Normal finalValue(Normal judged, Normal believed, double known, double score);
+
 /// Which arm is the best, on one endpoint at one look. Every arm that has opened takes part with all of its data, the
 /// closed ones and the control too. Where one opened late, each is ranked by its effect against its own controls. What
 /// does not exist is reported by throwing NoResult.
@@ -60,7 +64,8 @@ private:
     /// Each arm against the control, joined by what the control's own error adds to all of them.
     std::vector<ScoredValue> effects(const Prior& prior, std::vector<Tails>* againstControl = nullptr) const;
     std::vector<Mixture<DistributionPtr>> futureRates(const Prior& judge, const Prior& belief, const Size& end) const;
-    std::vector<Mixture<DistributionPtr>> futureNormals(const Prior& belief, const Size& end) const;
+    std::vector<Normal> normalValues(const Prior& prior, bool own) const;
+    std::vector<Mixture<DistributionPtr>> futureNormals(const Prior& judge, const Prior& belief, const Size& end) const;
 
     const Lineup& lineup_;
     std::size_t index_;

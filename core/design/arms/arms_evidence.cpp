@@ -122,7 +122,7 @@ std::optional<bool> ArmsEvidence::isBest(std::size_t part, const Criterion& leaf
         return std::nullopt;
     const Size end = finalSizes(part, leaf.quantity != Quantity::PredictiveEnrolled);
     if (end != all_[part]->evaluated())
-        return contests_[part].meetsPrediction(arm_, leaf, leaf.belief.prior - priors, end);
+        return contests_[part].meetsPrediction(arm_, leaf, leaf.claim.prior - priors, leaf.belief.prior - priors, end);
     const auto concluded = isBest(part, criterionOf(leaf.claim));
     return concluded ? std::optional(leaf.metBy(*concluded ? 1 : 0)) : std::nullopt;
 }

@@ -36,8 +36,8 @@ void SimulatedContest::convene(ArmSet field, ArmSet late) {
     plain_ = !concurrent_ && field.count() == plan_.arms.size();
 }
 
-bool SimulatedContest::roughValues(std::size_t prior, Side side, std::span<NearlyNormal> values) {
-    if (plain_)
+bool SimulatedContest::roughValues(std::size_t prior, Side side, std::span<NearlyNormal> values, bool compared) {
+    if (plain_ && !compared)
         return outcomes_.roughValues(prior, values);
     constexpr double outOfReach = 1e100;
     std::ranges::fill(values, NearlyNormal{side == Side::Above ? -outOfReach : outOfReach, 1});
@@ -99,22 +99,28 @@ std::optional<bool> SimulatedContest::meets(std::size_t arm, const Criterion& cr
 void SimulatedContest::drawFuture(Ahead& ahead) const {
     const Size& sofar = outcomes_.evaluated();
     const auto& scores = evenScores()[ahead.futures.size()];
-    auto then = ahead.now;
+    auto then = ahead.judged;
     for (std::size_t arm = 0; arm < sofar.size(); ++arm) {
         const double known = std::min((sofar[arm] + 1.0) / (ahead.end[arm] + 1), 1.0);
-        then[arm] = {then[arm].mean + scores[arm] * then[arm].sd * std::sqrt(1 - known),
-                     then[arm].sd * std::sqrt(known)};
+        const auto [mean, sd] = finalValue({then[arm].mean, then[arm].sd},
+                                           {ahead.believed[arm].mean, ahead.believed[arm].sd}, known, scores[arm]);
+        then[arm] = {mean, sd};
     }
     ahead.futures.push_back(
         roughChancesOfBest(std::span(then).first(sofar.size()), ahead.side).value_or(PerArm<double>()));
 }
 
-std::optional<bool> SimulatedContest::meetsPrediction(std::size_t arm, const Criterion& criterion, std::size_t belief,
-                                                      const Size& end) {
+std::optional<bool> SimulatedContest::meetsPrediction(std::size_t arm, const Criterion& criterion, std::size_t judge,
+                                                      std::size_t belief, const Size& end) {
     const Claim& claim = criterion.claim;
-    if (!ahead_ || ahead_->belief != belief || ahead_->side != claim.side || ahead_->end != end) {
-        ahead_ = {belief, claim.side, end};
-        if (!roughValues(belief, claim.side, ahead_->now)) {
+    if (!ahead_ || ahead_->judge != judge || ahead_->belief != belief || ahead_->side != claim.side ||
+        ahead_->end != end) {
+        ahead_ = {judge, belief, claim.side, end};
+        // Two priors may give their own values on different scales, but their comparisons on one.
+        const bool differ = judge != belief;
+        const bool found = roughValues(judge, claim.side, ahead_->judged, differ);
+        ahead_->believed = ahead_->judged;
+        if (!found || (differ && !roughValues(belief, claim.side, ahead_->believed, true))) {
             ahead_.reset();
             return std::nullopt;
         }

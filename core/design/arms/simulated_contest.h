@@ -18,9 +18,9 @@ public:
     /// For a criterion on the probability of being the best.
     std::optional<bool> meets(std::size_t arm, const Criterion& criterion, std::size_t prior);
     /// For one on the chance that this is concluded when each arm has reached `end`. The arms' values are taken to
-    /// be normal under `belief`, and futures are drawn until the answer is clear.
-    std::optional<bool> meetsPrediction(std::size_t arm, const Criterion& criterion, std::size_t belief,
-                                        const Size& end);
+    /// be normal, and futures are drawn until the answer is clear.
+    std::optional<bool> meetsPrediction(std::size_t arm, const Criterion& criterion, std::size_t judge,
+                                        std::size_t belief, const Size& end);
 
 private:
     struct Known {
@@ -29,17 +29,19 @@ private:
         std::optional<BestChances> best;
     };
     struct Ahead {
+        std::size_t judge;
         std::size_t belief;
         Side side;
         Size end;
-        std::array<NearlyNormal, limits::arms> now{};
+        std::array<NearlyNormal, limits::arms> judged{};
+        std::array<NearlyNormal, limits::arms> believed{};
         std::vector<PerArm<double>> futures{}; ///< the final chances in each that has been drawn
     };
 
     const BestChances* found(std::size_t prior, Side side, bool exactly);
     std::optional<BestChances> asInRealLook(std::size_t prior, Side side);
     /// An arm that has not opened lies out of reach on the wrong side.
-    bool roughValues(std::size_t prior, Side side, std::span<NearlyNormal> values);
+    bool roughValues(std::size_t prior, Side side, std::span<NearlyNormal> values, bool compared = false);
     std::optional<BestChances> roughBest(std::size_t prior, Side side);
     void drawFuture(Ahead& ahead) const;
 

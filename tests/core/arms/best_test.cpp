@@ -104,6 +104,20 @@ TEST(BestArm, IsPredictedAsEveryEndingWouldBeJudged) {
     EXPECT_GT(expected[0], 0.2);
 }
 
+TEST(BestArm, IsJudgedByItsOwnPriorWhateverPriorPredicts) {
+    // With one arm against the control, the best is the arm that beats it.
+    const Trial trial = armsWith(2, R"("type": "ordinal", "measure": "odds_ratio", "levels": ["a", "b", "c"],
+        "priors": [{"name": "Vague", "effect": {"normal": [0, 3]}}, {"name": "Sceptical", "effect": {"normal": [0, 0.2]}}],
+        "plan": [[200, 200], [300, 300]], "conclusions": [{"name": "Aim", "above": 1, "guarantee": 0.975},
+                                                          {"name": "Best", "best": "highest", "guarantee": 0.975}])",
+                                 {R"("counts": [[55, 65, 80], [70, 68, 62]])"});
+    const TrialResults results(trial);
+    for (const std::size_t prior : {0, 1}) {
+        const auto& conclusions = ofArm(results, 0).prior(prior).conclusions;
+        EXPECT_NEAR(conclusions[1].predictive->value, conclusions[0].predictive->value, 0.015) << prior;
+    }
+}
+
 TEST(BestArm, AmongMeansAgreesWithDrawsFromTheirPosterior) {
     const std::array n{8, 12, 10};
     const std::array mean{1.0, 1.6, 0.4};
