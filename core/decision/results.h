@@ -55,6 +55,8 @@ public:
 
     /// What the lock keeps, if the numbers are those of a locked look whose data and plan stand unchanged.
     const SeenResults* seen() const { return seen_; }
+    /// What the lock of a stage keeps of this endpoint, unless its data have been corrected since.
+    const SeenResults* keptAt(const Stage& stage) const;
     /// The guidance at an earlier look that had data of this endpoint.
     std::optional<Guidance> guidanceAt(std::size_t look) const;
     const PriorResult& prior(std::size_t index) const;
@@ -67,8 +69,6 @@ public:
 private:
     PriorResult analysePrior(const Prior& prior) const;
     Sitting sittingAt(std::size_t look, const Stage& stage) const;
-    /// What the lock of a stage keeps of this endpoint, unless its data have been corrected since.
-    const SeenResults* keptAt(const Stage& stage) const;
     void showAsLocked();
 
     std::unique_ptr<Model> model_;

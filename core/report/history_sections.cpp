@@ -23,6 +23,25 @@ struct AimAtLook {
     std::optional<Chance> predictive{};
 };
 
+/// The prediction that the committee saw at a look, if the plan has been amended since but asks the same question.
+std::optional<Chance> predictedThen(const Study& study, std::size_t look) {
+    const Stage& stage = study.results().stages()[look];
+    const SeenResults* kept = study.results().keptAt(stage);
+    if (!kept || kept->priors.empty() || kept->priors.front().predictive.empty() || *stage.asLocked == study.endpoint())
+        return std::nullopt;
+    const SeenPrior& prior = kept->priors.front();
+    if (!prior.predictive.front() ||
+        stage.asLocked->conclusions.front().name != study.endpoint().conclusions.front().name)
+        return std::nullopt;
+    return Chance{*prior.predictive.front(), prior.predictiveError.empty() ? 0 : prior.predictiveError.front()};
+}
+
+std::vector<std::string> amendmentNotes(const Study& study, const std::vector<Stage>& stages) {
+    if (std::ranges::none_of(stages, [&](const Stage& stage) { return predictedThen(study, stage.look).has_value(); }))
+        return {};
+    return {"A locked look keeps the prediction that the committee saw, under the plan as it was then."};
+}
+
 AimAtLook aimAt(const Study& study, const Data& data, std::optional<std::size_t> look) {
     checkpoint();
     const Model& model = study.model();
@@ -30,7 +49,8 @@ AimAtLook aimAt(const Study& study, const Data& data, std::optional<std::size_t>
     const Claim& aim = protocol.claims.front();
     const Prior& prior = study.endpoint().priors.front();
     AimAtLook result{ifDefined([&] { return model.probability(protocol.aim(), prior, data); })};
-    if (!study.endpoint().plan.empty())
+    result.predictive = look ? predictedThen(study, *look) : std::nullopt;
+    if (!result.predictive && !study.endpoint().plan.empty())
         result.predictive = ifDefined([&] {
             return look && reachesBeyond(aim, study.endpoint())
                        ? jointChance(model, data, *look, aim, prior, Quantity::Predictive)
@@ -78,7 +98,7 @@ std::optional<Section> historySection(const Study& study) {
                                  .name = line.name,
                                  .width = stages.size() > 30 ? 0.4 : 0.9});
     }
-    return Section{.title = "How the evidence has grown", .figure = figure};
+    return Section{.title = "How the evidence has grown", .figure = figure, .notes = amendmentNotes(study, stages)};
 }
 
 std::optional<Section> forestSection(const Study& study) {
@@ -161,7 +181,9 @@ std::optional<Section> looksSection(const Study& study) {
         row.emplace_back(guidance ? brief.headline : noValue, brief.tone);
         table.rows.push_back(std::move(row));
     }
-    return Section{.title = "Look by look", .table = table};
+    return Section{.title = "Look by look",
+                   .table = table,
+                   .notes = hasAim ? amendmentNotes(study, stages) : std::vector<std::string>()};
 }
 
 } // namespace midcourse
