@@ -316,7 +316,9 @@ std::optional<Section> armLooksSection(const Subject& subject) {
 
 /// A closed arm's patients would be taken to count towards the plan's totals.
 std::optional<Section> allArmsAheadSection(const Subject& subject) {
-    if (subject.lineup().closed(subject.results.look).any())
+    // A total counts on after an arm has closed, but places in that arm lapse.
+    const auto& plan = subject.endpoint().plan;
+    if (subject.lineup().closed(subject.results.look).any() && !plan.empty() && plan.back().size() > 1)
         return std::nullopt;
     return aheadSection(subject.lineup().model(subject.index), subject.results.stage(subject.index));
 }

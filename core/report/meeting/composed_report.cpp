@@ -142,6 +142,9 @@ private:
                     addFor(study, {"conditional"});
         } else if (id == "boundaries") {
             addSideBySide("rules", [](const Study& /*study*/) { return true; });
+            for (const Study& study : studies_)
+                if (armOf(study).state == ArmState::Open)
+                    addFor(study, {"amended-error"});
             addFamily({"scenarios", "by-arm"});
         } else if (id == "performance") {
             addFamily({"scenarios", "by-arm", "operating", "arm-sizes", "adaptation", "drift", "lone-cohort",
