@@ -1,5 +1,7 @@
 #include "core/data/comparison.h"
 
+#include "core/data/cell_text.h"
+#include "core/data/log_course.h"
 #include "core/numerics/job.h"
 
 namespace midcourse {
@@ -10,6 +12,7 @@ struct Member {
     int code = 0;
     std::optional<Day> entry;
     long long minutes = 0; ///< of follow-up, rounded so that a change of unit is no change
+    std::string covariates{};
 };
 
 struct Known {
@@ -17,7 +20,19 @@ struct Known {
     bool entries;
 };
 
-std::vector<Member> membersOf(const Data& data, Known known, TimeUnit unit) {
+/// One patient's values of the covariates that both cuts keep.
+std::string covariatesOf(const KeptRows& rows, std::size_t patient, const KeptRows& other) {
+    std::string text;
+    for (const auto& [name, values] : rows.numbers)
+        if (other.numbers.contains(name))
+            text.append(values[patient] ? exactText(*values[patient]) : "").append("\n");
+    for (const auto& [name, levels] : rows.groups)
+        if (other.groups.contains(name))
+            text.append(levels.of[patient] > 0 ? codeKey(levels.names[levels.of[patient] - 1]) : "").append("\n");
+    return text;
+}
+
+std::vector<Member> membersOf(const Data& data, Known known, TimeUnit unit, const KeptRows& other) {
     const ImportRecord& record = *data.imported;
     const std::vector<Day> entries = entryDays(data);
     std::vector<Member> members;
@@ -26,7 +41,8 @@ std::vector<Member> membersOf(const Data& data, Known known, TimeUnit unit) {
         const long long minutes = std::llround(std::min(patient.time, 1e9) * daysIn(record.timeUnit) * 24 * 60);
         patient.time *= daysIn(record.timeUnit) / daysIn(unit);
         members.push_back({patient, known.codes ? record.patients.code[i] : 0,
-                           known.entries ? std::optional(entries[i]) : std::nullopt, minutes});
+                           known.entries ? std::optional(entries[i]) : std::nullopt, minutes,
+                           covariatesOf(record.patients, i, other)});
     }
     return members;
 }
@@ -34,7 +50,8 @@ std::vector<Member> membersOf(const Data& data, Known known, TimeUnit unit) {
 Change changeBetween(const Member& before, const Member& after) {
     const Patient& then = before.patient;
     const Patient& now = after.patient;
-    if (then.arm != now.arm || before.entry != after.entry || after.minutes < before.minutes)
+    if (then.arm != now.arm || before.entry != after.entry || after.minutes < before.minutes ||
+        before.covariates != after.covariates)
         return Change::Revised;
     if (then.status == now.status && then.value == now.value && before.minutes == after.minutes)
         return Change::None;
@@ -57,7 +74,8 @@ void pairBy(const Key& key, std::vector<Member>& before, std::vector<Member>& af
             oldRest.push_back(old);
             continue;
         }
-        comparison.pairs.push_back({changeBetween(old, *next), old.patient, next->patient, next->entry});
+        comparison.pairs.push_back(
+            {changeBetween(old, *next), old.patient, next->patient, next->entry, old.covariates != next->covariates});
         ++next;
     }
     newRest.insert(newRest.end(), next, after.end());
@@ -89,11 +107,27 @@ std::vector<Patient> CutComparison::withChanges(const std::vector<Change>& chang
     return patients;
 }
 
-std::optional<std::size_t> lookBefore(const Trial& trial, const Endpoint& endpoint, std::size_t look, bool locked) {
+std::optional<std::size_t> lookBefore(const Trial& trial, const Endpoint& endpoint, std::size_t look) {
     while (look-- > 0)
-        if (trial.looks[look].find(endpoint.name) && (!locked || trial.looks[look].locked))
+        if (trial.looks[look].find(endpoint.name))
             return look;
     return std::nullopt;
+}
+
+std::optional<std::size_t> meetingBefore(const Trial& trial, const Endpoint& endpoint, std::size_t look) {
+    while (look-- > 0) {
+        const Look& own = trial.looks[look];
+        const auto& next = trial.looks[look + 1].locked;
+        const bool lockedInPassing = isFromLog(own) && own.locked && next && next->stamp == own.locked->stamp;
+        if (own.find(endpoint.name) && (own.decision || (own.locked && !lockedInPassing)))
+            return look;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::size_t> lookToCompare(const Trial& trial, const Endpoint& endpoint, std::size_t look) {
+    const auto meeting = isFromLog(trial.looks[look]) ? meetingBefore(trial, endpoint, look) : std::nullopt;
+    return meeting ? meeting : lookBefore(trial, endpoint, look);
 }
 
 std::optional<CutComparison> compareCuts(const Trial& trial, const Endpoint& endpoint, const Data& before,
@@ -104,8 +138,8 @@ std::optional<CutComparison> compareCuts(const Trial& trial, const Endpoint& end
         return std::nullopt;
     const Known known{!then->patients.code.empty() && !now->patients.code.empty(),
                       !then->entry.empty() && !now->entry.empty()};
-    std::vector<Member> old = membersOf(before, known, now->timeUnit);
-    std::vector<Member> fresh = membersOf(after, known, now->timeUnit);
+    std::vector<Member> old = membersOf(before, known, now->timeUnit, now->patients);
+    std::vector<Member> fresh = membersOf(after, known, now->timeUnit, then->patients);
     if (old.empty() || fresh.empty())
         return std::nullopt;
 
@@ -114,7 +148,8 @@ std::optional<CutComparison> compareCuts(const Trial& trial, const Endpoint& end
     const auto person = [](const Member& each) { return std::tuple(each.code, each.entry, each.patient.arm); };
     pairBy(
         [&](const Member& each) {
-            return std::tuple(person(each), each.patient.status, each.patient.value, each.minutes);
+            return std::tuple(person(each), each.patient.status, each.patient.value, each.minutes,
+                              std::string_view(each.covariates));
         },
         old, fresh, comparison);
     pairBy(person, old, fresh, comparison);

@@ -20,6 +20,7 @@ struct CutComparison {
         std::optional<Patient> before; ///< with its time in the later cut's unit
         std::optional<Patient> after;
         std::optional<Day> entry;
+        bool otherCovariates = false;
 
         /// Whether an event, or a measurement, is there no longer.
         bool vanished(OutcomeKind kind) const;
@@ -33,9 +34,13 @@ struct CutComparison {
     std::vector<Patient> withChanges(const std::vector<Change>& changes) const;
 };
 
-/// The last look before this one that has data of the endpoint, and if asked is locked too.
-std::optional<std::size_t> lookBefore(const Trial& trial, const Endpoint& endpoint, std::size_t look,
-                                      bool locked = false);
+/// The last look before this one that has data of the endpoint.
+std::optional<std::size_t> lookBefore(const Trial& trial, const Endpoint& endpoint, std::size_t look);
+/// The last such that the committee saw. Looks that the log formed, and that were locked along with a later one, are
+/// not.
+std::optional<std::size_t> meetingBefore(const Trial& trial, const Endpoint& endpoint, std::size_t look);
+/// The one before, or the last meeting where the log forms looks in between.
+std::optional<std::size_t> lookToCompare(const Trial& trial, const Endpoint& endpoint, std::size_t look);
 
 /// Nothing unless both data keep their patients' rows.
 std::optional<CutComparison> compareCuts(const Trial& trial, const Endpoint& endpoint, const Data& before,

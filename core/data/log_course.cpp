@@ -51,6 +51,12 @@ void requireSoundLog(const Trial& trial, Day today) {
 
 } // namespace
 
+bool isFromLog(const Look& look) {
+    return !look.data.empty() && std::ranges::all_of(look.data, [](const auto& data) {
+        return data.second.imported && data.second.imported->file == logName;
+    });
+}
+
 Course::Course(const Trial& trial, Day today) : trial_(trial), today_(today), scale_{trial.timeUnit()} {
     requireSoundLog(trial, today);
     for (const LoggedPatient& patient : trial.log)

@@ -7,6 +7,7 @@ namespace midcourse {
 
 /// The `file` of data that come from the log.
 inline constexpr const char* logName = "the patient log";
+bool isFromLog(const Look& look);
 
 /// A point in the trial's course: so many patients have entered, and follow-up stops on this day.
 struct Moment {

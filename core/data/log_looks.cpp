@@ -1,5 +1,6 @@
 #include "core/data/log_looks.h"
 
+#include "core/arms/trial_results.h"
 #include "core/data/comparison.h"
 #include "core/data/log_course.h"
 #include "core/data/missing_codes.h"
@@ -76,12 +77,6 @@ private:
     std::size_t reached_ = 0;
     bool ended_ = false;
 };
-
-bool isFromLog(const Look& look) {
-    return !look.data.empty() && std::ranges::all_of(look.data, [](const auto& data) {
-        return data.second.imported && data.second.imported->file == logName;
-    });
-}
 
 bool contradicts(const Trial& trial, const Course& course, const Look& look) {
     return std::ranges::any_of(trial.endpoints, [&](const Endpoint& endpoint) {
@@ -166,6 +161,23 @@ void cautionOnCodes(const Trial& trial, const Course& course, std::vector<std::s
     }
 }
 
+/// Harm must not wait unseen for the next check.
+bool wouldStopForHarm(const Trial& trial, Day today) {
+    const auto watches = [](const Endpoint& endpoint) { return endpoint.stopsFor(Stop::Harm); };
+    if (trial.log.empty() || std::ranges::none_of(trial.endpoints, watches))
+        return false;
+    try {
+        const Trial now = proposeLooks(trial, today, true).trial;
+        const TrialResults results(now);
+        return std::ranges::any_of(results.arms, [](const ArmResults& arm) {
+            return arm.state == ArmState::Open && arm.results.guidance == Guidance::StopHarm;
+        });
+    } catch (const Refusal&) {
+        // The first patients may allow no look.
+        return false;
+    }
+}
+
 } // namespace
 
 LogProposal proposeLooks(Trial trial, Day today, bool alsoNow) {
@@ -196,8 +208,8 @@ LogProposal proposeLooks(Trial trial, Day today, bool alsoNow) {
         sizes.push_back(groupedText(primary.model().evaluated(formed[i].data.at(primary.endpoint().name)).total()));
     }
     if (!formed.empty())
-        sentences.push_back(countText(std::ssize(formed), "look forms", "looks form") + ", at " + listText(sizes) +
-                            " " + Wording(all.front().model()).unit() +
+        sentences.push_back("This adds " + countText(std::ssize(formed), "look") + ", at " + listText(sizes) + " " +
+                            Wording(all.front().model()).unit() +
                             (sizes == std::vector<std::string>{"1"} ? "." : "s."));
     for (const Milestones& each : all)
         if (const std::string left = each.untilNext(course.data(each.endpoint(), course.now())); !left.empty())
@@ -210,7 +222,10 @@ LogProposal proposeLooks(Trial trial, Day today, bool alsoNow) {
         trial.looks.push_back(std::move(look));
     }
     requireValid(trial);
-    return {std::move(trial), first, std::move(sentences)};
+    const bool harm = !alsoNow && wouldStopForHarm(trial, today);
+    if (harm)
+        sentences.insert(sentences.begin(), "Caution: a look at all the patients so far meets a harm rule.");
+    return {std::move(trial), first, std::move(sentences), harm};
 }
 
 } // namespace midcourse

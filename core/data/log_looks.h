@@ -10,6 +10,7 @@ struct LogProposal {
     Trial trial;
     std::size_t firstFormed = 0; ///< the looks from here on are new, or formed again
     std::vector<std::string> sentences;
+    bool harm = false; ///< whether a look now would advise a stop for harm
 };
 
 /// A look forms at each planned size and each check for harm that the log has passed since the last look, with the

@@ -7,6 +7,7 @@
 #include "core/report/arms/arm_words.h"
 #include "ui/forms/count_grid.h"
 #include "ui/forms/standing_form.h"
+#include "ui/import/log_dialog.h"
 
 #include <QDate>
 #include <QGridLayout>
@@ -208,7 +209,9 @@ std::string dataShape(const Document& document) {
     return shape;
 }
 
-void addLook(Document& document, const QWidget& page) {
+void addLook(Document& document, QWidget& page) {
+    if (!document.trial().log.empty())
+        return editLog(document, &page, true);
     document.edit("Add a look", [](Trial& trial) {
         Look look{nextLabel(trial), QDate::currentDate().toString(Qt::ISODate).toStdString(), {}};
         for (const Endpoint& endpoint : trial.endpoints)

@@ -30,11 +30,12 @@ LogProposal looksOrLogAlone(const Trial& logged, Day today, bool alsoNow) {
 
 class LogDialog : public QDialog {
 public:
-    LogDialog(QWidget* parent, TrialPtr trial)
+    LogDialog(QWidget* parent, TrialPtr trial, bool lookNow)
         : QDialog(parent), trial_(std::move(trial)), grid_(*trial_, today_),
           table_(new LogTable(grid_, trial_->log, today_, [this](const QString& refused) { recompute(refused); })),
           opened_(table_->cells()) {
         setWindowTitle("Patient log");
+        alsoNow_->setChecked(lookNow);
         notice_->body()->addWidget(message_);
         auto* layout = new QVBoxLayout(this);
         layout->addWidget(table_, 1);
@@ -105,7 +106,9 @@ private:
         const bool forms = proposal->firstFormed < proposal->trial.looks.size();
         say(qt(countText(std::ssize(proposal->trial.log), "patient") + " in the log. " +
                listText(proposal->sentences, " ", " ")),
-            forms ? Tone::Favourable : Tone::Neutral);
+            proposal->harm ? Tone::Harm
+            : forms        ? Tone::Favourable
+                           : Tone::Neutral);
         if (std::exchange(acceptOnceReady_, false))
             accept();
     }
@@ -128,7 +131,7 @@ private:
     Text* hint_ = new Text({}, Text::Small, Tone::Muted);
     Card* notice_ = new Card;
     Text* message_ = new Text;
-    QComboBox* order_ = choiceBox("Order in dates", {"Order in dates…", "Day first", "Month first", "Year first"});
+    QComboBox* order_ = choiceBox("Date format", {"Date format…", "Day first", "Month first", "Year first"});
     QCheckBox* alsoNow_ = new QCheckBox("&Add a look now");
     QPushButton* accept_ = primary(button("&Keep the log", [this] { keep(); }));
     Runner runner_{nullptr};
@@ -136,14 +139,14 @@ private:
 
 } // namespace
 
-void editLog(Document& document, QWidget* parent) {
+void editLog(Document& document, QWidget* parent, bool lookNow) {
     if (!document.valid())
         return showFailure(parent, "The log cannot be opened.", "Put the marked entry right first.");
     if (std::ranges::none_of(document.trial().endpoints, readsTables))
         return showFailure(parent, "This trial has no patient log.",
                            "A log holds a yes/no outcome, a measurement, a scale or a time to an event, and the trial "
                            "has no such endpoint.");
-    LogDialog dialog(parent, document.snapshot());
+    LogDialog dialog(parent, document.snapshot(), lookNow);
     if (dialog.exec() != QDialog::Accepted || dialog.proposal().trial == document.trial())
         return;
     const LogProposal& proposal = dialog.proposal();

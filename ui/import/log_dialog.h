@@ -7,6 +7,6 @@ class QWidget;
 namespace midcourse {
 
 /// Edits the trial's patient log, and adds the looks that it reaches, as one step of undo.
-void editLog(Document& document, QWidget* parent);
+void editLog(Document& document, QWidget* parent, bool lookNow = false);
 
 } // namespace midcourse

@@ -2,6 +2,7 @@
 
 #include "core/data/comparison.h"
 #include "core/data/kept_rows.h"
+#include "core/data/log_course.h"
 #include "core/report/wording.h"
 
 namespace midcourse {
@@ -65,7 +66,7 @@ Section accountingSection(const Trial& trial, const Endpoint& endpoint, const Da
         record.filteredOut);
     if (record.withoutRow > 0)
         add("Counted above, with no row yet", {}, -record.withoutRow, Tone::Muted);
-    add("In the file", {}, record.rows, Tone::Plain, true);
+    add(record.file == logName ? "In the log by then" : "In the file", {}, record.rows, Tone::Plain, true);
 
     Section section{.title = "Every row of " + record.file,
                     .subtitle = record.cutOff.empty() ? "no cut-off" : "cut-off " + dateText(record.cutOff),

@@ -70,7 +70,7 @@ std::string revisionsText(const CutComparison& comparison, OutcomeKind kind) {
             return "with another result";
         if (pair.before->status != pair.after->status && pair.after->status == Status::Known)
             return "with an event reported late";
-        return "with another date, time or status";
+        return pair.otherCovariates ? "with another covariate or stratum" : "with another date, time or status";
     };
     for (const Pair& pair : comparison.pairs)
         if (pair.change == Change::Revised)
@@ -187,7 +187,7 @@ Table changesByArm(const Model& whole, const std::vector<ChangeStep>& steps, std
 std::optional<Section> cutChangesSection(const Model& model, std::size_t look) {
     const Trial& trial = model.trial();
     const Endpoint& endpoint = model.endpoint();
-    const auto before = lookBefore(trial, endpoint, look);
+    const auto before = lookToCompare(trial, endpoint, look);
     const auto comparison = before ? comparedWith(model, *before, look) : std::nullopt;
     if (!comparison)
         return std::nullopt;
@@ -222,7 +222,7 @@ std::vector<std::string> vanishedResults(const Trial& trial, std::size_t look) {
         const Data* data = trial.looks[look].find(endpoint.name);
         if (!data || !data->imported || !readsTables(endpoint))
             continue;
-        for (const auto& before : std::set{lookBefore(trial, endpoint, look, true), lookBefore(trial, endpoint, look)})
+        for (const auto& before : std::set{meetingBefore(trial, endpoint, look), lookBefore(trial, endpoint, look)})
             if (before)
                 if (const auto gone = vanishedSince(trial, endpoint, *trial.looks[*before].find(endpoint.name), *data);
                     gone.total() > 0)

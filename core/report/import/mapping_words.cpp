@@ -54,8 +54,9 @@ void addFollowUp(const Source& source, std::vector<std::string>& sentences) {
         sentences.push_back("A patient without a result is lost if " + cited(source.lost->column) + " is " +
                             anyOf(source.lost->values) + ".");
     if (source.censored)
-        sentences.push_back(std::string("A patient last seen without the event before the cut-off ") +
-                            (source.censored == Censored::Ended ? "has finished." : "is still followed."));
+        sentences.push_back(
+            std::string("A patient last seen without the event before the cut-off ") +
+            (source.censored == Censored::Ended ? "is censored then, and no longer followed." : "is still followed."));
     if (source.noTime)
         sentences.push_back(
             std::string("A patient with neither the event nor a time ") +

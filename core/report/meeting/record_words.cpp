@@ -1,5 +1,6 @@
 #include "core/report/meeting/record_words.h"
 
+#include "core/data/log_course.h"
 #include "core/report/import/cut_changes.h"
 #include "core/report/meeting/record_sections.h"
 #include "core/report/numbers.h"
@@ -37,6 +38,10 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
     };
     const Look& look = trial.looks[index];
     std::ranges::move(vanishedResults(trial, index), std::back_inserter(verdict.conflicts));
+    if (index + 1 == trial.looks.size() && isFromLog(look))
+        if (const auto later = std::ssize(trial.log) - look.data.begin()->second.imported->rows; later > 0)
+            verdict.cautions.push_back("The patient log has " + countText(later, "later patient") +
+                                       ", whom this look leaves out.");
     if (const ChangesSinceLock changes = changesSinceLock(trial, index); changes.any())
         verdict.cautions.push_back("These results use " + changesText(changes) +
                                    (unrecorded(trial).any() ? ", not yet on record" : "") +

@@ -1,5 +1,7 @@
 #include "core/report/meeting/trial_sections.h"
 
+#include "core/data/comparison.h"
+#include "core/data/log_course.h"
 #include "core/model/validation.h"
 #include "core/report/arms/arm_words.h"
 #include "core/report/arms/overview.h"
@@ -119,7 +121,10 @@ std::vector<Section> changeSections(const TrialResults& results) {
     if (results.look.value_or(0) == 0)
         return {};
     const Trial& trial = *results.trial;
-    const std::size_t last = *results.look - 1;
+    const auto meeting = isFromLog(trial.looks[*results.look])
+                             ? meetingBefore(trial, trial.endpoints.front(), *results.look)
+                             : std::nullopt;
+    const std::size_t last = meeting.value_or(*results.look - 1);
     const bool locked = trial.looks[last].locked.has_value();
     const Trial seen = locked ? asLocked(trial, last) : Trial{};
     const bool asReported = locked && validate(seen).empty();

@@ -3,6 +3,7 @@
 #include "core/decision/results.h"
 #include "core/files/record.h"
 #include "core/report/advice_words.h"
+#include "core/report/numbers.h"
 #include "tests/core/data/import_support.h"
 
 #include <random>
@@ -83,6 +84,23 @@ TEST(PatientLog, CorrectsALookUnlessItIsLocked) {
     const Trial later = withLog(trial, "nnnnnnnn");
     EXPECT_EQ(later.looks.at(0), trial.looks[0]);
     EXPECT_TRUE(mentions(verdictOf(Results(later)).conflicts.at(0), "1 event that the locked look"));
+}
+
+TEST(PatientLog, ShowsARevisionSinceTheLastMeetingAfterLaterLooksAreLocked) {
+    Trial trial = withLog(watchedTrial(4), "ynnn");
+    lockLooks(trial, 0, {"2027-07-01"}, "1.0");
+    trial = withLog(trial, "nnnnnnnnnn");
+    ASSERT_EQ(sizesOf(trial), (std::vector{4, 8, 10}));
+    lockLooks(trial, 2, {"2027-09-01"}, "1.0");
+    EXPECT_TRUE(mentions(verdictOf(Results(trial)).conflicts.at(0), "1 event that the locked look “Look 1”"));
+}
+
+TEST(PatientLog, PointsOutHarmBeforeTheNextCheck) {
+    const Trial trial = withLog(watchedTrial(100, "[2, 40]"), "nnyyyyyyyyyy");
+    ASSERT_EQ(sizesOf(trial), std::vector{2});
+    EXPECT_TRUE(proposeLooks(trial, logToday).harm);
+    EXPECT_TRUE(mentions(listText(verdictOf(Results(trial)).cautions), "log has 10 later patients"));
+    EXPECT_FALSE(proposeLooks(withLog(watchedTrial(100, "[2, 40]"), "nnyynn"), logToday).harm);
 }
 
 TEST(PatientLog, CutsFollowUpOnTheDayOfThePlannedEvent) {
