@@ -119,6 +119,7 @@ void CutOff::settleOutcome(const PatientRow& patient, const Days& days, Settled&
         outcome = 0;
         from = complete;
     }
+    settled.late = settled.late && (!day_ || days.date <= day_);
 
     const bool due = !day_ || from <= day_;
     if (outcome && due) {

@@ -248,7 +248,8 @@ Source suggestPatients(const PatientTable& table, const Trial& trial) {
     Source source;
     source.id = nameOfFirst(
         table, {"usubjid", "subjid", "id", "patient", "patient id", "patient_id", "record_id", "subject", "pid"});
-    const auto arm = firstOf(table, {"trtp", "trt01p", "arm", "trta", "trt01a", "treatment", "group", "trt"});
+    const auto arm = firstOf(table, {"trtp", "trt01p", "arm", "trta", "trt01a", "treatment", "group", "trt",
+                                     "treatment arm", "treatment_arm", "treatment group", "treatment_group"});
     if (arm && trial.arms.size() > 1) {
         source.arm = suggestArms(table, *arm, trial.arms);
         // Only in CDISC's columns is another value surely another arm, and no slip of the pen.
@@ -256,8 +257,9 @@ Source suggestPatients(const PatientTable& table, const Trial& trial) {
             codesOf(table, *arm).size() > trial.arms.size())
             source.where[source.arm->column] = source.arm->values;
     }
-    source.entry =
-        nameOfFirst(table, {"startdt", "randdt", "trtsdt", "entry", "randomised", "randomized", "enrolled", "entered"});
+    source.entry = nameOfFirst(table, {"startdt", "randdt", "trtsdt", "entry", "randomised", "randomized", "enrolled",
+                                       "entered", "rand date", "rand_date", "randomisation date", "randomization date",
+                                       "entry date", "entry_date"});
     suggestPopulation(table, source);
     return source;
 }
@@ -283,7 +285,7 @@ Source suggestSource(const PatientTable& table, const Trial& trial, const Endpoi
                       ? nameOfFirst(table, {"lstalvdt", "last seen", "last_seen", "last contact", "last_contact"})
                       : nameOfFirst(table, {"adt"});
     suggestOneRowEach(table, endpoint, source);
-    if (const auto time = firstOf(table, {"aval", "days", "months", "time"});
+    if (const auto time = firstOf(table, {"aval", "days", "months", "time", "os_months", "os_days"});
         time && kind == OutcomeKind::TimeToEvent) {
         source.time = table.name(*time);
         source.timeUnit = statedUnit(table, *time);

@@ -171,6 +171,21 @@ TEST(Cut, OfSeveralArmsIsAccountedForOnceAndShowsWhatMovedEach) {
     EXPECT_EQ(report.find("Every row of"), report.rfind("Every row of"));
 }
 
+TEST(Cut, CountsAnotherStratumAsARevision) {
+    Trial trial = sourced(2, twoRatesKeys, std::string(armKeys) + yesNoKeys + R"(, "id": "id")");
+    trial.endpoints[0].subgroups = {{"stage"}};
+    const auto dataWith = [&](const std::string& stage) {
+        return cutOf(trial, "id,arm,y,stage\n1,A,yes," + stage + "\n2,B,no,III\n3,A,no,III\n4,B,yes,IV\n").data;
+    };
+    const auto revised = [&](const std::string& before, const std::string& after) {
+        const auto comparison = compareCuts(trial, trial.endpoints[0], dataWith(before), dataWith(after));
+        return std::ranges::count(comparison->pairs, Change::Revised, &CutComparison::Pair::change);
+    };
+    EXPECT_EQ(revised("", "IV"), 1);
+    EXPECT_EQ(revised("II", "IV"), 1);
+    EXPECT_EQ(revised("iv", "IV"), 0);
+}
+
 TEST(Cut, IsComparedAsItsIdentifiersWouldCompareIt) {
     const Trial trial =
         sourced(2, twoRatesKeys, std::string(armKeys) + yesNoKeys + R"(, "id": "id", "entry": "in", "window": 0)");
