@@ -60,6 +60,24 @@ std::string reasonFor(const EndpointResults& results) {
                                                    : "The plan uses no rule at this look.";
 }
 
+/// Empty unless a prediction's rule would turn out otherwise at the size for which the protocol's table was made.
+std::string shortenedText(const EndpointResults& results, const Reading& reading, const std::string& rule) {
+    const Endpoint& endpoint = results.endpoint();
+    Criterion planned = reading.criterion;
+    if (!reading.applies || !(reading.met || reading.near()) || planned.quantity != Quantity::Predictive ||
+        !planned.parts.empty() || results.data().lost.total() == 0 || partOf<OfOneArm>(endpoint).made ||
+        reachesBeyond(planned.claim, endpoint) || planned.horizon.total() >= endpoint.plan.back().total())
+        return "";
+    for (std::size_t arm = 0; arm < planned.horizon.size(); ++arm)
+        planned.horizon[arm] = std::max(planned.horizon[arm], endpoint.plan.back()[arm]);
+    const auto chance = ifDefined([&] { return results.model().quantity(planned, results.data()); });
+    if (!chance || planned.metBy(chance->value) == reading.met)
+        return "";
+    return "Lost patients have moved the end to " + Wording(results.model()).counted(reading.criterion.horizon) +
+           ". Were they replaced, the chance would be " + chanceText(chance, planned.threshold) + ", and the " + rule +
+           (reading.met ? " rule would not be met." : " rule would be met.");
+}
+
 void addWarnings(const Results& all, const EndpointResults& results, TrialVerdict& verdict) {
     const Advice& advice = results.advice();
     const Endpoint& endpoint = results.endpoint();
@@ -81,6 +99,8 @@ void addWarnings(const Results& all, const EndpointResults& results, TrialVerdic
             (benefit ? verdict.conflicts : verdict.cautions)
                 .push_back((benefit ? "Efficacy is met, but the harm rule" : "The harm rule") +
                            (prefix.empty() ? "" : " for " + inQuotes(endpoint.name)) + " is close to being met.");
+        if (const std::string shortened = shortenedText(results, reading, reason); !shortened.empty())
+            verdict.cautions.push_back(prefix + shortened);
         if (reading.applies && reading.withinError())
             verdict.cautions.push_back(std::string(prefix).append("The ").append(reason).append(
                 " rule’s threshold is within the simulation’s error of its value."));

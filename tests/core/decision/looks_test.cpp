@@ -162,6 +162,37 @@ TEST(Amendments, SpendingGoesOnFromWhatTheLockedLooksSpent) {
     EXPECT_NEAR(operate(protocol, boundaries, beliefsAt({{0}})).front().success, 0.025, 1e-7);
 }
 
+/// A response of 20% is to be beaten in 40 patients.
+Trial withPredictedFutility(const std::vector<std::string>& data) {
+    return trialWith(1,
+                     R"("type": "binary", "measure": "rate", "priors": [{"name": "J", "arms": [{"beta": [0.5, 0.5]}]}],
+        "plan": [20, 30, 40], "conclusions": [{"name": "Aim", "above": 0.2, "guarantee": 0.96}],
+        "rules": [{"stop": "futility", "when": "predictive", "of": "Aim", "below": 0.01}])",
+                     data);
+}
+
+TEST(Looks, SayWhenLostPatientsTurnTheAdvice) {
+    // Both ends need 13 responses: the beta-binomial chances of 10 more are 0.88% in 19 patients and 1.23% in 20.
+    const Trial turned = withPredictedFutility({R"("n": 20, "events": 3, "lost": 1)"});
+    EXPECT_EQ(Results(turned).guidance, Guidance::StopFutility);
+    EXPECT_TRUE(mentions(verdictOf(Results(turned)).cautions.at(0), "1.2%, and the futility rule would not be met"));
+    const Trial clear = withPredictedFutility({R"("n": 20, "events": 2, "lost": 1)"});
+    EXPECT_TRUE(verdictOf(Results(clear)).cautions.empty());
+}
+
+TEST(Amendments, LeaveALockedLookItsPredictionInTheHistory) {
+    Trial trial = withPredictedFutility({R"("n": 20, "events": 6)", R"("n": 30, "events": 9)"});
+    const auto predicted = [&](std::size_t look) {
+        const EndpointResults results(trial, 0, {});
+        return compose(Study(results), "looks")->table->rows[look][3].text;
+    };
+    lockLooks(trial, 0, {"2027-07-01"}, "1.0");
+    const std::array before{predicted(0), predicted(1)};
+    trial.endpoints[0].plan.back() = {90};
+    EXPECT_EQ(predicted(0), before[0]);
+    EXPECT_NE(predicted(1), before[1]);
+}
+
 TEST(Amendments, TheConditionalErrorsAreThoseOfTheNormalIncrement) {
     Trial trial = spendingOnAnEstimate("[50, 100]", {estimated(50, 1.2)});
     lockAll(trial);
