@@ -49,8 +49,9 @@ struct Subject {
                 .stroke = strokeOfArm(trial(), arm),
                 .inLegend = true};
     }
-    Axis sizeAxis(double end) const {
-        return {.title = capitalised(Wording(lineup().model(index)).unit()) + "s in all arms",
+    Axis sizeAxis(double end, const std::string& counted = "evaluated") const {
+        return {.title = lineup().model(index).traits().plansEvents ? "Events in all arms"
+                                                                    : "Patients " + counted + ", in all arms",
                 .range = {0, 1.03 * std::max(end, 1.0)},
                 .whole = true};
     }
@@ -222,7 +223,7 @@ std::optional<Section> sharesSection(const Subject& subject) {
     const std::size_t reached = subject.results.stage(subject.index).reached;
     const double end =
         reached < plan.size() && plan[reached].total() > now ? plan[reached].total() : 1.2 * std::max(now, 1.0);
-    Figure figure{subject.sizeAxis(end), {"Share of new patients (%)", {0, 100}}};
+    Figure figure{subject.sizeAxis(end, "entered"), {"Share of new patients (%)", {0, 100}}};
     for (std::size_t arm = 0; arm < trial.arms.size(); ++arm) {
         figure.series.push_back(subject.lineOf(arm));
         figure.series.back().kind = Series::Kind::Area;

@@ -1,5 +1,6 @@
 #include "core/report/arms/arm_words.h"
 
+#include "core/data/kept_rows.h"
 #include "core/model/all_arms_model.h"
 #include "core/model/outcome_type.h"
 #include "core/report/catalogue.h"
@@ -49,9 +50,8 @@ void addStops(std::vector<std::string>& all, const TrialResults& results) {
     addSentence(all, armsWith(results, ArmState::Open, Guidance::StopEfficacy),
                 "has shown enough benefit to meet the efficacy rule",
                 "have shown enough benefit to meet the efficacy rule");
-    addSentence(all, armsWith(results, ArmState::Open, Guidance::StopFutility),
-                "has too little promise, and meets the futility rule",
-                "have too little promise, and meet the futility rule");
+    addSentence(all, armsWith(results, ArmState::Open, Guidance::StopFutility), "meets the futility rule",
+                "meet the futility rule");
     addSentence(all, armsWith(results, ArmState::Open, Guidance::StopEnrolment), "needs no more patients",
                 "need no more patients");
     const auto ending = armsWhere(results, [](const ArmResults& arm) {
@@ -128,6 +128,23 @@ std::optional<int> enteredIn(const TrialResults& results, const Stage& stage, st
     return results.model(0).summary(*stage.data).n[*place] + stage.data->pending[*place] + stage.data->lost[*place];
 }
 
+/// Patients go on entering between a look's cut-off and its meeting, so only dates can tell who came too late.
+int enteredAfterDecision(const TrialResults& results, const Stage& now, std::size_t decided, std::size_t arm) {
+    const Trial& trial = *results.trial;
+    const auto& decision = trial.looks[decided].decision;
+    const auto day =
+        decision && std::ranges::count(decision->close, trial.arms[arm]) > 0 ? dayOf(decision->date) : std::nullopt;
+    const auto place = placeAmong(armsAt(trial, now.look), trial, arm);
+    if (!day || !place || !recordOf(trial, trial.endpoints.front(), *now.data))
+        return 0;
+    const std::vector<Patient> patients = keptPatients(*now.data);
+    const std::vector<Day> entries = entryDays(*now.data);
+    int count = 0;
+    for (std::size_t i = 0; i < std::min(entries.size(), patients.size()); ++i)
+        count += patients[i].arm == *place && entries[i] > *day ? 1 : 0;
+    return count;
+}
+
 void noteEntriesInClosedArms(const TrialResults& results, TrialVerdict& whole) {
     const Stage now = results.stage(0);
     if (!now.data || now.look == 0)
@@ -135,11 +152,16 @@ void noteEntriesInClosedArms(const TrialResults& results, TrialVerdict& whole) {
     const Stage before = results.lineup->stage(0, now.look - 1);
     for (const ArmResults& arm : results.arms) {
         const auto then = arm.state == ArmState::Closed ? enteredIn(results, before, arm.arm) : std::nullopt;
-        if (const int more = then ? enteredIn(results, now, arm.arm).value_or(0) - *then : 0; more > 0)
-            whole.cautions.push_back(results.trial->arms[arm.arm] + " has closed, but " +
-                                     countText(more, "patient has", "patients have") + " entered it since " +
-                                     inQuotes(lookTitle(*results.trial, before.look, false)) +
-                                     ". Check that it no longer enrols.");
+        const bool justClosed = !results.lineup->closed(before.look)[arm.arm];
+        const int more = !then        ? 0
+                         : justClosed ? enteredAfterDecision(results, now, before.look, arm.arm)
+                                      : enteredIn(results, now, arm.arm).value_or(0) - *then;
+        if (more > 0)
+            whole.cautions.push_back(
+                results.trial->arms[arm.arm] + " has closed, but " + countText(more, "patient has", "patients have") +
+                " entered it since " +
+                (justClosed ? "that decision" : inQuotes(lookTitle(*results.trial, before.look, false))) +
+                ". Check that it no longer enrols.");
     }
 }
 

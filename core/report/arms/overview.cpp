@@ -16,7 +16,7 @@ namespace {
 std::string estimateTitle(const Trial& trial, const Wording& words) {
     const std::string control = hasControl(trial) ? trial.arms.back() : "";
     if (words.scale().suffix.size() > 1 && !control.empty())
-        return "Points over " + control;
+        return "Difference, in points";
     return capitalised(words.measure());
 }
 

@@ -161,7 +161,9 @@ TEST(SeveralArms, AClosedArmStillHasItsPartOfThePlannedEvents) {
 
 TEST(SeveralArms, AClosedArmThatStillEnrolsIsPointedOut) {
     const auto cautions = [](int more) {
-        const Trial trial = armsWith(3, byDeaths, {hundredAnArm(), hundredAnArm(more) + R"(| "closed": ["A"])"});
+        const Trial trial =
+            armsWith(3, byDeaths, {hundredAnArm(), hundredAnArm(2) + R"(| "closed": ["A"])", hundredAnArm(2 + more)});
+        EXPECT_FALSE(mentions(listText(verdictOf(TrialResults(trial, {1})).cautions), "has closed"));
         return listText(verdictOf(TrialResults(trial)).cautions);
     };
     EXPECT_TRUE(mentions(cautions(4), "A has closed, but 4 patients have entered it"));
