@@ -209,6 +209,12 @@ Trial withArms(Trial one, const std::vector<std::string>& names) {
         for (Rule& rule : endpoint.rules)
             if (rule.every)
                 rule.every = static_cast<int>(std::lround(factor * *rule.every));
+    if (const std::string& primary = one.endpoints.front().name; names.size() > 1 && one.scenarios.size() > 1) {
+        TrialScenario alone = one.scenarios.front();
+        alone.name = "One arm as hoped";
+        alone.at.at(primary)[0] = one.scenarios[1].at.at(primary)[0];
+        one.scenarios.insert(one.scenarios.begin() + 2, std::move(alone));
+    }
     return one;
 }
 

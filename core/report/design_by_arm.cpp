@@ -73,8 +73,12 @@ Section thresholdTable(const TrialDesign& design) {
 
 } // namespace
 
+bool armsHaveBoundaries(const TrialDesign& design) {
+    return design.leader().size(0).size() > 1 && std::ranges::none_of(design.trial->endpoints, dependsOnAllArms);
+}
+
 Section rulesOfEachArm(const TrialDesign& design, const std::function<Section(const TrialDesign&)>& ofOne) {
-    if (design.leader().size(0).size() == 1 || std::ranges::any_of(design.trial->endpoints, dependsOnAllArms))
+    if (!armsHaveBoundaries(design))
         return thresholdTable(design);
     Section section = ofOne(design.arms.front());
     section.notes.insert(section.notes.begin(),

@@ -12,7 +12,9 @@ Section adaptationTable(const TrialDesign& design, const AdaptationCheck& check)
 std::optional<Section> driftTable(const TrialDesign& design, const AdaptationCheck& check);
 Section loneCohortTable(const TrialDesign& design, const LoneCohortCheck& check);
 
-/// The first arm's table of boundaries. Where its results alone or its sizes do not settle them, the thresholds.
+/// Whether each arm's results and planned sizes alone settle its boundaries.
+bool armsHaveBoundaries(const TrialDesign& design);
+/// The first arm's table of boundaries. Where it has none, the thresholds.
 Section rulesOfEachArm(const TrialDesign& design, const std::function<Section(const TrialDesign&)>& ofOne);
 
 std::optional<Section> byArmSection(const Study& study);

@@ -22,6 +22,14 @@ std::vector<std::string> worldTitles(const DesignFigures& figures) {
     return titles;
 }
 
+std::vector<double> successesOfActiveArms(const Performance& at) {
+    std::vector<double> chances;
+    for (const ArmPerformance& arm : at.family ? std::span(at.family->arms) : std::span<const ArmPerformance>())
+        if (arm.active)
+            chances.push_back(arm.success);
+    return chances;
+}
+
 std::string methodNote(const DesignFigures& figures) {
     const auto& all = figures.performances;
     const int trials = std::ranges::max(all, {}, &Performance::trials).trials;
@@ -299,6 +307,8 @@ std::string designSummary(const Study& study, bool inFull) {
         text += " · " + designChance(all.performances[*all.everyCut], all.performances[*all.everyCut].success) +
                 " if every endpoint is at its limit";
     text += " · power " + designChance(atHoped, atHoped.success) + hoped;
+    if (const auto each = successesOfActiveArms(atHoped); each.size() > 1)
+        text += " for any arm, and " + bareChance(atHoped, std::ranges::min(each)) + " or more for each";
     if (design.parts.size() > 1 && design.stopsFor(Stop::Harm))
         text += ", with " + designChance(atHoped, atHoped.harm()) + " stopped for harm";
     if (design.leader().noGo)

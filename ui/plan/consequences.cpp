@@ -2,6 +2,7 @@
 
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
+#include "core/report/design_by_arm.h"
 #include "core/report/design_tables.h"
 #include "core/report/plan/behaviour_table.h"
 #include "core/report/plan/boundary_table.h"
@@ -162,7 +163,9 @@ void Consequences::compute(const Runner::Post& post, const Trial& trial, std::si
     };
     try {
         const TrialDesign& design = whole.judge().design();
-        post([this, section = charter ? charterTable(design) : trialBoundaryTable(whole.judge())] {
+        post([this, section = charter ? charterTable(design) : trialBoundaryTable(whole.judge()),
+              hasTerms = !design.byArm() || armsHaveBoundaries(design)] {
+            terms_->setVisible(hasTerms);
             present(boundaries_, section);
         });
         bool first = true;

@@ -20,7 +20,9 @@ std::vector<EndingColumn> endingColumns(const TrialDesign& design) {
                 {"No-go", verdict(FinalVerdict::NoGo)}};
     std::vector<EndingColumn> columns{{"Success", &Performance::success}};
     if (design.byArm())
-        columns.push_back({"False success", [](const Performance& at) { return at.family->falseSuccess; }});
+        columns.push_back({"False success", [](const Performance& at) {
+                               return at.family->allActive ? std::nan("") : at.family->falseSuccess;
+                           }});
     else if (std::ranges::count(stopsOf(design), Stop::Futility) > 0)
         columns.push_back({"Futility", [](const Performance& at) { return at.stop(Stop::Futility); }});
     if (design.stopsFor(Stop::Harm))
@@ -54,7 +56,8 @@ Section behaviourTable(const Study& study) {
         const Performance& at = all.performances[i];
         std::vector<Cell> row{all.worlds[i].name, {briefTruths(design, all.worlds[i]), Tone::Muted}};
         for (const EndingColumn& column : columns)
-            row.emplace_back(bareChance(at, column.chance(at)), Tone::Plain, &column == columns.data());
+            row.emplace_back(std::isnan(column.chance(at)) ? noValue : bareChance(at, column.chance(at)), Tone::Plain,
+                             &column == columns.data());
         row.emplace_back(at.expectedSize < 100 && at.expectedSizeError == 0
                              ? fixedText(at.expectedSize, 1)
                              : groupedText(std::llround(at.expectedSize)));
