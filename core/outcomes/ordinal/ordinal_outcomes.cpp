@@ -136,6 +136,8 @@ public:
                      : ifDefined([&] { return odds_.estimateOf(data()).mean; });
     }
     Normal roughMeasure(const Prior& prior) override {
+        if (!fit() && !(rankScore(counts()).information > 0))
+            return mixtureMoments(normalised(prior.effect));
         return mixtureMoments(
             afterEstimate(prior.effect, fit() ? withCovariates(fit()->logOdds, false) : odds_.estimateOf(data())));
     }
@@ -186,16 +188,30 @@ private:
         return nearCut_.emplace(cut, likelihood).second;
     }
 
-    /// The first few patients often leave the likelihood no peak.
-    std::optional<bool> meetsWithoutOverlap(const Criterion& criterion) {
-        constexpr double doubt = 0.1;
+    /// As `settledBy`, for a prediction too.
+    std::optional<bool> settledAt(const Criterion& criterion, double score, double doubt) {
+        if (!criterion.predicts())
+            return settledBy(criterion, score, doubt);
+        const Normal estimate = fit() ? fit()->logOdds : odds_.estimateOf(data());
+        const auto met = [&](double shift) {
+            return criterion.metBy(odds_.chanceFrom(criterion.claim, estimate, score + shift, criterion.belief, known(),
+                                                    criterion.horizon));
+        };
+        const bool low = met(-doubt);
+        return low == met(doubt) ? std::optional(low) : std::nullopt;
+    }
+
+    /// The full posterior takes as long as a hundred trials, and its normal score is within 0.015 of this one even
+    /// where the arms do not overlap.
+    std::optional<bool> meetsBySaddlepoint(const Criterion& criterion) {
         const Claim& claim = criterion.claim;
-        const auto rough = ifDefined([&] {
-            return std::ranges::count(known(), 0) > 0
-                       ? mixtureTails(normalised(claim.prior->effect), std::log(claim.cut))
-                       : odds_.roughStatement(*claim.prior, data(), claim.cut);
-        });
-        return rough ? settledBy(criterion, towards(claim, normalScoreAbove(*rough)), doubt) : std::nullopt;
+        const auto met = [&] {
+            const Tails tails = std::ranges::count(known(), 0) > 0
+                                    ? mixtureTails(normalised(claim.prior->effect), std::log(claim.cut))
+                                    : odds_.roughStatement(*claim.prior, data(), claim.cut);
+            return settledAt(criterion, towards(claim, normalScoreAbove(tails)), 0);
+        };
+        return criterion.byTest() ? std::nullopt : ifDefined(met).value_or(std::nullopt);
     }
 
     std::optional<bool> meetsQuickly(const Criterion& criterion) override {
@@ -207,7 +223,7 @@ private:
         if (!likelihood && model().endpoint().adjusted())
             likelihood = ifDefined([&] { return odds_.estimateOf(data()); });
         if (!likelihood)
-            return criterion.quantity == Quantity::Posterior ? meetsWithoutOverlap(criterion) : std::nullopt;
+            return meetsBySaddlepoint(criterion);
         if (model().endpoint().adjusted())
             return odds_.meetsIfNormal(criterion, withCovariates(*likelihood, byTest), known());
         double score = byTest ? (likelihood->mean - cut) / likelihood->sd
@@ -220,24 +236,8 @@ private:
         } else if (byTest) {
             doubt += likelihood->sd * (1 + square(score)) / 8;
         }
-        score = towards(claim, score);
-        const auto settledAt = [&](double at, double within) -> std::optional<bool> {
-            if (!criterion.predicts())
-                return settledBy(criterion, at, within);
-            const auto met = [&](double shift) {
-                return criterion.metBy(
-                    odds_.chanceFrom(claim, fit()->logOdds, at + shift, criterion.belief, known(), criterion.horizon));
-            };
-            const bool low = met(-within);
-            return low == met(within) ? std::optional(low) : std::nullopt;
-        };
-        if (const auto met = settledAt(score, doubt); met || byTest)
-            return met;
-        // The full posterior takes as long as a hundred trials, and the saddlepoint leaves a twentieth of the doubt.
-        constexpr double tooSmallToMoveAFigure = 0.005;
-        const double left = doubt / 20 < tooSmallToMoveAFigure ? 0 : doubt / 20;
-        const auto finer = ifDefined([&] { return odds_.roughStatement(*claim.prior, data(), claim.cut); });
-        return finer ? settledAt(towards(claim, normalScoreAbove(*finer)), left) : std::nullopt;
+        const auto met = settledAt(criterion, towards(claim, score), doubt);
+        return met ? met : meetsBySaddlepoint(criterion);
     }
 
     const OddsModel& odds_;
