@@ -149,7 +149,7 @@ Section endingSection(const Study& study, const std::vector<Ending>& endings, co
         section.sentences = {start + "concluding " + inQuotes(study.endpoint().conclusions.front().name) + " is " +
                              chanceText(study.results().prior(0).conclusions.front().predictive,
                                         thresholdOn(study, Quantity::Predictive, protocol.claims.front())) +
-                             ", and of no conclusion " + headlines.back().value + "."};
+                             ", and of an inconclusive end " + headlines.back().value + "."};
     return section;
 }
 

@@ -4,6 +4,7 @@
 #include "core/numerics/probability.h"
 #include "core/report/advice_words.h"
 #include "core/report/curves.h"
+#include "core/report/import/accounting.h"
 #include "core/trial/scenarios.h"
 
 namespace midcourse {
@@ -155,6 +156,13 @@ std::optional<Section> conclusionsSection(const Study& study) {
     if (future)
         table.header.push_back("Concluded at " + (study.turnsOnOtherArms() ? "the end" : words.counted(end)));
     Section section{.title = "The chance of each conclusion"};
+    if (future && partOf<OfOneArm>(study.endpoint()).amongSeveral && model.arms() > 1)
+        section.notes.emplace_back("The final size is that expected of the arm and its control together, if no arm "
+                                   "closes at this look or later.");
+    if (const auto& record = study.data().imported; record && record->earlyEvents.total() > 0)
+        section.notes.push_back("These predictions treat all pending outcomes as unknown, although " +
+                                countText(record->earlyEvents.total(), "patient has", "patients have") +
+                                " had the event" + byArmText(model.trial(), record->earlyEvents) + ".");
     for (std::size_t c = 0; c < conclusions.size(); ++c) {
         const Claim& claim = study.results().protocol().claims[c];
         for (const std::size_t i : study.shownPriors()) {

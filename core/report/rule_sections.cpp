@@ -26,8 +26,11 @@ Section asAdvised(const Study& study, const Protocol& planned, const Boundaries&
     if (exposed)
         section.subtitle += (section.subtitle.empty() ? "" : ", ") + std::string("at the exposure seen");
     if (boundaries == &Study::shownBoundaries && study.showsCourse())
-        section.notes.push_back("The trial now ends at " + study.words().counted(planned.timetable.back().size) +
-                                ", not " + groupedText(study.design().timetable.back().size.total()) +
+        section.notes.push_back(std::string(partOf<OfOneArm>(study.endpoint()).amongSeveral
+                                                ? "This comparison is now expected to end at "
+                                                : "The trial now ends at ") +
+                                study.words().counted(planned.timetable.back().size) + ", not " +
+                                groupedText(study.design().timetable.back().size.total()) +
                                 ", so these may differ from the protocol’s. They are the ones that the advice uses.");
     return section;
 }
@@ -35,9 +38,12 @@ Section asAdvised(const Study& study, const Protocol& planned, const Boundaries&
 std::string conditionName(const Model& model, const Rule& condition) {
     const Endpoint& endpoint = *endpointNamed(model.trial(), model.endpoint(), condition.endpoint);
     // In the order of Quantity.
-    constexpr std::array quantities{
-        "probability of ",        "chance at the end of ", "chance, with those enrolled, of ",
-        "conditional power for ", "p-value for ",          "count of events"};
+    constexpr std::array quantities{"probability of ",
+                                    "predictive probability of ",
+                                    "chance, with those enrolled, of ",
+                                    "conditional power for ",
+                                    "p-value for ",
+                                    "count of events"};
     const bool ownPrior = condition.usesPrior() && endpoint.priorOf(condition) != &endpoint.priors.front();
     return (&endpoint == &model.endpoint() ? "" : endpoint.name + ": ") +
            quantities.at(static_cast<std::size_t>(condition.when)) +
@@ -215,7 +221,9 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
         }
     const PathScale scale(study, protocol, boundaries, path);
     const double end = boundaries.final.size.total();
-    Figure figure{{.title = model.traits().plansEvents ? "Events in all" : "Patients evaluated",
+    Figure figure{{.title = !model.traits().plansEvents                       ? "Patients evaluated"
+                            : partOf<OfOneArm>(study.endpoint()).amongSeveral ? "Events in this arm and its control"
+                                                                              : "Events in all",
                    .range = {0, end * 1.03},
                    .whole = true},
                   scale.axis(study)};
@@ -254,7 +262,8 @@ Figure pathFigure(const Study& study, const Protocol& protocol, const Boundaries
         if (brief || labelled)
             figure.labels.push_back({{x, height},
                                      brief ? (labelled ? name + " " : "") + (upper ? "≥ " : "≤ ") + value
-                                           : name + ": " + words.results(size, region),
+                                           : name + (withLooks && x < end ? " at " + groupedText(size.total()) : "") +
+                                                 ": " + words.results(size, region),
                                      series.tone,
                                      place});
     };

@@ -89,7 +89,7 @@ std::string Wording::truthTitle(const std::string& arm) const {
 }
 
 std::string Wording::countTitle() const {
-    return traits_.plansEvents ? "Events on " + model_.trial().arms[0] : endpoint_.name;
+    return traits_.plansEvents ? "Events on " + model_.trial().arms[0] : endpoint_.name + " (patients)";
 }
 
 std::string Wording::countName() const {
@@ -301,8 +301,8 @@ std::string mixtureText(const Mixture<Shape>& mixture) {
     for (const auto& [weight, shape] : normalised(mixture)) {
         const auto [first, second] = shape;
         text += (text.empty() ? "" : " + ") + (mixture.size() > 1 ? shortText(weight) + " " : "") +
-                (std::is_same_v<Shape, Beta> ? "Beta(" : "Normal(") + shortText(first, 4) + ", " +
-                shortText(second, 4) + ")";
+                (std::is_same_v<Shape, Beta> ? "Beta(" : "Normal(") + shortText(first, 4) +
+                (std::is_same_v<Shape, Beta> ? ", " : ", SD ") + shortText(second, 4) + ")";
     }
     return text;
 }
@@ -345,6 +345,8 @@ std::string lookTitle(const Trial& trial, std::size_t look, bool withDate) {
 std::string chanceText(const std::optional<Chance>& chance, std::optional<double> threshold) {
     if (!chance)
         return noValue;
+    if (chance->value < chance->standardError)
+        return "<" + shortText(100 * (chance->value + 2 * chance->standardError), 1) + "%";
     return percentText(chance->value, threshold) +
            (chance->standardError > 0 ? " ± " + shortText(100 * chance->standardError, 1) : "");
 }

@@ -58,7 +58,7 @@ TEST_F(ArmsWindow, ThePlanGainsAnArmAndAdaptiveAllocation) {
     settle();
     EXPECT_EQ(endpoint().plan.front(), (Size{30, 30, 30, 0, 30}));
     edit(window, "Allocation");
-    choose(window, "Allocation", "at random, following the results");
+    choose(window, "Allocation", "by response-adaptive randomisation");
     settle();
     EXPECT_TRUE(document().valid());
     EXPECT_EQ(endpoint().plan.back(), Size{420});

@@ -88,7 +88,7 @@ TEST_F(DesignWindow, TheHeadlineAsksForWhatIsMissingAndLeadsToIt) {
     EXPECT_TRUE(says(window, "Give the most patients"));
     click(window, "Go to the entry");
     settle();
-    EXPECT_EQ(window.focusWidget(), named(window, "Most patients"));
+    EXPECT_EQ(window.focusWidget(), named(window, "Maximum patients"));
 
     retype(window, "Lost in a year", "10");
     edit(window, "Pace of enrolment");

@@ -197,7 +197,7 @@ private:
         QString label = byArm && answers.allocationRatio != 1 ? "Patients on control" : family().guide.sizeLabel;
         const bool several = design_->currentIndex() == ArmsAndControl;
         label.replace("in all", several ? "per comparison" : "in all");
-        timing_->nameMostPatients(several ? "Most patients per comparison" : "Most patients");
+        timing_->nameMostPatients(several ? "Maximum patients per comparison" : "Maximum patients");
         static_cast<QLabel*>(rows->labelForField(sizes_))->setText(label);
         size_->setAccessibleName(label);
     }

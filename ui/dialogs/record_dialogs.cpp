@@ -17,6 +17,19 @@
 namespace midcourse {
 namespace {
 
+/// The entry being made is the last, and must be in view.
+std::vector<Section> latestRecord(const Trial& trial) {
+    constexpr std::ptrdiff_t mostMeetings = 4;
+    std::vector<Section> sections = recordSections(trial);
+    for (Section& section : sections)
+        if (auto& rows = section.table->rows; section.id == "meetings" && std::ssize(rows) > mostMeetings) {
+            rows.erase(rows.begin(), rows.end() - mostMeetings);
+            section.subtitle = "the latest looks";
+            section.notes.clear();
+        }
+    return sections;
+}
+
 /// Shows the record as it will stand, and enters it if the user agrees.
 class RecordDialog : public LiveDialog {
 public:
@@ -33,6 +46,7 @@ public:
         name_->setText(QSettings().value("name", qt(userName())).toString());
         connect(this, &QDialog::accepted, this, [this] { QSettings().setValue("name", name_->text().trimmed()); });
         rows->addRow("Your name", name_);
+        questions->parentWidget()->setMaximumWidth(430);
         resize(1120, 540);
     }
 
@@ -48,7 +62,7 @@ public:
     const Trial& preview() const { return *preview_; }
     /// What is shown until the fields make an entry, in place of the record as it stands.
     std::vector<Section> untilComplete;
-    std::function<std::vector<Section>(const Trial&)> shown = recordSections;
+    std::function<std::vector<Section>(const Trial&)> shown = latestRecord;
 
     /// `read` turns the fields into a change, which is previewed off the window's thread. Once the user agrees it is
     /// made again, at the true time, or `enter` is in its place.
@@ -85,7 +99,7 @@ private:
         previewing_ = false;
         recompute();
         if (!previewing_)
-            present(untilComplete.empty() ? recordSections(document_.trial()) : untilComplete, false);
+            present(untilComplete.empty() ? latestRecord(document_.trial()) : untilComplete, false);
     }
 
     void start() override {

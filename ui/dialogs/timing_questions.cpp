@@ -40,7 +40,7 @@ TimingQuestions::TimingQuestions(QFormLayout& rows, const Trial* existing, QSpin
 }
 
 void TimingQuestions::addMostPatients() {
-    rows_.addRow("Most patients", most_);
+    rows_.addRow("Maximum patients", most_);
 }
 
 void TimingQuestions::nameMostPatients(const QString& label) {
@@ -97,7 +97,7 @@ void TimingQuestions::addCalendar(Trial& trial) {
     if (!countsEvents)
         return;
     if (most_->value() < size_.value())
-        throw Unreadable("Most patients: must be at least the number of events.");
+        throw Unreadable("Maximum patients: must be at least the number of events.");
     timing.patients = most_->value();
 }
 

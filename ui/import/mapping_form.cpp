@@ -70,8 +70,7 @@ MappingForm::MappingForm(const PickerContext& context, const Trial& trial, Table
         addFilter({column, values});
     addFilter({});
     addMissing(source.missing);
-    addChoice("Order in dates", {"From the column", "Day first", "Month first", "Year first"}, &Source::dateOrder,
-              source);
+    addChoice("Date format", {"From the column", "Day first", "Month first", "Year first"}, &Source::dateOrder, source);
     if (!ofEvents)
         addChoice("Decimal mark", {"From the column", "Point", "Comma"}, &Source::decimal, source);
 }
@@ -104,7 +103,7 @@ void MappingForm::addOutcomeRows(OutcomeKind kind, const Source& source) {
         });
     }
     if (kind == OutcomeKind::YesNo)
-        addChoice("An event after it", {"Ask", "Counts", "Does not count"}, &Source::late, source);
+        addChoice("Events after the window", {"Ask", "Counts", "Does not count"}, &Source::late, source);
     addQuestion(rows_, "Lost to follow-up if",
                 lost_ = new SubsetPicker(context_, "Lost to follow-up if", source.lost.value_or(CodedColumn())));
 }

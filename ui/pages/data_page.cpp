@@ -107,6 +107,7 @@ public:
         list_->viewport()->setAutoFillBackground(false);
         list_->setSpacing(3);
         list_->setWordWrap(true);
+        list_->setTextElideMode(Qt::ElideNone);
         looks->body()->addWidget(list_, 1);
         for (QWidget* action : {primary(button("Add a look", [this] { addLook(document, *this); })), log_, import_,
                                 importFolder_, savePatients_, remove_})

@@ -9,6 +9,7 @@
 #include "ui/forms/data_form.h"
 #include "ui/pages/look_view_choice.h"
 
+#include <QDate>
 #include <QPainter>
 #include <QScrollArea>
 
@@ -71,7 +72,7 @@ int digitsAcross(const Trial& trial) {
     if (trial.arms.size() == 1)
         return 32;
     if (std::ranges::any_of(trial.endpoints, [](const Endpoint& each) { return !levelsOf(each).empty(); }))
-        return 42;
+        return trial.arms.size() == 3 ? 50 : 42;
     return isJudgedByArm(trial) ? 36 : 39;
 }
 
@@ -122,8 +123,10 @@ void MonitorSidebar::build(Form& form) {
     if (document.look()) {
         const auto titles = [&document] {
             QStringList all;
-            for (std::size_t look = 0; look < document.trial().looks.size(); ++look)
-                all.append(qt(lookTitle(document.trial(), look)));
+            for (std::size_t look = 0; look < document.trial().looks.size(); ++look) {
+                const QDate date = QDate::fromString(qt(document.trial().looks[look].date), Qt::ISODate);
+                all.append(qt(lookTitle(document.trial(), look, false)) + QLocale::c().toString(date, " · d MMM yyyy"));
+            }
             return all;
         };
         QPushButton* add = button("+", [this, &document] { addLook(document, *this); });

@@ -38,7 +38,7 @@ Section whyNothing(const ConductStudy& study, ConductTopic topic) {
                       "Import the folder of a data cut. This page needs a table with a row for each patient, such as "
                       "CDISC’s ADSL, and for safety one with a row for each adverse event, such as ADAE.");
     if (topic <= ConductTopic::Serious && !study.safety())
-        return notice("This look has no adverse events",
+        return notice("No table of adverse events has been read for this look",
                       "Import the folder of the data cut, and choose their table under “The adverse events”.");
     if (topic == ConductTopic::NewEvents)
         return notice("There is nothing to compare with", "No earlier look has a table of adverse events.");

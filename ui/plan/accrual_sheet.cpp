@@ -105,11 +105,11 @@ Editor mostPatientsEditor() {
     const Binding<std::optional<int>> most{
         [](const Trial& trial) { return timingOf(trial).patients; },
         [](Trial& trial, const std::optional<int>& patients) { editedTiming(trial).patients = patients; }};
-    return {.name = "Most patients",
+    return {.name = "Maximum patients",
             .paths = {path},
             .build =
                 [=](Form& form) {
-                    form.body()->addLayout(row({word("At most"), form.optionalCount("Most patients", path, most),
+                    form.body()->addLayout(row({word("At most"), form.optionalCount("Maximum patients", path, most),
                                                 word("patients enter"), nullptr}));
                 },
             .answers = "timing.patients"};

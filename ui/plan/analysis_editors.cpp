@@ -55,8 +55,8 @@ void buildAdjustmentEditor(Form& form, std::size_t index) {
                                  [](auto& endpoint) -> auto& { return endpoint.adjust.groups; });
     numbers->setPlaceholderText("such as age");
     groups->setPlaceholderText("such as sex, site");
-    rows->addRow("Adjust for numbers", numbers);
-    rows->addRow("Adjust for groups", groups);
+    rows->addRow("Continuous covariates", numbers);
+    rows->addRow("Categorical covariates", groups);
     if (takesKey(form.trial(), form.trial().endpoints[index], "strata"))
         rows->addRow("Stratify by", columnsField(form, index, "Strata", path / "strata",
                                                  [](auto& endpoint) -> auto& { return endpoint.strata; }));

@@ -86,8 +86,8 @@ void buildAllocationEditor(Form& form) {
     const Trial& now = form.trial();
     QFormLayout* rows = addRows(form);
     rows->addRow("Patients go", form.choice("Allocation", {},
-                                            {"in the plan’s numbers for each arm", "at random, in equal shares",
-                                             "at random, following the results"},
+                                            {"in the plan’s fixed ratio", "at random, in equal shares",
+                                             "by response-adaptive randomisation"},
                                             {steeringOf, steer}));
     if (steeringOf(now) != ByThePlan && hasControl(now))
         addHinted(*rows, "The control’s share",

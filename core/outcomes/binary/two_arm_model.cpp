@@ -366,7 +366,7 @@ Classical TwoArmModel::classical(const Claim& claim, const Data& data, double le
     const std::string scope = claim.cut == noEffect() ? "" : "Against equal rates, not against the margin. ";
     const bool above = claim.side == Side::Above;
     const auto equals = [&](bool contrary) {
-        return scope + "The probability of the opposite under " +
+        return scope + "Equals the posterior probability of the null hypothesis under " +
                (contrary == above ? "Beta(0, 1) and Beta(1, 0)" : "Beta(1, 0) and Beta(0, 1)");
     };
     return {{{"Fisher’s exact, inclusive", inclusive, equals(true)},

@@ -40,7 +40,7 @@ std::string describeEstimate(const Model& model, const Data& data) {
         return armByArm(model, data, [&](std::size_t arm) { return severalEstimates.describe(data, arm); });
     const auto& [estimate, se] = partOf<ReportedEstimate>(data);
     return shortText(estimate[0], 4) + " (standard error " + shortText(se[0]) +
-           (isRatio(model.endpoint().measure) ? " on the log)" : ")") +
+           (isRatio(model.endpoint().measure) ? " on the log scale)" : ")") +
            (data.n.total() > 0 ? " from " + Wording(model).counted(model.evaluated(data)) : "");
 }
 

@@ -165,7 +165,7 @@ Classical NormalModel::classical(const Claim& claim, const Data& data, double le
     const double reach = estimate.error() * studentQuantile((1 + level) / 2, estimate.df());
     const std::string nearly = separate() ? "Nearly" : "Exactly";
     return {{{separate() ? "Welch’s t test" : "Student’s t test", pValue(claim, data),
-              nearly + " the probability of the opposite side under the reference prior"}},
+              nearly + " the posterior probability of the null hypothesis under the reference prior"}},
             {{separate() ? "Welch" : "Student",
               {estimate.value - reach, estimate.value + reach},
               nearly + " the credible interval of the reference prior"}}};

@@ -125,7 +125,7 @@ std::string proportionSentence(std::optional<double> p) {
     return *p < doubtful
                ? "The splits differ by more than chance would explain. One odds ratio is then only their average: "
                  "weigh each end of the scale by itself."
-               : "The splits differ no more than chance would explain, though few patients could hide a difference.";
+               : "The splits differ no more than chance would explain, though the test has little power.";
 }
 
 } // namespace

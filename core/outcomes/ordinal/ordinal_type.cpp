@@ -84,7 +84,7 @@ std::string describeLevelCounts(const Model& model, const Data& data) {
 
 std::string ordinalMethod(const Model& model) {
     return isRatio(model.endpoint().measure)
-               ? "The odds of a later level are taken to differ between the arms by one ratio, wherever the scale is "
+               ? "The odds of a higher level are taken to differ between the arms by one ratio, wherever the scale is "
                  "split. The levels’ shares have a Dirichlet prior worth one patient, and are integrated out. "
                  "Predictions take the estimate to be normal."
                : "Each arm’s shares of the levels have a Dirichlet prior, from which the posterior of its mean score "
@@ -98,7 +98,7 @@ std::string scaleDetail(const Endpoint& endpoint) {
     const std::string scale =
         ", on a scale from " + inQuotes(plan.levels.front()) + " to " + inQuotes(plan.levels.back());
     if (isRatio(endpoint.measure))
-        return " of a later level" + scale;
+        return " of a higher level" + scale;
     return (endpoint.measure == Measure::Mean ? " score" : " in mean score") + scale;
 }
 

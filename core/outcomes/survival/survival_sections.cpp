@@ -40,7 +40,7 @@ public:
         rises_ = lowest > fewEvents && lowest < 1;
         figure = {
             {unit ? capitalised(std::string(spell(*unit))) + " since entry" : "Time since entry", {0, 1.02 * end_}},
-            {rises_ ? "With the event (%)" : "Free of the event (%)", {0, rises_ ? 1.1 * height(lowest) : 102}}};
+            {rises_ ? "With the event (%)" : "Event-free (%)", {0, rises_ ? 1.1 * height(lowest) : 102}}};
         figure.x.ticks = {{0, "0"}};
         for (const double time : roundTimes(end_, mostTicks, unit))
             figure.x.ticks.emplace_back(time, shortText(time, 6));
@@ -234,12 +234,14 @@ std::optional<Section> hazardsSection(const Study& study) {
     const double p = shortOfCertain(2 * normalTails(std::abs(*trend)).above);
     section.subtitle = "test of a trend: two-sided p " + equalTo(decimalText(p, 0.05));
     section.table = std::move(table);
-    section.sentences = {p < 0.05 ? std::string("The hazard ratio seems to ") + (*trend > 0 ? "rise" : "fall") +
-                                        " with time. One ratio then describes the trial poorly, and predictions "
-                                        "that assume it may mislead."
-                                  : "The data show no clear departure from proportional hazards, though few events "
-                                    "could hide one."};
+    section.sentences = {
+        p < 0.05 ? std::string("The hazard ratio seems to ") + (*trend > 0 ? "rise" : "fall") +
+                       " with time. One ratio then describes the trial poorly, and predictions "
+                       "that assume it may mislead."
+                 : "The data show no clear departure from proportional hazards, though the test has little power."};
     section.notes = {"Grambsch and Therneau’s score test, with time measured by the pooled Kaplan–Meier curve."};
+    if (study.endpoint().adjusted())
+        section.notes.emplace_back("The table and the test ignore the strata and covariates.");
     return section;
 }
 

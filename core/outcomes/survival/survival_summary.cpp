@@ -57,7 +57,7 @@ std::string medianText(const KaplanMeier::Median& median, int decimals) {
 }
 
 std::vector<Cell> milestoneRow(const CurveReadings& readings, double time, double level) {
-    std::vector<Cell> row{"Free of the event at " + momentText(time, readings.unit)};
+    std::vector<Cell> row{"Event-free at " + momentText(time, readings.unit)};
     std::vector<Normal> percents;
     for (const KaplanMeier& curve : readings.curves) {
         const auto step = curve.at(time);
@@ -113,7 +113,7 @@ std::optional<Section> survivalTableSection(const Study& study) {
                                [&](const KaplanMeier& curve) { return curve.restrictedMean(*readings.horizon); });
         if (arms.size() == 2) {
             const Normal gap = means.emplace_back(CurveReadings::difference(means[0], means[1]));
-            section.sentences = {"Up to " + upTo + ", a patient on " + arms[0] + " is free of the event for " +
+            section.sentences = {"Up to " + upTo + ", a patient on " + arms[0] + " is event-free for " +
                                  fixedText(std::abs(gap.mean), decimals) + (readings.unit ? " " + unit : "") +
                                  (gap.mean < 0 ? " less" : " more") + ", on average, than one on " + arms[1] +
                                  ". That holds whether or not the hazards are proportional."};

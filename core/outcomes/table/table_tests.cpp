@@ -63,7 +63,8 @@ std::vector<Classical::Test> exactTests(const std::string& name, double beyond, 
     const auto reading = [&](const char* text) { return bayesian ? text : ""; };
     return {
         {name + ", inclusive", std::min(beyond + own, 1.0),
-         reading("The probability of the opposite under the least favourable prior of the ignorance zone")},
+         reading("Equals the posterior probability of the null hypothesis under the least favourable prior of the "
+                 "ignorance zone")},
         {name + ", exclusive", beyond, reading("The same under its most favourable prior")},
         {name + ", mid-p", beyond + own / 2, reading("The mean of those two; close to that under Jeffreys’s prior")}};
 }

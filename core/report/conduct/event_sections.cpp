@@ -72,7 +72,8 @@ void addWhiskers(Table& table, const Safety& safety, const std::vector<EventLine
         column.whiskers.push_back(conduct.arms[arm] + (conduct.controlled ? ", points over control" : ", %") +
                                   " (95% interval)");
     }
-    table.header.push_back(conduct.controlled ? "Points over " + conduct.arms.back() : "Percent of patients");
+    table.header.push_back(conduct.controlled ? "Difference from " + conduct.arms.back() + ", in points"
+                                              : "Percent of patients");
     table.curves = std::move(column);
 }
 

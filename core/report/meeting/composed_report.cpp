@@ -449,7 +449,7 @@ Report composedReport(const Trial& trial, const ReportOptions& options) {
     }
     report.rough = options.rough && composer.hasSimulated();
     if (report.rough)
-        report.kind += " · a draft, while its simulated figures sharpen";
+        report.kind += " · a draft: simulations are still running";
     return report;
 }
 

@@ -92,7 +92,7 @@ std::optional<Section> openCurrencySection(const OpenFacts& facts) {
         return std::nullopt;
     return Section{.title = "How current and complete the data are",
                    .table = table,
-                   .notes = {"How many outcomes are known, and who has left, can betray the effect of the treatment, "
+                   .notes = {"How many outcomes are known, and who has left, could reveal the treatment effect, "
                              "and are in the closed report."}};
 }
 
@@ -171,8 +171,7 @@ Report openReport(const OpenFacts& facts) {
                 ? "A forecast of enrolment needs dates of entry, which come with an imported data file."
                 : "The plan sets no number of patients, so enrolment has no target or forecast.");
     if (!facts.events)
-        closing.notes.emplace_back(
-            "Counts of events are withheld, because they can betray the effect of the treatment.");
+        closing.notes.emplace_back("Counts of events are withheld, because they could reveal the treatment effect.");
     chapter.sections.push_back(std::move(closing));
     std::vector<Chapter> chapters{chapter};
     if (const auto baseline = facts.baseline ? baselineSection({{"All arms together", *facts.baseline}}) : std::nullopt)

@@ -81,7 +81,7 @@ std::optional<Section> meetingsSection(const Trial& trial) {
             section.notes.push_back("The data reported at " + inQuotes(title) + ", for " +
                                     listText(look.locked->plan.arms) + " in turn: " + reportedData(look) + ".");
         section.table->rows.push_back({title, look.locked ? dateText(look.locked->date) : "Not yet",
-                                       apart ? "See the note" : reportedData(look),
+                                       apart ? "Listed below" : reportedData(look),
                                        look.locked ? look.locked->advice : noValue, decisionCell(look)});
         if (look.locked)
             section.notes.push_back(inQuotes(title) + " was locked on " +

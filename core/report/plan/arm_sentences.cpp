@@ -48,7 +48,7 @@ Sentence allocationSentence(const Trial& trial) {
     const Allocation& allocation = trial.allocation;
     Sentence sentence = Sentence() << "Patients go ";
     if (allocation.way != Allocation::AtRandom)
-        return sentence << Run("to the arms in the plan’s numbers", Term::Allocation) << ".";
+        return sentence << Run("to the arms in the plan’s fixed ratio", Term::Allocation) << ".";
     sentence << "at random to the open arms";
     if (allocation.control)
         sentence << ": " + thresholdText(*allocation.control) + " to " + trial.arms.back() + ", and the rest";

@@ -143,7 +143,7 @@ Sentence paceSentence(const Trial& trial) {
 
 Sentence dropoutSentence(const Trial& trial) {
     if (!trial.timing || trial.timing->dropout == 0)
-        return Sentence() << Run("None", Term::Dropout) << " is lost.";
+        return Sentence() << "The design assumes " << Run("no dropout", Term::Dropout) << ".";
     return Sentence() << "Of them, " << Run(shortText(100 * lostInAYear(*trial.timing), 2) + "%", Term::Dropout)
                       << " are lost in a year.";
 }

@@ -62,12 +62,11 @@ TEST(ContinuousSections, SurvivalIsReadAtTheMilestonesThatHaveBeenReached) {
         trialWith(2, hazardAim + R"(, "milestones": [10, 24])", {sixPatients}, R"("timing": {"unit": "months"}, )");
     const Section section = *sectionOf(trial, "survival-table");
     const auto& rows = section.table->rows;
-    EXPECT_EQ(rows[2][0].text, "Free of the event at 10 months");
+    EXPECT_EQ(rows[2][0].text, "Event-free at 10 months");
     EXPECT_TRUE(rows[2][3].text.starts_with("16.7 points"));
     EXPECT_EQ(rows[3][1].text, "not yet followed so long");
     // 8 + 2 / 2, against 2 + 3 × 2 / 3 + 5 / 3.
-    EXPECT_TRUE(
-        mentions(section.sentences[0], "Up to 10 months, a patient on A is free of the event for 3.3 months more"));
+    EXPECT_TRUE(mentions(section.sentences[0], "Up to 10 months, a patient on A is event-free for 3.3 months more"));
     EXPECT_EQ(sectionOf(trial, "survival")->figure->x.title, "Months since entry");
     EXPECT_TRUE(mentions(refusalOf([] { trialWith(2, hazardAim + R"(, "milestones": [10, 5])"); }), "milestones[2]"));
 }

@@ -224,7 +224,9 @@ TEST(LogOdds, IsClearOnlyOnTheSideWhereItsIntegralIs) {
             const double cut = std::exp(above ? cuts.low : cuts.high);
             const double probability = contrastTails(Contrast::OddsRatio, cut, first, second).above;
             EXPECT_EQ(probability >= level, above) << i;
-            EXPECT_NEAR(normalQuantile(probability), normalQuantile(level), 1) << i;
+            // It is of use only if the doubtful cuts are few.
+            EXPECT_NEAR(normalQuantile(probability), normalQuantile(level), 0.3 + square(normalQuantile(level)) / 10)
+                << i;
         }
     }
 }

@@ -87,7 +87,7 @@ void addLevelGrid(Form& form, QVBoxLayout& layout, const DataPlace& place, std::
 
 void levelRows(Form& form, QVBoxLayout& layout, const DataPlace& place) {
     const std::size_t arms = armsAt(form.trial(), place.look).size();
-    const std::size_t abreast = place.roomy ? 3 : 2;
+    const std::size_t abreast = place.roomy || arms == 3 ? 3 : 2;
     for (std::size_t arm = 0; arm < arms; arm += abreast)
         addLevelGrid(form, layout, place, arm, std::min(arm + abreast, arms));
 }

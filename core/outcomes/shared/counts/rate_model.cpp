@@ -214,7 +214,9 @@ Classical RateModel::classical(const Claim& claim, const Data& data, double leve
     const double exclusive = onSide(binomialTails(above ? x + 1 : x, n, null), claim.side);
     const double observed = 1.0 * x / n;
     const double z = (observed - null) / std::sqrt(null * (1 - null) / n);
-    const auto equals = [](const char* prior) { return std::string("The probability of the opposite under ") + prior; };
+    const auto equals = [](const char* prior) {
+        return std::string("Equals the posterior probability of the null hypothesis under ") + prior;
+    };
 
     const double quantile = normalQuantile((1 + level) / 2);
     const double wald = quantile * std::sqrt(observed * (1 - observed) / n);

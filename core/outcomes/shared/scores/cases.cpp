@@ -131,7 +131,7 @@ private:
         }
         if (count > 0 && count < std::ssize(known))
             addIndicator("", known, 0);
-        remarkOnMissing(name, std::ssize(known) - count, "at the others’ mean and with a term for its absence");
+        remarkOnMissing(name, std::ssize(known) - count, "by mean imputation with a missing indicator");
     }
 
     std::vector<int> levelsNamed(const std::string& name, const char* handling) {

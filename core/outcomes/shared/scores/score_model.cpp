@@ -348,7 +348,8 @@ Classical ScoreModel::waldReading(const Claim& claim, const Data& data, double l
     const double reach = error * normalQuantile((1 + level) / 2);
     const Tails tails = shortOfCertain(normalTails((toLine(claim.cut) - estimate) / error));
     return {
-        {{"z test", onSide(tails, opposite(claim.side)), "The probability of the opposite side under a flat prior"}},
+        {{"z test", onSide(tails, opposite(claim.side)),
+          "Equals the posterior probability of the null hypothesis under a flat prior"}},
         {{"Wald", {fromLine(estimate - reach), fromLine(estimate + reach)}, "The credible interval of a flat prior"}}};
 }
 

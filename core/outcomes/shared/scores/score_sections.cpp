@@ -58,7 +58,8 @@ std::string designErrorText(const Study& study) {
 }
 
 std::string describeEffectPrior(const Endpoint& endpoint, const Prior& prior) {
-    return prior.effect.empty() ? "Flat" : mixtureText(prior.effect) + (isRatio(endpoint.measure) ? " on the log" : "");
+    return prior.effect.empty() ? "Flat"
+                                : mixtureText(prior.effect) + (isRatio(endpoint.measure) ? " on the log scale" : "");
 }
 
 } // namespace midcourse

@@ -19,7 +19,7 @@ std::vector<Composer> scoreSections(ScoreNotes notes);
 
 /// "a standard error of 0.11 on the log scale at 330 events"
 std::string designErrorText(const Study& study);
-/// "Normal(0, 2) on the log", or "Flat"
+/// "Normal(0, SD 2) on the log scale", or "Flat"
 std::string describeEffectPrior(const Endpoint& endpoint, const Prior& prior);
 
 inline const ScoreModel& scoreModel(const Study& study) {

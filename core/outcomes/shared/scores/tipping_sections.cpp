@@ -52,7 +52,7 @@ public:
         const Wording& words = study_.words();
         const std::string sure = levelText() + " sure that " + words.statement(aim().side, aim().cut);
         if (worth == 0 && probability(logWorths().low) < 0.5)
-            return "The data point away from the aim, so no degree of scepticism changes the conclusion.";
+            return "The estimate is on the wrong side of the aim, so no degree of scepticism changes the conclusion.";
         if (worth == 0)
             return "Even with a flat prior, these data are not enough to be " + sure + ".";
         if (worth == infinity)
