@@ -171,13 +171,17 @@ void Draws::draw(Index pairs) {
 Array Draws::valuesOn(const Ridge& ridge, const ParameterFunction& function) const {
     const Matrix axes = axesOn(ridge);
     Array values(count());
-    Vector parameters;
-    for (Index i = 0; i < count(); ++i) {
-        checkpoint();
-        parameters = ridge.peak;
-        parameters.noalias() += axes * points_.col(i);
-        values[i] = function(parameters);
-    }
+    constexpr Index block = 64;
+    parallelFor((count() + block - 1) / block, [&](std::size_t index) {
+        Vector parameters;
+        const Index first = block * static_cast<Index>(index);
+        for (Index i = first; i < std::min(first + block, count()); ++i) {
+            checkpoint();
+            parameters = ridge.peak;
+            parameters.noalias() += axes * points_.col(i);
+            values[i] = function(parameters);
+        }
+    });
     return values;
 }
 
