@@ -86,9 +86,9 @@ std::string pairsSentence(const OrdinalModel& model, const PatientPairs& pairs, 
     const auto laterIsBetter = model.laterIsBetter();
     const bool turned = laterIsBetter == false;
     std::string text = "Of two patients, one from each arm, the one on " + arms[0] +
-                       (laterIsBetter ? " does better in " : " is at the later level in ") +
+                       (laterIsBetter ? " does better in " : " is at the higher level in ") +
                        wholePercent(turned ? pairs.earlier : pairs.later) + " of pairs, the same in " +
-                       wholePercent(pairs.tied) + (laterIsBetter ? ", and worse in " : ", and at the earlier in ") +
+                       wholePercent(pairs.tied) + (laterIsBetter ? ", and worse in " : ", and at the lower in ") +
                        wholePercent(turned ? pairs.later : pairs.earlier) + ". Counting ties as half, that chance is " +
                        wholePercent(turned ? 1 - pairs.index() : pairs.index());
     if (const auto interval = pairs.interval(level))
@@ -143,6 +143,25 @@ std::optional<Section> levelsSection(const Study& study) {
     if (hasBothArms(counts))
         section.sentences.push_back(pairsSentence(model, pairsOf(counts), study.level()));
     return section;
+}
+
+std::optional<Section> levelCountsSection(const Study& study) {
+    const OrdinalModel& model = ordinalModel(study);
+    if (model.isEmpty(study.data()))
+        return std::nullopt;
+    const LevelTable counts = model.tableOf(study.data());
+    Table table{{"Level"}};
+    std::ranges::copy(model.trial().arms, std::back_inserter(table.header));
+    for (std::size_t level = 0; level < model.levels().size(); ++level) {
+        auto& row = table.rows.emplace_back(std::vector<Cell>{model.levels()[level]});
+        for (std::size_t arm = 0; arm < model.arms(); ++arm) {
+            const double count = counts[arm][level];
+            row.emplace_back(count == 0 ? "0"
+                                        : groupedText(std::llround(count)) + " (" +
+                                              wholePercent(count / counts[arm].total()) + ")");
+        }
+    }
+    return Section{.title = "The counts at each level", .table = std::move(table)};
 }
 
 std::optional<Section> splitsSection(const Study& study) {

@@ -146,8 +146,9 @@ std::string ordinalScenariosNote(const Study& study) {
 
 std::vector<Composer> ordinalSections() {
     std::vector<Composer> all = scoreSections({ordinalPredictionNote, ordinalDesignNote, ordinalScenariosNote});
-    all.insert(all.end(),
-               {{"levels", Topic::Estimates, levelsSection, true}, {"splits", Topic::Estimates, splitsSection, true}});
+    all.insert(all.end(), {{"levels", Topic::Estimates, levelsSection, true},
+                           {"splits", Topic::Estimates, splitsSection, true},
+                           {"level-counts", Topic::Estimates, levelCountsSection, true}});
     return all;
 }
 

@@ -49,6 +49,12 @@ int simulatedFor(const Trial& trial, const ReportOptions& options) {
     return options.rough ? all / (usualTrials / roughTrials) : all;
 }
 
+/// A staircase is too long for a table.
+const char* boundariesId(const Study& study) {
+    const auto& plan = study.endpoint().plan;
+    return !plan.empty() && study.model().rows(plan.back()) > 1 ? "boundaries" : "boundary-table";
+}
+
 class ReportComposer {
 public:
     ReportComposer(const Trial& trial, const ReportOptions& options)
@@ -98,12 +104,9 @@ public:
                 if (study.hasFuture())
                     addFor(study, {"predictive", "conclusions", "conditional"});
         } else if (id == "boundaries") {
-            for (const Study& study : studies_) {
-                const bool staircase =
-                    !study.endpoint().plan.empty() && study.model().rows(study.endpoint().plan.back()) > 1;
-                addFor(study, {"rules", "amended-error", "path", staircase ? "boundaries" : "boundary-table",
-                               "scenarios", "operating", "worst-error"});
-            }
+            for (const Study& study : studies_)
+                addFor(study, {"rules", "amended-error", "path", boundariesId(study), "scenarios", "operating",
+                               "worst-error"});
         } else if (id == "design-boundaries") {
             addForEach({"boundaries", "boundary-table"});
         } else if (id == "performance") {
@@ -144,7 +147,7 @@ private:
             addSideBySide("rules", [](const Study& /*study*/) { return true; });
             for (const Study& study : studies_)
                 if (armOf(study).state == ArmState::Open)
-                    addFor(study, {"amended-error"});
+                    addFor(study, {"amended-error", boundariesId(study)});
             addFamily({"scenarios", "by-arm"});
         } else if (id == "performance") {
             addFamily({"scenarios", "by-arm", "operating", "arm-sizes", "adaptation", "drift", "lone-cohort",

@@ -96,6 +96,8 @@ TEST(OrdinalTrial, TheBarsFillEachArmAndSayWhoDoesBetter) {
     const std::string earlierAim = R"(, "conclusions": [{"name": "Aim", "below": 1, "guarantee": 0.975}])";
     EXPECT_TRUE(mentions(scaleSection(trialWith(2, oddsKeys + earlierAim, {streptomycin}), "levels")->sentences[0],
                          "does better in 18%"));
+    const Table counts = *scaleSection(trialWith(2, oddsKeys, {streptomycin}), "level-counts")->table;
+    EXPECT_EQ(counts.rows.front(), (std::vector<Cell>{"Death", "4 (7%)", "14 (27%)"}));
     const Section splits = *scaleSection(trialWith(2, oddsKeys, {streptomycin}), "splits");
     EXPECT_TRUE(mentions(splits.figure->columns.back().entries[0].second, "4.70 (1.43 to 15.4)")); // 51 × 14 / (4 × 38)
 }
