@@ -60,12 +60,13 @@ Timetable asTheyFell(const Model& model, std::span<const Stage> stages, Timetabl
 
 /// The size with this total on the way between two others.
 Size sizeBetween(const Size& from, const Size& to, int total) {
-    const double part = 1.0 * (total - from.total()) / (to.total() - from.total());
+    const double entered = total - from.total();
     Size size = to;
     int left = total;
     for (std::size_t arm = 0; arm < to.size(); ++arm) {
-        size[arm] =
-            arm + 1 == to.size() ? left : from[arm] + static_cast<int>(std::floor(part * (to[arm] - from[arm]) + 0.5));
+        // Dividing last keeps a half exact, so that the odd patient always goes to the same arm.
+        const double more = entered * (to[arm] - from[arm]) / (to.total() - from.total());
+        size[arm] = arm + 1 == to.size() ? left : from[arm] + static_cast<int>(std::lround(more));
         left -= size[arm];
     }
     return size;
