@@ -225,10 +225,11 @@ JointPrediction::JointPrediction(const Model& model, const Data& data, std::size
         const Endpoint& endpoint = *statement->other;
         const Companion& other = companions_.emplace_back(model.trial(), endpoint, look);
         const Prior* namesake = isAnalysisPrior(model, prior) ? nullptr : endpoint.findPrior(prior->name);
-        strands_.push_back({&other.model(),
-                            &other.data(),
-                            {namesake ? namesake : &endpoint.priors.front()},
-                            horizonOf(other.model(), other.data())});
+        strands_.push_back(
+            {&other.model(),
+             &other.data(),
+             {.prior = namesake ? namesake : &endpoint.priors.front(), .nobodyEnters = question_.belief.nobodyEnters},
+             horizonOf(other.model(), other.data())});
         independent_ = independent_ && !paired(strands_.size() - 1);
     }
     std::set<std::size_t> stated;
@@ -237,7 +238,8 @@ JointPrediction::JointPrediction(const Model& model, const Data& data, std::size
 }
 
 Size JointPrediction::horizonOf(const Model& model, const Data& data) const {
-    return question_.quantity == Quantity::PredictiveEnrolled ? model.enrolled(data) : plannedEnd(model, data);
+    return question_.quantity == Quantity::PredictiveEnrolled ? model.endWithoutEntrants(model.enrolled(data))
+                                                              : plannedEnd(model, data);
 }
 
 bool JointPrediction::paired(std::size_t strand) const {
@@ -282,7 +284,9 @@ std::optional<bool> JointPrediction::settled(const std::function<Range(std::size
 
 Chance jointChance(const Model& model, const Data& data, std::size_t look, const Claim& claim, const Prior& prior,
                    Quantity quantity) {
-    JointPrediction prediction(model, data, look, {quantity, claim, {&prior}});
+    JointPrediction prediction(
+        model, data, look,
+        {quantity, claim, {.prior = &prior, .nobodyEnters = quantity == Quantity::PredictiveEnrolled}});
     prediction.see(0, data);
     for (std::size_t strand = 1; strand < prediction.strands().size(); ++strand)
         prediction.tie(strand);

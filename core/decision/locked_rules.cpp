@@ -69,6 +69,7 @@ Criterion criterionOf(std::span<const Endpoint> all, const Endpoint& own, const 
         criterion.claim.prior = endpoint.priorOf(rule);
     if (criterion.predicts()) {
         criterion.belief = rule.at ? Belief{nullptr, rule.at->truth} : Belief{endpoint.priorOf(rule), {}};
+        criterion.belief.nobodyEnters = rule.when == Quantity::PredictiveEnrolled;
         criterion.horizon = horizon;
     }
     return criterion;

@@ -134,7 +134,7 @@ Criterion Protocol::criterion(const Rule& rule, const Size& enrolled, const Size
     if (rule.compound())
         return criterionOf(rule, [&](const Rule& condition) { return criterion(condition, enrolled, final); });
     return criterionOf(model->trial().endpoints, model->endpoint(), rule, claims,
-                       rule.when == Quantity::PredictiveEnrolled ? enrolled : final);
+                       rule.when == Quantity::PredictiveEnrolled && !model->outlastsEnrolment() ? enrolled : final);
 }
 
 Criterion Protocol::resting(const Rule& rule, const Size& enrolled, const Size& final) const {

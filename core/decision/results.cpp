@@ -199,7 +199,8 @@ PriorResult EndpointResults::analysePrior(const Prior& prior) const {
         entry.predictiveEnrolled = ifDefined([&] {
             return reachesBeyond(claim, endpoint())
                        ? jointChance(*model_, data(), sitting_.look, claim, prior, Quantity::PredictiveEnrolled)
-                       : model_->chanceOf(claim, data(), {&prior}, model_->enrolled(data()));
+                       : model_->chanceOf(claim, data(), {.prior = &prior, .nobodyEnters = true},
+                                          model_->enrolled(data()));
         });
         if (claim.best && claim.parts.empty()) {
             entry.posterior = ifDefined([&] { return model_->probability(claim, prior, data()); });

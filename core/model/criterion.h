@@ -69,6 +69,7 @@ inline double probabilityOf(const Claim& statement, const Distribution& distribu
 struct Belief {
     const Prior* prior = nullptr;
     Truth truth{};
+    bool nobodyEnters = false; ///< only the patients now enrolled bring them
 
     bool operator==(const Belief&) const = default;
 };

@@ -8,8 +8,8 @@
 namespace midcourse {
 namespace {
 
-[[noreturn]] void noDesign() {
-    throw NoResult("This type of endpoint has no boundaries or operating characteristics.");
+[[noreturn]] void noBoundaries() {
+    throw NoResult("This type of endpoint has no boundaries, so its design is simulated.");
 }
 
 void requireOwn(const auto& tree, const Endpoint& own) {
@@ -40,6 +40,10 @@ Size Model::enrolled(const Data& data) const {
     for (std::size_t arm = 0; arm < size.size(); ++arm)
         size[arm] += size.size() == 1 ? data.pending.total() : data.pending[arm];
     return size;
+}
+
+Size Model::endWithoutEntrants(const Size& enrolled) const {
+    return outlastsEnrolment() ? std::ranges::max(enrolled, endpoint().plan.back(), {}, &Size::total) : enrolled;
 }
 
 Size Model::finalSize(const Data& data) const {
@@ -143,12 +147,13 @@ Chance Model::chanceOf(const Claim& claim, const Data& data, const Belief& belie
     requireOwn(claim, endpoint_);
     if (claim.best && claim.parts.empty()) {
         const auto [rivals, arm] = rivalsOf(*this, data);
-        return rivals->predictBest(arm, claim, belief, horizon != enrolled(data));
+        return rivals->predictBest(arm, claim, belief, horizon != enrolled(data) || outlastsEnrolment());
     }
     requireNoBest(claim);
-    if (horizon.total() <= evaluated(data).total() && !awaitsOutcomes(data))
+    const Size end = belief.nobodyEnters ? endWithoutEntrants(horizon) : horizon;
+    if (end.total() <= evaluated(data).total() && !awaitsOutcomes(data))
         return {concludes(claim, data) ? 1.0 : 0.0};
-    return claim.oneSided() ? predict(claim, data, belief, horizon) : predictCompound(claim, data, belief, horizon);
+    return claim.oneSided() ? predict(claim, data, belief, end) : predictCompound(claim, data, belief, end);
 }
 
 Chance Model::quantity(const Criterion& criterion, const Data& data) const {
@@ -206,12 +211,12 @@ Boundary Model::boundary(const Size& size, const Criterion& criterion, const Bou
 }
 
 Boundary Model::leafBoundary(const Size& /*size*/, const Criterion& /*criterion*/, const Boundary& /*near*/) const {
-    noDesign();
+    noBoundaries();
 }
 
 Boundary Model::boundaryWithin(const Size& /*size*/, const Criterion& /*criterion*/, Range /*rows*/,
                                Range /*columns*/) const {
-    noDesign();
+    noBoundaries();
 }
 
 std::vector<std::optional<double>> Model::influences(const Data& data) const {
@@ -235,20 +240,20 @@ Range Model::attainable(const Size& /*size*/, const Criterion& criterion, const 
 
 std::unique_ptr<Cohort>
 Model::cohort(std::vector<Belief> /*beliefs*/) const { // NOLINT(performance-unnecessary-value-param)
-    noDesign();
+    noBoundaries();
 }
 
 void Model::place(Data& /*data*/, const Size& /*size*/, int /*row*/, int /*column*/) const {
-    noDesign();
+    noBoundaries();
 }
 
 double Model::valueAtEdge(const Criterion& /*own*/, const Claim& /*test*/, const Size& /*size*/,
                           const Data& /*like*/) const {
-    noDesign();
+    noBoundaries();
 }
 
 Span Model::position(const Data& /*data*/) const {
-    noDesign();
+    noBoundaries();
 }
 
 double Model::spread(const Size& size, const Truth& /*truth*/) const {

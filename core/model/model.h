@@ -48,6 +48,7 @@ struct Traits {
     bool plansEvents = false;    ///< whether the plan counts events, not patients
     bool discrete = false;       ///< whether results are counts
     bool hasTest = true;         ///< whether `alpha` and `p_value` exist
+    bool hasBoundaries = true;   ///< whether a rule can be put as a range of results, which error spending needs
     bool slowBoundaries = false; ///< whether one for each of many cuts would take longer than a simulation
     std::vector<std::string_view> endpointKeys;
     std::vector<std::string_view> priorKeys;
@@ -110,6 +111,10 @@ public:
     virtual Size evaluated(const Data& data) const { return Size(data.n); }
     /// The evaluated size once those pending have completed.
     virtual Size enrolled(const Data& data) const;
+    /// Whether the trial would go on to its planned events although enrolment stopped.
+    virtual bool outlastsEnrolment() const { return false; }
+    /// The size at which it would end then.
+    Size endWithoutEntrants(const Size& enrolled) const;
     /// The evaluated size at the end. The endpoint must have a plan.
     Size finalSize(const Data& data) const;
     /// What counts towards a planned look.

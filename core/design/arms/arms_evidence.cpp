@@ -120,7 +120,8 @@ std::optional<bool> ArmsEvidence::isBest(std::size_t part, const Criterion& leaf
         return contests_[part].meets(arm_, leaf, leaf.claim.prior - priors);
     if (!leaf.predicts() || !leaf.belief.prior || !leaf.claim.parts.empty())
         return std::nullopt;
-    const Size end = finalSizes(part, leaf.quantity != Quantity::PredictiveEnrolled);
+    const Size end = finalSizes(part, leaf.quantity != Quantity::PredictiveEnrolled ||
+                                          design_.arms[arm_].parts[part].model->outlastsEnrolment());
     if (end != all_[part]->evaluated())
         return contests_[part].meetsPrediction(arm_, leaf, leaf.claim.prior - priors, leaf.belief.prior - priors, end);
     const auto concluded = isBest(part, criterionOf(leaf.claim));

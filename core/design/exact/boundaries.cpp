@@ -43,7 +43,8 @@ void requirePlan(const Timetable& timetable) {
 
 Boundaries::Boundaries(const Protocol& protocol) {
     requirePlan(protocol.timetable);
-    if (protocol.lag.empty() && anyAsks(protocol.rules, Quantity::PredictiveEnrolled))
+    if (protocol.lag.empty() && !protocol.model->outlastsEnrolment() &&
+        anyAsks(protocol.rules, Quantity::PredictiveEnrolled))
         throw Refusal("lag", "",
                       "is needed: a rule on the patients enrolled depends on how many are pending at each look");
     const std::size_t interims = protocol.interims();
@@ -63,7 +64,7 @@ Boundaries::Boundaries(const Protocol& protocol) {
             byLook[look] = ownBoundary(protocol.judge(protocol.timetable[look]), protocol.size(look), *asked,
                                        look > 0 ? byLook[look - 1] : nowhere);
             if (rule.stop == Stop::Enrolment && !afterEnrolment.contains(look)) {
-                end.size = protocol.enrolled(look);
+                end.size = protocol.model->endWithoutEntrants(protocol.enrolled(look));
                 afterEnrolment[look] = closingAt(protocol, end);
             }
         }

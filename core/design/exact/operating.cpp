@@ -37,7 +37,8 @@ public:
     }
 
     void stop(const Cohort& running, std::size_t look, Stop reason, const Boundary& region) override {
-        const int spared = protocol_.timetable.back().size.total() - protocol_.enrolled(look).total();
+        const bool goesOn = reason == Stop::Enrolment && protocol_.model->outlastsEnrolment();
+        const int spared = goesOn ? 0 : protocol_.timetable.back().size.total() - protocol_.enrolled(look).total();
         count(running, region, [&, interims = protocol_.interims()](Performance& total, double mass) {
             total.addStop(reason, look, interims, mass);
             total.expectedSize -= mass * spared;

@@ -26,8 +26,8 @@ std::optional<bool> answerOfOther(const Protocol& other, SimulatedOutcomes& outc
     if (headway.evaluated.total() == 0)
         return std::nullopt;
     const bool borrows = other.model->endpoint().plan.empty() && !other.timetable.empty();
-    return outcomes.answer(
-        fitted(leaf, headway.evaluated, headway.enrolled, borrows ? other.timetable.back().size : headway.final));
+    return outcomes.answer(fitted(leaf, headway.evaluated, other.model->endWithoutEntrants(headway.enrolled),
+                                  borrows ? other.timetable.back().size : headway.final));
 }
 
 std::optional<double> errorOf(SimulatedOutcomes& outcomes, double truth) {

@@ -18,6 +18,7 @@ public:
     void checkData(const Data& data, const Checker& check) const override;
 
     Size evaluated(const Data& data) const override { return {data.events.total()}; }
+    bool outlastsEnrolment() const override { return !endpoint().plan.empty(); }
     Data beforeOutcomes(const Data& data) const override { return {.events = {0, 0}, .exposure = data.exposure}; }
     Endpoint asObserved(const Data& data) const override;
     std::unique_ptr<Model> exposedAs(std::span<const Data* const> looks) const override;

@@ -19,6 +19,7 @@ public:
     Size evaluated(const Data& data) const override;
     bool isEmpty(const Data& data) const override { return eventsOf(patientsOf(data)) == 0; }
     bool awaitsOutcomes(const Data& data) const override;
+    bool outlastsEnrolment() const override { return !countsPatients() && !endpoint().plan.empty(); }
     std::optional<double> finalFollowUp() const override;
     int eventsOnceClosed(const Data& data, std::size_t arm, int total) const override;
     Endpoint asObserved(const Data& data) const override;
@@ -38,7 +39,7 @@ public:
     /// Whether the plan counts patients entered, and the final analysis comes `follow_up` after the last of them.
     bool countsPatients() const { return partOf<SurvivalPlan>(endpoint()).unit == CountedUnit::Patients; }
     /// How the trial is taken to go on to `horizon`. Throws NoResult if neither the plan nor the data say.
-    Prospects prospects(const RiskSummary& risk, const Size& horizon) const;
+    Prospects prospects(const RiskSummary& risk, const Size& horizon, bool nobodyEnters = false) const;
 
     /// What the test of this cut rests on.
     Score testScore(const Data& data, double cut) const { return testScore(fitOf(data), cut); }
@@ -75,7 +76,7 @@ private:
     Score testScore(const Fit& fit, double cut) const;
     /// The standard error at `horizon`, if the estimate so far is the truth.
     double finalError(const Data& data, const Size& horizon) const;
-    Target& targetOf(Fit& fit, const Claim& claim, const Size& horizon) const;
+    Target& targetOf(Fit& fit, const Claim& claim, const Size& horizon, const Prospects& ahead) const;
     /// The change in the score at which the claim is just concluded, if the information grows by so much.
     double neededChange(const Target& target, double information) const;
     /// The tails of the score's change at that point, under a true log ratio.

@@ -177,14 +177,14 @@ private:
             return std::abs(gap) >= doubt ? std::optional(criterion.metBy(chance)) : std::nullopt;
         };
         const double pairs = 1.0 * events_[0] * events_[1] / square(events_.total());
-        if (byEvents_ && criterion.horizon[0] <= eventsEver())
+        if (byEvents_ && !belief.nobodyEnters && criterion.horizon[0] <= eventsEver())
             if (const auto met = beyond(coming * pairs, 0.4 / std::sqrt(fewest) + std::abs(believed.mean) / 2))
                 return met;
         constexpr int enoughEvents = 10;
         const RiskSummary risk = summariseRisk(patients());
-        const double gain =
-            projectScore(risk, own_.prospects(risk, criterion.horizon), believed.mean, (cut + believed.mean) / 2)
-                .gain.information;
+        const double gain = projectScore(risk, own_.prospects(risk, criterion.horizon, belief.nobodyEnters),
+                                         believed.mean, (cut + believed.mean) / 2)
+                                .gain.information;
         const auto met = gain > 0 ? beyond(gain, fewest < enoughEvents ? 0.5 * roughness() : 0) : std::nullopt;
         return met ? met : inFull();
     }

@@ -44,7 +44,7 @@ const RiskSummary& HazardRatioModel::riskOf(Fit& fit) {
     return fit.risk ? *fit.risk : fit.risk.emplace(summariseRisk(fit.patients));
 }
 
-Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horizon) const {
+Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horizon, bool nobodyEnters) const {
     const Timing timing = trial().timing.value_or(Timing{});
     const double entered = risk.entered[0] + risk.entered[1];
     // Without a planned ratio the arms fill as they have so far, which ten patients in each keep from extremes.
@@ -58,7 +58,8 @@ Prospects HazardRatioModel::prospects(const RiskSummary& risk, const Size& horiz
         throw NoResult("To foresee the events before there are any, enter the control’s median on the Plan page.");
     if (!countsPatients())
         ahead.events = horizon[0] - static_cast<int>(risk.events);
-    ahead.entrants = ahead.events ? entrantsFor(risk, timing, *ahead.events) : std::max(horizon[0] - entered, 0.0);
+    if (!nobodyEnters)
+        ahead.entrants = ahead.events ? entrantsFor(risk, timing, *ahead.events) : std::max(horizon[0] - entered, 0.0);
     if (ahead.entrants > 0 && ahead.accrual.empty())
         ahead.accrual = paceOf(risk);
     if (countsPatients()) {
@@ -133,11 +134,12 @@ double HazardRatioModel::neededChange(const Target& target, double information) 
     return score - target.now.slope + target.correction;
 }
 
-HazardRatioModel::Target& HazardRatioModel::targetOf(Fit& fit, const Claim& claim, const Size& horizon) const {
+HazardRatioModel::Target& HazardRatioModel::targetOf(Fit& fit, const Claim& claim, const Size& horizon,
+                                                     const Prospects& ahead) const {
     for (Target& known : fit.targets)
-        if (known.claim == lasting(claim) && known.horizon == horizon[0])
+        if (known.claim == lasting(claim) && known.horizon == horizon[0] && known.prospects.entrants == ahead.entrants)
             return known;
-    Target target{lasting(claim), horizon[0], prospects(riskOf(fit), horizon), toLine(claim.cut)};
+    Target target{lasting(claim), horizon[0], ahead, toLine(claim.cut)};
     if (claim.byTest) {
         target.z = (claim.side == Side::Above ? -1 : 1) * normalQuantile(claim.level);
         target.now = testScore(fit, claim.cut);
@@ -190,7 +192,7 @@ Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Bel
     if (isEmpty(data) && !countsPatients())
         return predictKnown(claim, {}, belief, designError(horizon));
     Fit& fit = fitOf(data);
-    Target& target = targetOf(fit, claim, horizon);
+    Target& target = targetOf(fit, claim, horizon, prospects(riskOf(fit), horizon, belief.nobodyEnters));
     if (target.prospects.entrants == 0 && riskOf(fit).observed == 0)
         return {concludes(claim, data) ? 1.0 : 0.0};
     if (!belief.prior) {

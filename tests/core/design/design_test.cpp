@@ -174,6 +174,28 @@ TEST(Operating, ARuleOnThoseEnrolledNeedsALag) {
         "lag is needed"));
 }
 
+TEST(Operating, CasesGoOnToTheirPlannedNumberAfterEnrolmentEnds) {
+    Trial trial = example("vaccine");
+    trial.looks.clear();
+    trial.endpoints[0].rules.clear();
+    const Performance unstopped = Design(trial).at({0.4});
+    trial.endpoints[0].rules = {
+        {.stop = Stop::Enrolment, .when = Quantity::PredictiveEnrolled, .of = "Effective", .atLeast = {{0.9}}}};
+    const Performance stopped = Design(trial).at({0.4});
+    EXPECT_GT(stopped.stops[static_cast<int>(Stop::Enrolment)].front(), 0.1);
+    EXPECT_NEAR(stopped.success, unstopped.success, 1e-9);
+    EXPECT_NEAR(stopped.expectedSize, 164, 1e-9);
+}
+
+TEST(Operating, TheOddPatientOfACheckIsAlwaysInTheSameArm) {
+    const Design design(trialWith(2, R"("type": "binary", "measure": "difference", "plan": [[50, 50], [100, 100]],
+        "priors": {"name": "P", "arms": {"beta": [1, 1]}}, "conclusions": {"name": "Harm", "above": 0, "guarantee": 0.95},
+        "rules": {"stop": "harm", "when": "posterior", "of": "Harm", "at_least": 0.99, "every": 1})"));
+    ASSERT_EQ(design.protocol.timetable.size(), 200);
+    for (const Analysis& check : design.protocol.timetable)
+        EXPECT_EQ(check.size[0] - check.size[1], check.size.total() % 2) << check.size.total();
+}
+
 TEST(Operating, AnInformativeControlPriorHidesAWorseErrorElsewhere) {
     const Design design(trialWith(
         2,

@@ -16,6 +16,8 @@ bool methodHasChanged(const Trial& trial, const std::string& pointer) {
     if (trial.endpoints.front().measure == Measure::HazardRatio &&
         (pointer.ends_with("/predictive") || pointer.ends_with("/rules/1/value")))
         return true;
+    if (pointer.ends_with("/predictive_enrolled"))
+        return makeModel(trial, trial.endpoints.front())->outlastsEnrolment();
     return pointer.ends_with("/bayes_factor_point");
 }
 

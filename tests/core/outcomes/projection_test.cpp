@@ -71,6 +71,12 @@ public:
         data_.patients = seenAt(all_, now_);
     }
 
+    /// Under a plan of events, whose file still expects every patient.
+    void endEnrolment() {
+        std::erase_if(all_, [&](const Entrant& patient) { return patient.entry > now_; });
+        trial_.endpoints[0].plan = {{setting_.end}};
+    }
+
     const Prior& prior() const { return trial_.endpoints[0].priors[0]; }
     double quantile(double level) const { return model_->posterior(prior(), data_)->quantile(level); }
     double predicted(const Claim& claim, const Belief& belief, int end) const {
@@ -190,6 +196,18 @@ TEST(HazardRatio, ThePredictiveProbabilityIsThatOfSimulatedPatients) {
                     allowedError(trials))
             << setting.name << end;
     }
+}
+
+TEST(HazardRatio, ThoseEnrolledAreFollowedToThePlannedEvents) {
+    constexpr int trials = 3000;
+    const Setting setting{"", 300, 80, 1, 0, 0.5, 25, 70};
+    Simulated trial(setting, 1);
+    trial.endEnrolment();
+    const Belief belief{.truth = {0.5}, .nobodyEnters = true};
+    const Claim claim = evenClaim(trial, true, belief, setting.look);
+    EXPECT_NEAR(trial.predicted(claim, belief, setting.look), 0.5, 0.1);
+    EXPECT_NEAR(trial.predicted(claim, belief, setting.look),
+                trial.simulated(claim, [](double) { return 0.5; }, setting.end, trials), allowedError(trials));
 }
 
 TEST(HazardRatio, TheProjectedEventsHaveTheirClosedForm) {
