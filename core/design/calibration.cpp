@@ -23,6 +23,9 @@ void checkDesignGoal(const Model& model, const DesignGoal& goal, bool harm) {
     (check / "spending")
         .that(!goal.spending || model.endpoint().conclusions.empty() || !model.endpoint().aim().best,
               "does not apply to an aim of being the best");
+    (check / "spending")
+        .that(!goal.spending || model.traits().hasBoundaries,
+              "does not apply: this type of endpoint has no boundaries");
     (check / "spending").that(!harm || !goal.spending, "does not apply to a harm rule");
     if (goal.alternative)
         model.checkTruth(*goal.alternative, check / "alternative");

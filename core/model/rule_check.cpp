@@ -217,6 +217,7 @@ private:
     }
 
     void spending(const Rule& rule, Stop stop, const Checker& check) const {
+        check.that(traits_.hasBoundaries, "does not apply: this type of endpoint has no boundaries");
         check.that(stop == Stop::Efficacy && (rule.when == Quantity::Posterior || rule.when == Quantity::PValue),
                    "belongs only in an efficacy rule on posterior or p_value");
         check.that(&owner_ == &endpoint_, "belongs only in a condition on the rule’s own endpoint");

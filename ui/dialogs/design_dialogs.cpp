@@ -184,7 +184,8 @@ private:
         const bool trades = !harm() && !hasNoGo();
         rows->setRowVisible(null_, !harm() && !joint_);
         rows->setRowVisible(counted_, !harm() && joint_);
-        rows->setRowVisible(spending_, !harm() && !joint_ && looks && !model_->endpoint().aim().best);
+        rows->setRowVisible(spending_, !harm() && !joint_ && looks && model_->traits().hasBoundaries &&
+                                           !model_->endpoint().aim().best);
         rows->setRowVisible(binding_, !harm() && looks);
         rows->setRowVisible(power_, trades);
         rows->setRowVisible(falseNoGo_, !harm() && hasNoGo());

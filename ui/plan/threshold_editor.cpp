@@ -18,8 +18,10 @@ auto& thresholdsIn(auto& rule) {
 
 QComboBox* comparisonChoice(Form& form, const ConditionPlace& place) {
     const Rule& rule = place.in(form.trial());
-    const bool canSpend = form.trial().endpoints[place.owner].rules[place.rule].stop == Stop::Efficacy &&
-                          rule.endpoint.empty() && (rule.when == Quantity::Posterior || rule.when == Quantity::PValue);
+    const bool canSpend =
+        form.trial().endpoints[place.owner].rules[place.rule].stop == Stop::Efficacy && rule.endpoint.empty() &&
+        (rule.when == Quantity::Posterior || rule.when == Quantity::PValue) &&
+        (rule.spending || makeModel(form.trial(), form.trial().endpoints[place.owner])->traits().hasBoundaries);
     const QStringList comparisons{"Falls below", "Reaches", "Crosses an O’Brien–Fleming boundary",
                                   "Crosses a Pocock boundary"};
     const auto get = [=](const Trial& trial) {

@@ -33,13 +33,13 @@ Traits DiagnosisModel::traits() const {
     return {.support = {0, 1},
             .planWidth = 3,
             .hasTest = false,
+            .hasBoundaries = false,
             .endpointKeys = {"planning_rates"},
             .priorKeys = {"rates"},
             .dataFields = {{"n", "", 3}, {"events", "", 3}}};
 }
 
 void DiagnosisModel::checkEndpoint(const Checker& check) const {
-    ThreeRateModel::checkEndpoint(check);
     const auto& rates = partOf<DiagnosisPlan>(endpoint()).planningRates;
     if (!rates.empty() &&
         (check / "planning_rates")

@@ -72,6 +72,7 @@ Traits TableModel::traits() const {
     Traits traits{.support = function().support,
                   .planWidth = arms(),
                   .hasTest = false,
+                  .hasBoundaries = false,
                   .endpointKeys = {"attributes", "rare_cell", "planning_cells"},
                   .priorKeys = {"cells"},
                   .dataFields = {{"cells", ""}, {"pending", "", arms()}, {"lost", "", arms()}}};
@@ -85,7 +86,6 @@ Traits TableModel::traits() const {
 }
 
 void TableModel::checkEndpoint(const Checker& check) const {
-    ThreeRateModel::checkEndpoint(check);
     const auto& [attributes, index, rare, planned] = partOf<TablePlan>(endpoint());
     (check / "planning_cells")
         .that(planned.empty() || (planned.size() == 4 && std::ranges::min(planned) > 0),

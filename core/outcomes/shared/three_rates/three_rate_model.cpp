@@ -41,14 +41,6 @@ RateTriple ratesWith(const RateFunction& function, const Counts& counts, double 
 
 } // namespace
 
-void ThreeRateModel::checkEndpoint(const Checker& check) const {
-    for (std::size_t i = 0; i < endpoint().rules.size(); ++i)
-        ((check / "rules")[i] / "spending")
-            .that(std::ranges::none_of(endpoint().rules[i].conditions(),
-                                       [](const Rule* each) { return each->spending.has_value(); }),
-                  "does not apply: this type of endpoint has no error rates to spend");
-}
-
 RateMixtures ThreeRateModel::updatedRates(const Prior& prior, const Counts& counts, std::size_t arm) const {
     RateMixtures rates = priorRates(prior, arm);
     for (std::size_t i = 0; i < 3; ++i) {

@@ -12,8 +12,6 @@ class ThreeRateModel : public Model {
 public:
     using Model::Model;
 
-    void checkEndpoint(const Checker& check) const override;
-
     DistributionPtr posterior(const Prior& prior, const Data& data) const override;
     Chance predict(const Claim& claim, const Data& data, const Belief& belief, const Size& horizon) const override;
     Chance predictCompound(const Claim& claim, const Data& data, const Belief& belief,
