@@ -21,6 +21,9 @@ FirstDesign firstDesign(Trial trial, const FirstGoal& wanted) {
     for (std::size_t index = 1; index < trial.endpoints.size(); ++index)
         limitFalseAlarms(trial, index);
     DesignGoal goal{{truthOf(nullTruth)}, wanted.alpha, false, truthOf(hopedTruth), wanted.power};
+    goal.oneFutility = true;
+    if (wanted.stopsForEfficacy)
+        goal.spending = SpendingFunction::OBrienFleming;
     bool reachesPower = true;
     try {
         calibrate(trial, 0, goal).applyTo(trial, 0);

@@ -8,7 +8,8 @@ namespace midcourse {
 struct FirstGoal {
     double alpha = 0.05; ///< one-sided, even if futility stops are overridden
     double power = 0.8;
-    std::size_t arms = 1; ///< how many will have this design, each with that error
+    std::size_t arms = 1;          ///< how many will have this design, each with that error
+    bool stopsForEfficacy = false; ///< at O’Brien and Fleming’s boundary
 };
 /// The false alarms that each safety endpoint's rule is allowed, over the whole trial.
 inline constexpr double usualFalseAlarms = 0.05;

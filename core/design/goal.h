@@ -17,6 +17,7 @@ struct DesignGoal {
     bool harm = false;                 ///< set the first harm rule, and not the aim
     std::optional<double> falseNoGo{}; ///< the greatest chance of a no-go at the alternative; `power` may then be 0
     bool everyPartAtCut = false; ///< across endpoints, limit only the error with every part at its cut, as BOP2 does
+    bool oneFutility = false;    ///< the same futility threshold at every look, as a protocol usually has
     bool rough = false;          ///< a quick answer will do
 
     int trials() const { return rough ? roughTrials : usualTrials; }

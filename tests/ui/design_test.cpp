@@ -124,6 +124,17 @@ TEST_F(DesignWindow, ANewSurvivalTrialHasItsCalendar) {
     EXPECT_TRUE(headline().startsWith("Type I error"));
 }
 
+TEST_F(DesignWindow, ANewTrialMayStopEarlyForEfficacy) {
+    withDialogs([&] { trigger(window, "New trial"); }, {[](QDialog& dialog) {
+                    choose(dialog, "Design", "Several arms against a control");
+                    click(dialog, "for efficacy");
+                    confirm(dialog, "Create the trial");
+                }});
+    ASSERT_TRUE(trial().endpoints[0].spender());
+    EXPECT_EQ(trial().endpoints[0].spender()->spending->function, SpendingFunction::OBrienFleming);
+    EXPECT_LE(trial().endpoints[0].spender()->spending->alpha, 0.025 / 2);
+}
+
 TEST_F(DesignWindow, ASimulatedHeadlineSharpens) {
     create("One arm", "Yes or no");
     settle();

@@ -25,7 +25,7 @@ protected:
                         type(dialog, "Patients", "40");
                         type(dialog, "Interim looks", "3");
                         type(dialog, "Type I error", "10");
-                        click(dialog, "Also stop if a harm is too common");
+                        click(dialog, "for a side effect");
                         confirm(dialog, "Create the trial");
                     }});
         settle();

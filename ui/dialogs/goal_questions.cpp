@@ -12,7 +12,8 @@ GoalQuestions::GoalQuestions(QFormLayout& rows)
     : rows_(rows), rates_(row({acceptable_, word("and feared"), feared_, nullptr})) {
     harm_->setText("Toxicity");
     rows.addRow("Type I error, one-sided", row({alpha_, word("and power"), power_, nullptr}));
-    rows.addRow("Safety", watched_);
+    efficacy_->setToolTip("At an O’Brien–Fleming boundary, which spends little of the error early");
+    rows.addRow("Also stop early", row({efficacy_, watched_, nullptr}));
     rows.addRow("The harm", harm_);
     rows.addRow("Its acceptable rate", rates_);
 }
@@ -22,8 +23,11 @@ void GoalQuestions::suggestFor(std::size_t arms) {
         alpha_->set(arms == 1 ? 0.05 : 0.025, Units::percent());
 }
 
-FirstGoal GoalQuestions::goal() {
-    const FirstGoal goal{alpha_->value(), power_->value()};
+FirstGoal GoalQuestions::goal(const Model& primary) {
+    efficacy_->setEnabled(primary.endpoint().plan.size() > 1 && primary.traits().hasBoundaries);
+    const FirstGoal goal{.alpha = alpha_->value(),
+                         .power = power_->value(),
+                         .stopsForEfficacy = efficacy_->isEnabled() && efficacy_->isChecked()};
     if (goal.power <= goal.alpha)
         throw Unreadable("Power: must be above the type I error.");
     return goal;

@@ -179,7 +179,7 @@ private:
 
     /// Dividing the error among the arms holds the chance of any false success to it.
     FirstGoal goalOfEach() {
-        FirstGoal goal = goals_->goal();
+        FirstGoal goal = goals_->goal(*makeModel(trial_, trial_.endpoints.front()));
         goal.arms = treatments().size();
         goal.alpha /= static_cast<double>(goal.arms);
         return goal;

@@ -14,6 +14,7 @@ namespace {
 
 /// Of a threshold on an estimate, in its nearer tail.
 constexpr int futilityDigits = 3;
+constexpr int commonDigits = 2;
 
 /// A level for each interim look.
 using Levels = std::vector<const Level*>;
@@ -55,10 +56,8 @@ public:
         if (score_.power < goal_.power)
             return std::nullopt;
         startFromCommonThreshold();
-        for (const double step : oneCount_&& end_.total() <= 400 ? std::vector{0.0} : std::vector{0.6, 0.2, 0.07, 0.02})
-            for (int round = 0; round < 40 && looksFollowed_ < 3'000'000 && improve(step); ++round) {
-            }
-        tryBestTable();
+        if (!goal_.oneFutility)
+            moveEachLook();
         FutilityChoice choice{{}, score_};
         for (std::size_t planned = 0; planned + 1 < protocol_.model->endpoint().plan.size(); ++planned)
             choice.thresholds.byLook.push_back(given_.at(planned));
@@ -67,6 +66,8 @@ public:
             if (protocol_.tunable(look) && !best_[look]->region.empty())
                 levels.push_back(best_[look]);
         const std::vector<double> printed = asPrinted(levels);
+        if (goal_.oneFutility && common_ && std::ranges::count(printed, printed.front()) < std::ssize(best_))
+            return FutilityChoice{{{common_}}, score_};
         for (std::size_t look = 0, next = 0; look < best_.size(); ++look)
             if (protocol_.tunable(look))
                 choice.thresholds.byLook[protocol_.timetable[look].planned - 1] =
@@ -175,14 +176,26 @@ private:
     }
 
     void startFromCommonThreshold() {
+        const Criterion criterion = criterionAt(0);
         for (Range bracket{-5, 5}; bracket.width() > 0.05;) {
             const double middle = (bracket.low + bracket.high) / 2;
+            const double round = roundedStrictly(thresholdAt(criterion, -middle), criterion.comparison, commonDigits);
             Levels levels(best_.size());
-            forEach(levels.size(), [&](std::size_t look, Placed&) { levels[look] = levelOnScale(look, middle); });
+            forEach(levels.size(), [&](std::size_t look, Placed&) {
+                levels[look] = goal_.oneFutility ? levelAt(look, round) : levelOnScale(look, middle);
+            });
             const DesignScore score = scoreOf(levels);
-            keepIfBetter(levels, score);
+            if (keepIfBetter(levels, score))
+                common_ = round;
             (score.power >= goal_.power ? bracket.low : bracket.high) = middle;
         }
+    }
+
+    void moveEachLook() {
+        for (const double step : oneCount_&& end_.total() <= 400 ? std::vector{0.0} : std::vector{0.6, 0.2, 0.07, 0.02})
+            for (int round = 0; round < 40 && looksFollowed_ < 3'000'000 && improve(step); ++round) {
+            }
+        tryBestTable();
     }
 
     void tryBestTable() {
@@ -338,6 +351,7 @@ private:
     std::vector<std::deque<Level>> known_;
     Levels best_;
     DesignScore score_;
+    std::optional<double> common_; ///< with `oneFutility`, the threshold that gives `best_`
     std::atomic<std::size_t> looksFollowed_ = 0;
 };
 

@@ -146,7 +146,7 @@ Sentence conditionOf(const Trial& trial, const Endpoint& owner, const Rule& rule
                                                                                             : "O’Brien–Fleming") +
                                 " boundary that spends a type I error of " + thresholdText(rule.spending->alpha),
                             Term::Threshold, own)
-                     << " at " + Wording(*model).truth(rule.spending->null);
+                     << " when the truth is " + Wording(*model).truth(rule.spending->null);
         else
             sentence << (rule.wantsHigh() ? " reaches " : " falls below ") << thresholdsOf(rule, "", own);
     }

@@ -111,12 +111,26 @@ TEST(FirstDesign, MeetsItsGoalsOrSaysWhatSizeWould) {
     EXPECT_LE(figures[0].successIfFutilityIgnored, 0.1);
     EXPECT_GE(figures[1].success, 0.8);
     EXPECT_LE(figures[1].harm(), usualFalseAlarms);
+    const Thresholds& futility = first.trial.endpoints[0].rules.front().thresholds();
+    EXPECT_TRUE(futility.at(0) && futility.at(0) == futility.at(1) && futility.at(1) == futility.at(2));
 
     const FirstDesign small = firstDesign(responseWithToxicity(), {0.025, 0.9});
     EXPECT_FALSE(small.reachesPower);
     // The normal approximation gives 50 for a single look.
     const int needed = sizeForPower(small.trial, {0.025, 0.9});
     EXPECT_TRUE(needed >= 50 && needed <= 75) << needed;
+}
+
+TEST(FirstDesign, OfTwoArmsHasOneFutilityThresholdAndMayStopForEfficacy) {
+    const Trial trial = begun(2, {.name = "Response", .reference = 0.3, .hoped = 0.6, .size = 50, .interimLooks = 3});
+    const FirstDesign first = firstDesign(trial, {.alpha = 0.025, .power = 0.8, .stopsForEfficacy = true});
+    const Thresholds& futility = first.trial.endpoints[0].rules.front().thresholds();
+    EXPECT_TRUE(futility.at(0) && futility.at(0) == futility.at(1) && futility.at(1) == futility.at(2));
+    const TrialDesign design = TrialDesign::whole(first.trial);
+    const auto figures = Judge(design)(worldsOf(design));
+    EXPECT_LE(figures[0].successIfFutilityIgnored, 0.025);
+    EXPECT_GE(figures[1].success, 0.8);
+    EXPECT_GT(figures[1].stops[static_cast<int>(Stop::Efficacy)].back(), 0.1);
 }
 
 TEST(ProtocolText, HasTheDesignItsTablesAndNoData) {
