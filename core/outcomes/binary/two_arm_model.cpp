@@ -160,9 +160,12 @@ Truth TwoArmModel::fixedRates(const Belief& belief, const Data& data) const {
         return belief.truth;
     if (data.n[1] == 0 || (belief.truth.empty() && data.n[0] == 0))
         throw NoResult("An arm has no estimate yet.");
-    const double second = 1.0 * data.events[1] / data.n[1];
-    return {belief.truth.empty() ? 1.0 * data.events[0] / data.n[0] : firstRateFor(contrast_, belief.truth[0], second),
-            second};
+    if (belief.truth.empty())
+        return {1.0 * data.events[0] / data.n[0], 1.0 * data.events[1] / data.n[1]};
+    // At a control rate of 0 or 1 no ratio could show.
+    const double half = data.events[1] == 0 || data.events[1] == data.n[1] ? 0.5 : 0;
+    const double second = (data.events[1] + half) / (data.n[1] + 2 * half);
+    return {firstRateFor(contrast_, belief.truth[0], second), second};
 }
 
 Forecast TwoArmModel::forecast(const Data& data, const Belief& belief, std::array<int, 2> more) const {
