@@ -20,6 +20,11 @@ double paddingOf(const QFont& font) {
     return 0.4 * QFontMetricsF(font).height();
 }
 
+/// An inequality is not broken across lines.
+QString textOf(const Cell& cell) {
+    return qt(cell.text).replace(" > ", "\u00a0>\u00a0").replace(" < ", "\u00a0<\u00a0");
+}
+
 double indentOf(const Cell& cell, const QFont& font) {
     return cell.indented ? 3 * paddingOf(font) : 0;
 }
@@ -32,7 +37,7 @@ std::vector<double> widthsOf(const Table& table, const QFont& font, std::size_t 
     std::vector<double> widths(table.header.size());
     for (std::size_t column = 0; column < widths.size(); ++column) {
         const auto measure = [&](const Cell& cell, std::size_t face) {
-            const QString text = qt(cell.text);
+            const QString text = textOf(cell);
             for (const QString& piece : (byWord ? QString(text).replace(' ', '\n') : text).split('\n'))
                 widths[column] = std::max(
                     widths[column], std::ceil(metrics[face].horizontalAdvance(piece) + margin + indentOf(cell, font)));
@@ -173,7 +178,7 @@ TableLayout::TableLayout(const Table& table, const QFont& font, double room, boo
     const auto heightOf = [&](const Cell& cell, std::size_t column, const QFont& face) {
         return std::ceil(QFontMetricsF(face)
                              .boundingRect({0, 0, columns[column] - 2 * padding - indentOf(cell, font), 0},
-                                           Qt::TextWordWrap, qt(cell.text))
+                                           Qt::TextWordWrap, textOf(cell))
                              .height());
     };
     // Curves have the more height, the fewer rows share it.
@@ -214,7 +219,7 @@ void paintCell(QPainter& painter, const QRectF& rect, const Table& table, std::o
     painter.setPen(theme.of(cell.tone));
     if (!cell.text.empty())
         painter.drawText(box, place | Qt::TextWordWrap | Qt::TextDontClip,
-                         oneLine ? metrics.elidedText(qt(cell.text), Qt::ElideRight, box.width() + 1) : qt(cell.text));
+                         oneLine ? metrics.elidedText(textOf(cell), Qt::ElideRight, box.width() + 1) : textOf(cell));
     // A row that leaves its first cell empty continues the one above.
     if (row && !table.rows[*row].front().text.empty())
         painter.fillRect(QRectF(rect.topLeft(), QSizeF(rect.width(), 1)), theme.border);

@@ -53,7 +53,7 @@ void addFutures(const Study& study, const RateModel& model, int end, Figure& fig
     }
     figure.y.range.high = std::max(figure.y.range.high, 1.08 * fan.points.back().y);
     if (end - now > end / 4)
-        figure.labels.push_back({fan.points[steps / 2], "90% prediction interval", Tone::Muted, Label::Place::Left});
+        figure.labels.push_back({fan.points[steps / 2], "90% prediction", Tone::Muted, Label::Place::Left});
     figure.series.insert(figure.series.begin(), std::move(fan));
 }
 

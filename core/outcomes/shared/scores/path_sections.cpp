@@ -33,7 +33,7 @@ void addFutures(const Study& study, const ScoreModel& model, int steps, Figure& 
                .tone = Tone::Neutral,
                .points = {start},
                .lower = {start},
-               .name = "90% prediction interval",
+               .name = "90% prediction",
                .faint = true};
     for (int step = 1; step <= steps; ++step) {
         Size size = now;
