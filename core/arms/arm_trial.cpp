@@ -33,7 +33,8 @@ void fitRule(Rule& rule, const Trial& plan, const Endpoint& owner, std::size_t p
 class Projection {
 public:
     Projection(const Lineup& lineup, std::size_t arm, LookIndex look)
-        : lineup_(lineup), whole_(lineup.trial()), arm_(arm), look_(look), earlier_(whole_.endpoints.size()) {}
+        : lineup_(lineup), whole_(lineup.trial()), arm_(arm), look_(look), earlier_(whole_.endpoints.size()),
+          earlierAtRisk_(whole_.endpoints.size()) {}
 
     ArmTrial make() {
         ArmTrial made{{.title = whole_.title, .note = whole_.note}};
@@ -83,6 +84,8 @@ private:
             if (dependsOnAllArms(endpoint))
                 partOf<AmongRivals<Data>>(own.data) = {&lineup_.contest(index, look), arm_};
             earlier_[index] = own.earlier;
+            if (lineup_.opening(arm_).late())
+                earlierAtRisk_[index] = earlierShareAtRisk(own.data, *stage.data, armsAt(whole_, look).size());
             if (!own.doubt.empty() && std::ranges::count(doubts, own.doubt) == 0)
                 doubts.push_back(own.doubt);
             kept[endpoint.name] = std::move(own.data);
@@ -96,6 +99,14 @@ private:
             if (lineup_.stages(endpoint)[look].planned == planned + 1)
                 return lineup_.sizes(endpoint, look, planned + 1 == plan.size());
         return lineup_.sizesAtTotal(endpoint, look_, plan[planned][0]);
+    }
+
+    /// The events still to come among the controls who entered before the arm opened.
+    int laterOfEarlier(std::size_t endpoint, int total) const {
+        if (earlierAtRisk_[endpoint] == 0)
+            return 0;
+        const int ofControls = lineup_.eventsToCome(endpoint, look_, total)[whole_.arms.size() - 1];
+        return static_cast<int>(std::lround(earlierAtRisk_[endpoint] * ofControls));
     }
 
     std::vector<Size> planOfArm(const std::vector<Size>& plan, std::size_t endpoint, const ArmChoice& choice,
@@ -112,7 +123,7 @@ private:
         for (std::size_t planned = skipped; planned < plan.size(); ++planned) {
             Size size = sizeAt(planned);
             if (size.size() == 2)
-                size[1] = std::max(size[1] - earlier, 0);
+                size[1] = std::max(size[1] - earlier - (totals ? laterOfEarlier(endpoint, plan[planned][0]) : 0), 0);
             size = together ? Size{size.total()} : size;
             const Size before = own.empty() ? Size{} : own.back();
             for (std::size_t i = 0; i < size.size(); ++i)
@@ -253,6 +264,7 @@ private:
     std::size_t arm_;
     LookIndex look_;
     std::vector<std::optional<int>> earlier_; ///< by endpoint, the controls left out of its latest data
+    std::vector<double> earlierAtRisk_;       ///< and their share of the controls at risk
 };
 
 } // namespace

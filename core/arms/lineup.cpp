@@ -106,17 +106,23 @@ Size Lineup::sizes(std::size_t endpoint, LookIndex look, bool entered) const {
     return inTodaysOrder(counts, at.look);
 }
 
+Size Lineup::eventsToCome(std::size_t endpoint, LookIndex look, int total) const {
+    const Stage at = stage(endpoint, look);
+    const ArmSet wanted = armsOutOfStep(trial_, closed(look), std::ranges::any_of(openings_, &Opening::late));
+    if (!at.data || wanted.none() || !model(endpoint).outlastsEnrolment())
+        return Size::filled(trial_.arms.size());
+    ArmSet then;
+    for (std::size_t arm = 0; arm < trial_.arms.size(); ++arm)
+        if (const auto place = placeAmong(armsAt(trial_, at.look), trial_, arm))
+            then[*place] = wanted[arm];
+    return inTodaysOrder(eventsOfEntered(model(endpoint), *at.data, then, total), at.look);
+}
+
 Size Lineup::sizesAtTotal(std::size_t endpoint, LookIndex look, int total) const {
     Size all = sizes(endpoint, look, true);
-    if (const Stage at = stage(endpoint, look); at.data && closed(look).any()) {
-        ArmSet closedThen;
-        for (std::size_t arm = 0; arm < all.size(); ++arm)
-            if (const auto place = placeAmong(armsAt(trial_, at.look), trial_, arm))
-                closedThen[*place] = closed(look)[arm];
-        const Size later = inTodaysOrder(eventsOfClosed(model(endpoint), *at.data, closedThen, total), at.look);
-        for (std::size_t arm = 0; arm < all.size(); ++arm)
-            all[arm] += later[arm];
-    }
+    const Size later = eventsToCome(endpoint, look, total);
+    for (std::size_t arm = 0; arm < all.size(); ++arm)
+        all[arm] += later[arm];
     const int sofar = all.total();
     const Shares next = total > sofar ? expectedShares(look) : Shares{};
     // Rounding the running sum keeps the total whole.

@@ -42,8 +42,10 @@ public:
     Shares expectedShares(LookIndex look) const;
     /// Each of today's arms by this look, in the plan's unit. With `entered`, those pending and lost count too.
     Size sizes(std::size_t endpoint, LookIndex look, bool entered) const;
-    /// Each arm's size when all together have `total`, if the patients after this look go by its shares. A closed arm
-    /// still has the events of its own patients.
+    /// Under a plan of events, those that each arm's patients so far will have by `total`, where its share of the next
+    /// patients does not tell.
+    Size eventsToCome(std::size_t endpoint, LookIndex look, int total) const;
+    /// Each arm's size when all together have `total`, with those and with the next patients in this look's shares.
     Size sizesAtTotal(std::size_t endpoint, LookIndex look, int total) const;
     /// Each arm's evaluated size at the end, as it looks from here, or else once those pending have completed.
     Size finalSizes(std::size_t endpoint, LookIndex look, bool atEnd) const;

@@ -42,6 +42,7 @@ void ArmsEvidence::convene(ArmSet joined, ArmSet closed, const Size& entered) {
     open_ = joined & ~closed;
     entered_ = entered;
     toCome_.assign(all_.size(), {});
+    ofEnteredControls_.assign(all_.size(), 0);
     for (SimulatedContest& contest : contests_)
         contest.convene(joined, joined & late_);
 }
@@ -83,13 +84,16 @@ const Size& ArmsEvidence::toCome(std::size_t part) {
         return more;
     const Size& planned = timetable.back().size;
     const bool total = planned.size() == 1;
-    if (const ArmSet closed = joined_ & ~open_; total && plansEvents_[part] && closed.any())
-        more = eventsOfClosed(*design_.parts[part].model, all_[part]->data(), closed, planned[0]);
+    const Model& model = *design_.parts[part].model;
+    if (const ArmSet apart = armsOutOfStep(*design_.trial, joined_ & ~open_, late_.any());
+        total && plansEvents_[part] && apart.any())
+        more = eventsOfEntered(model, all_[part]->data(), apart, planned[0]);
+    ofEnteredControls_[part] = more[more.size() - 1];
     const int left = planned[0] - sofar.total() - more.total();
     const Shares next = total ? shares(open_) : Shares();
     for (std::size_t arm = 0; arm < more.size(); ++arm)
         if (open_[arm])
-            more[arm] =
+            more[arm] +=
                 std::max(total ? static_cast<int>(std::lround(next[arm] * left)) : planned[arm] - sofar[arm], 0);
     return more;
 }
@@ -110,7 +114,13 @@ Headway ArmsEvidence::headway(std::size_t arm, std::size_t part) {
     const Size& more = toCome(part);
     headway.final = headway.enrolled;
     headway.final[0] += more[arm];
-    headway.final[headway.final.size() - 1] += more.size() > own_.size() ? more[own_.size()] : 0;
+    if (more.size() == own_.size())
+        return headway;
+    const double leftOut = late_[arm] && ofEnteredControls_[part] > 0
+                               ? earlierShareAtRisk(all_[part]->ofArm(arm).data(), all_[part]->data(), more.size())
+                               : 0;
+    headway.final[headway.final.size() - 1] +=
+        more[own_.size()] - static_cast<int>(std::lround(leftOut * ofEnteredControls_[part]));
     return headway;
 }
 

@@ -53,7 +53,8 @@ private:
     ArmSet joined_;
     ArmSet open_;
     Size entered_;
-    std::vector<Size> toCome_; ///< by part; empty until this look asks
+    std::vector<Size> toCome_;           ///< by part; empty until this look asks
+    std::vector<int> ofEnteredControls_; ///< the part of the control's events to come that its patients so far bring
     std::size_t arm_ = 0;
 };
 
