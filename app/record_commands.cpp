@@ -59,7 +59,7 @@ int decide(Invocation& call) {
     const std::string to = call.text("to").toStdString();
     const auto resolution = fromSpelling<Resolution>(to);
     if (!resolution)
-        throw Refusal("--to", to, "must be continue, modify or stop");
+        throw Refusal("--to", to, "must be continue, modify, stop or stop_enrolment");
     Trial trial = call.editTrial();
     const std::size_t look = lookToRecord(call, trial);
     const Stamp stamp = call.stamp();
@@ -92,7 +92,7 @@ std::vector<Command> recordCommands() {
             {"decide",
              "Record the committee's decision at a look, locking it first",
              {"FILE"},
-             {{"to", "The decision: continue, modify or stop.", "WHAT"},
+             {{"to", "The decision: continue, modify, stop or stop_enrolment.", "WHAT"},
               {"close", "Close this arm; may be repeated.", "ARM"},
               {"minutes", "The minutes of the meeting.", "TEXT"},
               {"reason", "Why, if this changes a decision or its minutes.", "TEXT"},

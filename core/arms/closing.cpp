@@ -12,9 +12,14 @@ TrialRuling combine(std::span<const ArmRuling> arms) {
         return {Guidance::Stopped, {}, true};
     TrialRuling ruling;
     bool anyLeft = false;
+    bool stopsAll = false;
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
-        ruling.closing[arm] = arms[arm].state == ArmState::Open && isStop(arms[arm].guidance);
-        ruling.ends = ruling.ends || (ruling.closing[arm] && arms[arm].endsTrial);
+        const bool stops = arms[arm].state == ArmState::Open && isStop(arms[arm].guidance);
+        // Enrolment ends for all arms at once, which then stay open for their final analysis.
+        const bool endsEnrolment = stops && arms[arm].guidance == Guidance::StopEnrolment;
+        ruling.closing[arm] = stops && !endsEnrolment;
+        stopsAll = stopsAll || (ruling.closing[arm] && arms[arm].endsTrial);
+        ruling.ends = ruling.ends || endsEnrolment || stopsAll;
         anyLeft = anyLeft || (arms[arm].state != ArmState::Closed && !ruling.closing[arm]);
     }
     const bool wonEarlier = has(ArmState::Closed, Guidance::StopEfficacy);
@@ -25,9 +30,10 @@ TrialRuling combine(std::span<const ArmRuling> arms) {
         if (wonEarlier)
             return ended(Guidance::StopEfficacy);
         // An arm that only stops enrolling may yet succeed, so the others' failure is not the trial's.
+        if (!stopsAll && !open(Guidance::StopEfficacy) && open(Guidance::StopEnrolment))
+            return ended(Guidance::StopEnrolment);
         for (const ArmState state : {ArmState::Open, ArmState::Closed})
-            for (const Guidance reason :
-                 {Guidance::StopEfficacy, Guidance::StopEnrolment, Guidance::StopHarm, Guidance::StopFutility})
+            for (const Guidance reason : {Guidance::StopEfficacy, Guidance::StopHarm, Guidance::StopFutility})
                 if (has(state, reason))
                     return ended(reason);
         return ended(Guidance::Stopped);

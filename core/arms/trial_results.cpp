@@ -77,7 +77,8 @@ Shares TrialResults::advisedShares() const {
         own && own->locked && !recompute_ && own->locked->allocation.size() == trial->arms.size() &&
         own->locked->data == own->data && own->locked->plan.allocation == trial->allocation)
         return own->locked->allocation;
-    return ruling.ends ? Shares::filled(trial->arms.size()) : lineup->shares(look, ruling.closing);
+    return ruling.ends || enrolmentEndedBefore(*trial, look.value_or(0)) ? Shares::filled(trial->arms.size())
+                                                                         : lineup->shares(look, ruling.closing);
 }
 
 Shares TrialResults::shares() const {
@@ -85,8 +86,8 @@ Shares TrialResults::shares() const {
     if (!decision || ruling.guidance == Guidance::Stopped)
         return advisedShares();
     const ArmSet closing = armsNamed(*trial, *look, decision->close) & ~lineup->closed(look);
-    if (decision->resolution == Resolution::Stop || lineup->stage(0, look).ended() ||
-        (closing | lineup->closed(look)).count() == judgedArms(*trial))
+    if (decision->resolution == Resolution::Stop || enrolmentEndedBefore(*trial, *look + 1) ||
+        lineup->stage(0, look).ended() || (closing | lineup->closed(look)).count() == judgedArms(*trial))
         return Shares::filled(trial->arms.size());
     return closing == ruling.closing && !ruling.ends ? advisedShares() : lineup->shares(look, closing);
 }

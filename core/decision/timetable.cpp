@@ -30,8 +30,18 @@ void keepGrowing(Timetable& timetable) {
     }
 }
 
+/// A rule that ends enrolment counts on the final threshold of the whole plan. Spending all that is left at the size
+/// which good results chose would raise the error.
+bool keepsPlannedThreshold(const Model& model, const Stage& stage) {
+    const Endpoint& endpoint = model.endpoint();
+    return stage.ended() && endpoint.stopsFor(Stop::Enrolment) && endpoint.spender() && !endpoint.plan.empty() &&
+           model.progress(*stage.data) < endpoint.plan.back().total();
+}
+
 Timetable asTheyFell(const Model& model, std::span<const Stage> stages, Timetable planned, bool withExtraLooks) {
-    const std::vector<Stage> own = ownStages(stages);
+    std::vector<Stage> own = ownStages(stages);
+    if (!own.empty() && keepsPlannedThreshold(model, own.back()))
+        own.pop_back();
     if (planned.empty() || own.empty())
         return planned;
     Timetable timetable;

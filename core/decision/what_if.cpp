@@ -115,11 +115,14 @@ Trial withoutRecord(const Trial& trial, std::optional<std::size_t> look) {
         for (const Endpoint& endpoint : copy.endpoints)
             if (last && armsAt(trial, index).size() < trial.arms.size() && each.find(endpoint.name))
                 keepArms(each.data.at(endpoint.name), endpoint, widening(armsAt(trial, index), trial));
+        const bool endsEnrolment = !last && each.decision && each.decision->resolution == Resolution::StopEnrolment;
+        const std::optional<Decision> kept = endsEnrolment ? each.decision : std::nullopt;
         each = {.label = each.label,
                 .date = each.date,
                 .data = std::move(each.data),
                 .locked = last ? std::nullopt : std::move(each.locked),
                 .closed = namesOf(copy, closed[index])};
+        each.decision = kept;
         // Counts by centre would contradict any other totals.
         for (const Endpoint& endpoint : copy.endpoints)
             if (const auto drop = typeOf(endpoint).dropBreakdown; drop && each.find(endpoint.name))

@@ -222,7 +222,7 @@ void addFamily(Json& json, const Model& whole, const Performance& performance) {
         if (index < judgedArms(whole.trial())) {
             entry["active"] = arm.active;
             addChance(entry, "selected", performance.chance(arm.selected));
-            for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm, Stop::Enrolment})
+            for (const Stop reason : {Stop::Efficacy, Stop::Futility, Stop::Harm})
                 addChance(entry["stop"], std::string(spell(reason)),
                           performance.chance(arm.stops[static_cast<std::size_t>(reason)]));
         }

@@ -2,6 +2,7 @@
 
 #include "core/model/keep_arms.h"
 #include "core/model/simulated_outcomes.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 
@@ -90,8 +91,9 @@ std::size_t AllArmsModel::plannedBySize(const Data& data, std::size_t look) cons
     const Attendance attendance = attendanceOf(*this, data, look, closed_[look]);
     if (attendance.plan.empty())
         return 0;
-    if (attendance.evaluated + attendance.lost < attendance.plan.back().total())
-        return latestReached(attendance.plan, attendance.evaluated);
+    const bool ended = enrolmentEndedBefore(trial(), look);
+    if (attendance.evaluated + attendance.lost < attendance.plan.back().total() && (!ended || outlastsEnrolment()))
+        return ended ? 0 : latestReached(attendance.plan, attendance.evaluated);
     // Nobody waits for the outcomes of a closed arm.
     ArmChoice open{armsAt(trial(), look).size(), {}};
     for (std::size_t arm = 0; arm < arms(); ++arm)
@@ -131,16 +133,30 @@ Size sizeByArm(const Model& model, const Data& data) {
     return model.traits().plansEvents && !summary.events.empty() ? summary.events : summary.n;
 }
 
-Size eventsOfClosed(const Model& model, const Data& data, ArmSet closed, int total) {
+Size eventsOfEntered(const Model& model, const Data& data, ArmSet arms, int total) {
     Size events = sizeByArm(model, data);
     int left = std::max(total - events.total(), 0);
     // Where the events are never reached, the open arms' own predictions say so.
     for (std::size_t arm = 0; arm < events.size(); ++arm)
         left -= events[arm] =
-            closed[arm]
-                ? std::min(ifDefined([&] { return model.eventsOnceClosed(data, arm, total); }).value_or(0), left)
-                : 0;
+            arms[arm] ? std::min(ifDefined([&] { return model.eventsOnceClosed(data, arm, total); }).value_or(0), left)
+                      : 0;
     return events;
+}
+
+ArmSet armsOutOfStep(const Trial& trial, ArmSet closed, bool anyLate) {
+    return anyLate || !trial.allocation.follow.empty() ? ArmSet().set() : closed;
+}
+
+double earlierShareAtRisk(const Data& comparison, const Data& whole, std::size_t arms) {
+    const auto atRisk = [](const Data& data, std::size_t control) {
+        int count = 0;
+        for (std::size_t i = 0; data.patients && i < data.patients->time.size(); ++i)
+            count += data.patients->armOf(i) == control && data.patients->observed(i) ? 1 : 0;
+        return count;
+    };
+    const int all = atRisk(whole, arms - 1);
+    return all > 0 ? 1 - 1.0 * atRisk(comparison, 1) / all : 0;
 }
 
 Attendance attendanceOf(const Model& model, const Data& data, std::size_t look, ArmSet closed) {

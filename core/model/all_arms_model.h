@@ -29,6 +29,7 @@ public:
     Data summary(const Data& data) const override { return own_->summary(data); }
     std::optional<int> patientsEntered(const Data& data) const override { return own_->patientsEntered(data); }
     std::optional<double> finalFollowUp() const override { return own_->finalFollowUp(); }
+    bool outlastsEnrolment() const override { return own_->outlastsEnrolment(); }
     int eventsOnceClosed(const Data& data, std::size_t arm, int total) const override {
         return own_->eventsOnceClosed(data, arm, total);
     }
@@ -55,8 +56,13 @@ private:
 
 /// Each arm's part of a look's size, in the plan's unit, in the order of the data.
 Size sizeByArm(const Model& model, const Data& data);
-/// The events to come in the closed arms, by the time that all arms have `total`. Both are in the order of the data.
-Size eventsOfClosed(const Model& model, const Data& data, ArmSet closed, int total);
+/// The events to come among the patients who have entered these arms, by the time that all arms have `total`. Both are
+/// in the order of the data.
+Size eventsOfEntered(const Model& model, const Data& data, ArmSet arms, int total);
+/// The arms for which that must be worked out. Elsewhere those at risk are in the same proportions as those to come.
+ArmSet armsOutOfStep(const Trial& trial, ArmSet closed, bool anyLate);
+/// The share of a trial's controls at risk whom one arm's comparison leaves out.
+double earlierShareAtRisk(const Data& comparison, const Data& whole, std::size_t arms);
 /// The size of the arms that count at a look, and the plan's totals for them. With a size for each arm in the plan, a
 /// closed arm counts in neither.
 struct Attendance {

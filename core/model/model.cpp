@@ -3,6 +3,7 @@
 #include "core/model/rivals.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/special.h"
+#include "core/trial/history.h"
 #include <list>
 
 namespace midcourse {
@@ -65,13 +66,14 @@ std::size_t latestReached(const std::vector<Size>& plan, int evaluated) {
     return 0;
 }
 
-std::size_t Model::plannedBySize(const Data& data, std::size_t /*look*/) const {
+std::size_t Model::plannedBySize(const Data& data, std::size_t look) const {
     const auto& plan = endpoint().plan;
     if (plan.empty())
         return 0;
-    if (progress(data) >= plan.back().total())
+    const bool closed = enrolmentEndedBefore(trial(), look);
+    if (progress(data) >= plan.back().total() || (closed && !outlastsEnrolment()))
         return awaitsOutcomes(data) ? 0 : plan.size();
-    return latestReached(plan, evaluated(data).total());
+    return closed ? 0 : latestReached(plan, evaluated(data).total());
 }
 
 Data Model::summary(const Data& data) const {

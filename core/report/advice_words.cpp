@@ -42,8 +42,9 @@ std::string reasonFor(const EndpointResults& results) {
         return "These data, " + describeData(results.model(), results.data()) +
                ", came after the decision, and bring no advice.";
     if (advice.decisive && *advice.decisive < advice.rules.size())
-        return readingText(results, *advice.decisive) +
-               (advice.guidance == Guidance::StopEnrolment ? " Judge the aim when those pending have completed." : "");
+        return readingText(results, *advice.decisive) + (advice.guidance == Guidance::StopEnrolment
+                                                             ? " " + afterEnrolmentText(results.model(), results.data())
+                                                             : "");
     if (results.stage().kind == Stage::Kind::AfterFinal)
         return laterDataReason(results);
     if (isStop(advice.guidance))

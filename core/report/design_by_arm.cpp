@@ -104,14 +104,13 @@ std::optional<Section> byArmTable(const DesignFigures& figures) {
         return std::nullopt;
     const bool succeeds = !watchesOnly(design) && design.subject == 0;
     std::vector<Stop> stops;
-    std::ranges::copy_if(std::array{Stop::Efficacy, Stop::Futility, Stop::Harm, Stop::Enrolment},
-                         std::back_inserter(stops), [&](Stop reason) { return design.stopsFor(reason); });
+    std::ranges::copy_if(std::array{Stop::Efficacy, Stop::Futility, Stop::Harm}, std::back_inserter(stops),
+                         [&](Stop reason) { return design.stopsFor(reason); });
     Table table{{"Scenario", "Arm", "Truth"}, {}, {0, 1}};
     if (succeeds)
         table.header.insert(table.header.end(), {"Success", "Selected"});
     for (const Stop reason : stops)
-        table.header.push_back(reason == Stop::Enrolment ? "Enrolment ends"
-                                                         : capitalised(std::string(spell(reason))) + " stop");
+        table.header.push_back(capitalised(std::string(spell(reason))) + " stop");
     table.header.push_back(capitalised(Wording(*design.leader().model).unit()) + "s");
     for (std::size_t i = 0; i < figures.worlds.size(); ++i) {
         const Performance& at = figures.performances[i];

@@ -2,6 +2,7 @@
 
 #include "core/report/advice_words.h"
 #include "core/trial/arms.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 namespace {
@@ -70,6 +71,21 @@ std::string lostLookText(const Model& model) {
     return "";
 }
 
+std::string afterEnrolmentText(const Model& model, const Data& data) {
+    return std::string("Once the decision “Stop enrolment” is recorded, the final analysis is ") +
+           (model.outlastsEnrolment()    ? "at the planned number of events."
+            : model.awaitsOutcomes(data) ? "the first look with no outcome pending."
+                                         : "the next look, with all who have entered.");
+}
+
+std::string sinceEnrolmentText(const Model& model) {
+    return "Enrolment has ended, and only harm rules apply until the final analysis, " +
+           (model.outlastsEnrolment()
+                ? "at " + Wording(model).counted(model.endpoint().plan.back()) + ". If so many will never come"
+                : "which waits for the outcomes still pending. If they will never come") +
+           ", count this look as the final analysis.";
+}
+
 std::string extraLookText(const EndpointResults& results) {
     const Model& model = results.model();
     const Wording words(model);
@@ -78,6 +94,8 @@ std::string extraLookText(const EndpointResults& results) {
     const Data& data = results.data();
     if (plan.empty())
         return "The plan has no looks yet, so only harm rules apply.";
+    if (stage.kind == Stage::Kind::Extra && enrolmentEndedBefore(model.trial(), stage.look))
+        return sinceEnrolmentText(model);
     const std::size_t next = std::min(stage.reached, plan.size() - 1);
     const bool endIsNext = next + 1 == plan.size();
     const std::string coming = std::string(endIsNext ? "the final analysis" : "the next planned look") + " is at " +
@@ -114,7 +132,9 @@ std::string earlierStopText(const EndpointResults& results) {
         const Stage& stage = stages[look];
         if (!stage.data || stage.look != look || (stage.kind != Stage::Kind::Interim && !watchesHarm))
             continue;
-        if (const auto guidance = results.guidanceAt(look); isStop(guidance))
+        const bool enrolmentEnded = enrolmentEndedBefore(results.model().trial(), results.stage().look);
+        if (const auto guidance = results.guidanceAt(look);
+            isStop(guidance) && !(guidance == Guidance::StopEnrolment && enrolmentEnded))
             return "At " + inQuotes(lookTitle(results.model().trial(), look, false)) +
                    " the advice was already: " + headlineOf(results.endpoint(), guidance) + ".";
     }

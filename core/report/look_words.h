@@ -21,4 +21,9 @@ std::string extraLookText(const EndpointResults& results);
 /// Names the first earlier look that advised a stop. Empty if none did.
 std::string earlierStopText(const EndpointResults& results);
 
+/// What follows the advice to stop enrolment.
+std::string afterEnrolmentText(const Model& model, const Data& data);
+/// Why a look after that decision is not yet the final analysis. The endpoint must have a plan.
+std::string sinceEnrolmentText(const Model& model);
+
 } // namespace midcourse

@@ -201,4 +201,10 @@ std::optional<std::size_t> stoppedBefore(const Trial& trial, std::size_t look) {
     return std::nullopt;
 }
 
+bool enrolmentEndedBefore(const Trial& trial, std::size_t look) {
+    return std::ranges::any_of(std::span(trial.looks).first(std::min(look, trial.looks.size())), [](const Look& each) {
+        return each.decision && each.decision->resolution == Resolution::StopEnrolment;
+    });
+}
+
 } // namespace midcourse

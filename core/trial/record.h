@@ -180,9 +180,9 @@ struct Revision {
 using Amendment = Revision<Plan>;
 using Correction = Revision<LookData>;
 
-enum class Resolution { Continue, Modify, Stop };
+enum class Resolution { Continue, Modify, Stop, StopEnrolment };
 constexpr auto spellings(Resolution) {
-    return std::array{"continue", "modify", "stop"};
+    return std::array{"continue", "modify", "stop", "stop_enrolment"};
 }
 
 /// The committee's own, which need not follow the program's advice.

@@ -33,7 +33,7 @@ TEST_F(RecordCommands, ALockNamesWhoMadeItAndKeepsTheRealTime) {
 
 TEST_F(RecordCommands, ADecisionLocksItsLookAndChangesOnlyWithAReason) {
     EXPECT_TRUE(mentions(run({"decide", trial}).error, "--to is needed"));
-    EXPECT_TRUE(mentions(run({"decide", trial, "--to", "pause"}).error, "continue, modify or stop"));
+    EXPECT_TRUE(mentions(run({"decide", trial, "--to", "pause"}).error, "continue, modify, stop or stop_enrolment"));
     EXPECT_TRUE(mentions(run({"decide", trial, "--to", "stop", "--minutes", "Agreed."}).out, "Locked “Interim 1”"));
     const std::string stopped = contents("a.trial.json");
     EXPECT_TRUE(mentions(run({"decide", trial, "--to", "continue"}).error, "reason is needed"));

@@ -218,7 +218,8 @@ void askForDecision(Document& document, QWidget* parent) {
                                  "need not follow it.");
     QComboBox* resolution = choiceBox("Decision", {});
     resolution->setPlaceholderText("Choose…");
-    for (const Resolution each : {Resolution::Continue, Resolution::Modify, Resolution::Stop})
+    for (const Resolution each :
+         {Resolution::Continue, Resolution::Modify, Resolution::Stop, Resolution::StopEnrolment})
         resolution->addItem(qt(decisionText({each})));
     const int recorded = before ? static_cast<int>(before->resolution) : -1;
     resolution->setCurrentIndex(recorded);

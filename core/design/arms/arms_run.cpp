@@ -239,9 +239,7 @@ void ArmsRun::play(const World& world, std::uint64_t seed, std::uint64_t number,
         const bool followsUp = ruling.guidance == Guidance::StopEnrolment && !end_.enrolmentStop;
         const bool ends = (ruling.ends && !followsUp) || meeting.final;
         for (std::size_t arm = 0; arm < judged; ++arm) {
-            const bool closes =
-                ruling.closing[arm] && !(followsUp && rulings_[arm].guidance == Guidance::StopEnrolment);
-            if (!open[arm] || !(closes || ends))
+            if (!open[arm] || !(ruling.closing[arm] || ends))
                 continue;
             partWith(arm, meeting, wanted);
             rulings_[arm].state = ArmState::Closed;

@@ -4,8 +4,10 @@
 #include "core/model/all_arms_model.h"
 #include "core/model/outcome_type.h"
 #include "core/report/catalogue.h"
+#include "core/report/look_words.h"
 #include "core/report/meeting/record_words.h"
 #include "core/report/reading_words.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 namespace {
@@ -47,17 +49,18 @@ void addStops(std::vector<std::string>& all, const TrialResults& results) {
                               }),
                     "meets" + rule, "meet" + rule);
     }
-    addSentence(all, armsWith(results, ArmState::Open, Guidance::StopEfficacy),
-                "has shown enough benefit to meet the efficacy rule",
-                "have shown enough benefit to meet the efficacy rule");
+    addSentence(all, armsWith(results, ArmState::Open, Guidance::StopEfficacy), "meets the efficacy rule",
+                "meet the efficacy rule");
     addSentence(all, armsWith(results, ArmState::Open, Guidance::StopFutility), "meets the futility rule",
                 "meet the futility rule");
-    addSentence(all, armsWith(results, ArmState::Open, Guidance::StopEnrolment), "needs no more patients",
-                "need no more patients");
+    addSentence(all, armsWith(results, ArmState::Open, Guidance::StopEnrolment), "meets the rule that ends enrolment",
+                "meet the rule that ends enrolment");
     const auto ending = armsWhere(results, [](const ArmResults& arm) {
         return arm.state == ArmState::Open && isStop(arm.results.guidance) && arm.ruling().endsTrial;
     });
-    if (isStop(results.ruling.guidance))
+    if (results.ruling.guidance == Guidance::StopEnrolment)
+        all.push_back(afterEnrolmentText(results.model(0), *results.stage(0).data));
+    else if (isStop(results.ruling.guidance))
         all.emplace_back(ending.empty() ? "No arm is left to judge." : "By the plan, that ends the whole trial.");
 }
 
@@ -75,6 +78,8 @@ std::string whyNoStop(const TrialResults& results) {
         const Model& model = results.model(0);
         if (plan.empty() || stage.kind != Stage::Kind::Extra)
             return "Only harm rules apply at this look.";
+        if (enrolmentEndedBefore(*results.trial, stage.look))
+            return sinceEnrolmentText(model);
         const Attendance attendance = attendanceOf(model, stage);
         const std::size_t next = std::min(stage.reached, plan.size() - 1);
         if (attendance.evaluated + attendance.lost >= attendance.plan.back().total())

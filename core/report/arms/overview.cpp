@@ -60,7 +60,9 @@ std::vector<std::string> rulesInBrief(const TrialResults& trial, std::size_t end
         if (!reading.applies || !reading.hasThreshold || !reading.parts.empty() || !ofAim || !plain)
             continue;
         const bool better = criterion.claim.side == results.endpoint().favourableSide();
-        const bool ofValue = !criterion.predicts() && !criterion.claim.best && !hasControl(results.model().trial());
+        const bool ofValue =
+            !criterion.predicts() && !criterion.claim.best &&
+            (!hasControl(results.model().trial()) || criterion.claim.cut != noEffectOf(results.endpoint().measure));
         all.push_back(std::string(spell(results.endpoint().rules[i].stop)) + " if " +
                       (ofValue ? Wording(results.model()).inequality(criterion.claim) + " is " : "") +
                       (criterion.comparison == Comparison::AtLeast ? "" : "under ") +

@@ -59,7 +59,8 @@ std::vector<std::string> decisionChanges(const Decision& before, const Decision&
 } // namespace
 
 std::string decisionText(const Decision& decision) {
-    return std::array{"Continue", "Continue with changes", "Stop"}[static_cast<std::size_t>(decision.resolution)] +
+    return std::array{"Continue", "Continue with changes", "Stop",
+                      "Stop enrolment"}[static_cast<std::size_t>(decision.resolution)] +
            (decision.close.empty() ? "" : ", closing " + listText(decision.close));
 }
 

@@ -62,6 +62,9 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
     if (!stop)
         return;
     const Look& stopped = trial.looks[*stop];
+    if (trial.endpoints.front().stopsFor(Stop::Enrolment))
+        verdict.cautions.emplace_back("If only enrolment stopped, change that decision to “Stop enrolment”, which "
+                                      "leads to a final analysis.");
     const std::string when = stopped.decision->date.empty() ? "" : " on " + dateText(stopped.decision->date);
     const std::string decided =
         "The committee decided to stop" + when + (stopped.locked ? ", when " + reported(*stopped.locked) : ".");

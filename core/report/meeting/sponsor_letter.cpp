@@ -20,7 +20,9 @@ LetterFacts letterFactsOf(const Trial& trial, std::optional<std::size_t> look) {
 Report sponsorLetter(const LetterFacts& facts) {
     const bool closes = !facts.armsToClose.empty();
     std::string advice =
-        std::array{"continue as planned", "continue with changes", "stop"}[static_cast<std::size_t>(facts.resolution)];
+        std::array{"continue as planned", "continue with changes", "stop",
+                   "stop enrolling, and go on following the patients who are enrolled"}[static_cast<std::size_t>(
+            facts.resolution)];
     if (closes)
         advice = "close " + std::string(facts.armsToClose.size() == 1 ? "the arm " : "the arms ") +
                  listText(facts.armsToClose) + ", and otherwise " + advice;

@@ -201,7 +201,9 @@ Sentence ruleSentence(const Trial& trial, const Endpoint& endpoint, const Rule& 
         const std::string spacing = rule.every.value_or(1) == 1 ? "patient" : countText(*rule.every, "patient");
         sentence << ", checked " << Run(rule.every ? "after every " + spacing : "at every look", Term::Checks);
     }
-    if (judgedArms(trial) > 1 || (rule.ends == Ends::Trial && partOf<OfOneArm>(endpoint).made))
+    if (rule.stop == Stop::Enrolment)
+        sentence << (judgedArms(trial) > 1 ? " for any arm; that ends enrolment in all of them" : "");
+    else if (judgedArms(trial) > 1 || (rule.ends == Ends::Trial && partOf<OfOneArm>(endpoint).made))
         sentence << "; that " << Run(rule.ends == Ends::Trial ? "ends the whole trial" : "closes the arm", Term::Ends);
     return sentence << ".";
 }

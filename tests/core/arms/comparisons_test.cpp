@@ -159,6 +159,39 @@ TEST(SeveralArms, AClosedArmStillHasItsPartOfThePlannedEvents) {
     EXPECT_EQ(finalEvents(600)[0], 57);
 }
 
+TEST(SeveralArms, ALateArmHasNoneOfTheEarlierPatientsEvents) {
+    const auto look = [](const std::vector<int>& armOfEachHundred) {
+        Json patients;
+        for (const int arm : armOfEachHundred)
+            for (int i = 0; i < 100; ++i) {
+                patients["arm"].push_back(arm);
+                patients["time"].push_back(3);
+                patients["event"].push_back(i < 30 ? 1 : 0);
+            }
+        return R"("patients": )" + patients.dump();
+    };
+    Trial trial = armsWith(3, byDeaths, {look({1, 3}), look({1, 3, 2, 3})},
+                           R"("timing": {"unit": "months", "accrual": 10, "patients": 400}, )");
+    trial.endpoints[0].plan = {{60}, {120}, {200}};
+    // Each hundred has 70 at risk, and so a quarter of the 80 events to come.
+    const TrialResults results(trial);
+    EXPECT_NEAR(ofArm(results, 0).endpoint().plan.back().total(), 90 + 60, 1);
+    EXPECT_NEAR(ofArm(results, 1).endpoint().plan.back().total(), 60 + 40, 1);
+}
+
+TEST(SeveralArms, EnrolmentEndsForAllAndEachIsThenJudged) {
+    Trial trial = armsWith(3, uniformRates + R"("measure": "difference", "plan": [[50, 50, 50], [150, 150, 150]],
+        "conclusions": [{"name": "Aim", "above": 0, "guarantee": 0.985}],
+        "rules": [{"stop": "enrolment", "when": "predictive_enrolled", "of": "Aim", "at_least": 0.9}])",
+                           {R"("n": [50, 50, 50], "events": [38, 21, 20], "pending": [20, 20, 20])",
+                            R"("n": [70, 70, 70], "events": [51, 30, 28])"});
+    const TrialResults first(trial, {0});
+    EXPECT_EQ(first.ruling.guidance, Guidance::StopEnrolment);
+    EXPECT_TRUE(first.ruling.closing.none());
+    trial.looks[0].decision = {Resolution::StopEnrolment};
+    EXPECT_EQ(headlineOf(TrialResults(trial)), "“Aim” is concluded for A");
+}
+
 TEST(SeveralArms, AClosedArmThatStillEnrolsIsPointedOut) {
     const auto cautions = [](int more) {
         const Trial trial =
@@ -189,6 +222,8 @@ TEST(SeveralArms, TheRulingsCombineInOrder) {
     EXPECT_EQ(ruled({{open, StopFutility}, {closed, StopEfficacy}}), StopEfficacy);
     EXPECT_EQ(ruled({{open, StopFutility}, {closed, StopHarm}}), StopFutility);
     EXPECT_EQ(ruled({{open, StopFutility}, {ArmState::Waiting, BetweenLooks}}), CloseArms);
+    EXPECT_EQ(ruled({{open, StopEnrolment}, {open, StopHarm}, {open, Continue}}), StopEnrolment);
+    EXPECT_EQ(ruled({{open, StopEnrolment}, {open, StopHarm, true}}), StopHarm);
     EXPECT_EQ(ruled({{open, FinalNotMet}, {closed, StopEfficacy}}), FinalMet);
     EXPECT_EQ(ruled({{open, FinalNotMet}, {open, StopHarm}}), FinalNotMet);
     EXPECT_EQ(ruled({{open, Continue}, {open, std::nullopt}}), std::nullopt);

@@ -34,6 +34,47 @@ std::vector<std::size_t> standings(const Trial& trial) {
     return planned;
 }
 
+TEST(Advice, AfterEnrolmentHasEndedTheFirstCompleteLookIsFinal) {
+    Trial trial = sixHundred({pairs(100, 100, 20, 35, R"(, "pending": [105, 105])"),
+                              pairs(200, 200, 41, 70, R"(, "pending": [5, 5])"), pairs(205, 205, 42, 72)});
+    EXPECT_EQ(standings(trial), (std::vector<std::size_t>{1, 2, 0}));
+    trial.looks[0].decision = {Resolution::StopEnrolment};
+    EXPECT_EQ(standings(trial), (std::vector<std::size_t>{1, 0, 3}));
+    EXPECT_TRUE(mentions(verdictOf(Results(trial, {1})).overall.reason, "Enrolment has ended"));
+    EXPECT_EQ(Results(trial).guidance, Guidance::FinalMet);
+
+    Trial cases = trialWith(2, R"("type": "events", "measure": "ratio", "plan": [30, 60, 90],
+        "priors": {"name": "P", "share": {"beta": [1, 1]}}, "conclusions": {"name": "Aim", "below": 1, "guarantee": 0.975})",
+                            {R"("events": [8, 22])", R"("events": [18, 42])", R"("events": [28, 62])"});
+    cases.looks[0].decision = {Resolution::StopEnrolment};
+    EXPECT_EQ(standings(cases), (std::vector<std::size_t>{1, 0, 3}));
+}
+
+TEST(Advice, AnEarlyEndOfEnrolmentKeepsTheThresholdThatPredictedIt) {
+    const Trial trial = trialWith(
+        2, R"("type": "estimate", "measure": "difference", "lag": 40, "unit_sd": 2,
+        "plan": [100, 200, 300], "priors": {"name": "P"}, "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.975},
+        "rules": [{"stop": "efficacy", "when": "posterior", "of": "Aim", "spending": {"function": "pocock", "alpha": 0.025, "null": 0}},
+                  {"stop": "enrolment", "when": "predictive_enrolled", "of": "Aim", "at_least": 0.6}])",
+        {R"("n": 100, "estimate": 0.44, "se": 0.2)", R"("n": 140, "estimate": 0.37, "se": 0.169, "planned": 3)"});
+    // Three equal steps of Pocock's function end at z = 2.296. All the error left would allow 2.04, and these
+    // have 2.19.
+    const Results results(trial);
+    EXPECT_NEAR(boost::math::quantile(boost::math::normal(), results.endpoints[0].protocol().aim().level), 2.296, 1e-3);
+    EXPECT_EQ(results.guidance, Guidance::FinalNotMet);
+}
+
+TEST(Advice, ConditionalPowerDoesNotTakeAControlWithoutEventsToHaveNone) {
+    const auto power = [](int controlEvents) {
+        const Trial trial = trialWith(2, R"("type": "binary", "measure": "ratio", "plan": [[50, 50], [200, 200]],
+            "priors": {"name": "P", "arms": {"beta": [1, 1]}}, "conclusions": {"name": "Aim", "above": 1, "guarantee": 0.975},
+            "rules": {"stop": "futility", "when": "conditional", "of": "Aim", "at": 3, "below": 0.1})",
+                                      {pairs(50, 50, 3, controlEvents)});
+        return Results(trial).endpoints[0].advice().rules[0].value->value;
+    };
+    EXPECT_NEAR(power(0), power(1), 0.15);
+}
+
 TEST(Advice, AFinalAnalysisThatConcludesHarmIsHeadedSo) {
     const Trial trial = sixHundred({pairs(300, 300, 90, 60)});
     const TrialVerdict verdict = verdictOf(Results(trial));

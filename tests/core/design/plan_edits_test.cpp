@@ -111,7 +111,8 @@ TEST(FirstDesign, MeetsItsGoalsOrSaysWhatSizeWould) {
     EXPECT_LE(figures[0].successIfFutilityIgnored, 0.1);
     EXPECT_GE(figures[1].success, 0.8);
     EXPECT_LE(figures[1].harm(), usualFalseAlarms);
-    const Thresholds& futility = first.trial.endpoints[0].rules.front().thresholds();
+    const Thresholds& futility =
+        std::ranges::find(first.trial.endpoints[0].rules, Stop::Futility, &Rule::stop)->thresholds();
     EXPECT_TRUE(futility.at(0) && futility.at(0) == futility.at(1) && futility.at(1) == futility.at(2));
 
     const FirstDesign small = firstDesign(responseWithToxicity(), {0.025, 0.9});
@@ -124,7 +125,8 @@ TEST(FirstDesign, MeetsItsGoalsOrSaysWhatSizeWould) {
 TEST(FirstDesign, OfTwoArmsHasOneFutilityThresholdAndMayStopForEfficacy) {
     const Trial trial = begun(2, {.name = "Response", .reference = 0.3, .hoped = 0.6, .size = 50, .interimLooks = 3});
     const FirstDesign first = firstDesign(trial, {.alpha = 0.025, .power = 0.8, .stopsForEfficacy = true});
-    const Thresholds& futility = first.trial.endpoints[0].rules.front().thresholds();
+    const Thresholds& futility =
+        std::ranges::find(first.trial.endpoints[0].rules, Stop::Futility, &Rule::stop)->thresholds();
     EXPECT_TRUE(futility.at(0) && futility.at(0) == futility.at(1) && futility.at(1) == futility.at(2));
     const TrialDesign design = TrialDesign::whole(first.trial);
     const auto figures = Judge(design)(worldsOf(design));
