@@ -4,6 +4,7 @@
 #include "core/model/all_arms_model.h"
 #include "core/model/family.h"
 #include "core/model/keep_arms.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 
@@ -137,6 +138,7 @@ Size Lineup::sizesAtTotal(std::size_t endpoint, LookIndex look, int total) const
 
 Size Lineup::finalSizes(std::size_t endpoint, LookIndex look, bool atEnd) const {
     const auto& plan = trial_.endpoints[endpoint].plan;
+    atEnd = atEnd && (!enrolmentEndedBefore(trial_, look.value_or(0)) || model(endpoint).outlastsEnrolment());
     Size all = sizes(endpoint, look, true);
     if (atEnd && !plan.empty() && plan.back().size() == 1)
         all = sizesAtTotal(endpoint, look, std::max(plan.back()[0], all.total()));

@@ -23,6 +23,7 @@ struct Enrolment {
     std::optional<int> target{};
     std::optional<Timing> timing{};
     std::vector<Site> sites{}; ///< in the order of the record's, after one for patients with none
+    bool closed = false;       ///< by the committee
 
     /// How many the plan's accrual expects by a day, counting from the first entry. Absent if it gives none.
     std::optional<double> expectedBy(double day) const;

@@ -62,11 +62,24 @@ void takePrior(Reading& whole, const Prior* instead) {
     }
 }
 
+/// Locked data that stand in at a later look are watched for harm as the plan now says.
+void takeTodaysHarmRules(Agenda& agenda, const Protocol& protocol, Analysis analysis, const Data& data) {
+    const auto isHarm = [](const Question& question) { return question.stop == Stop::Harm; };
+    const Model& model = *protocol.model;
+    analysis.stage.reset();
+    Agenda today;
+    protocol.setAgenda(today, analysis, model.enrolled(data), finalSizeOf(model, data), Phrasing::Shown);
+    std::erase_if(agenda.questions, isHarm);
+    std::ranges::copy_if(today.questions, std::back_inserter(agenda.questions), isHarm);
+}
+
 Agenda agendaAt(const Protocol& protocol, const Sitting& sitting, const Analysis& analysis, const Data& data) {
     const Model& model = *protocol.model;
     const Stage& stage = sitting.stage;
     Agenda agenda{.stopped = sitting.stopped};
     protocol.setAgenda(agenda, analysis, model.enrolled(data), finalSizeOf(model, data), Phrasing::Shown);
+    if (stage.asLocked && sitting.look > stage.look && *stage.asLocked != model.endpoint())
+        takeTodaysHarmRules(agenda, protocol, analysis, data);
     const auto& plan = model.endpoint().plan;
     const auto holdsNot = [&](std::size_t rule) {
         const bool planned = stage.kind == Stage::Kind::Interim && stage.planned < plan.size();

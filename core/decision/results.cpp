@@ -111,6 +111,9 @@ void EndpointResults::showAsLocked() {
     if (!kept || sitting_.stopped)
         return;
     const auto guidance = fromSpelling<Guidance>(kept->guidance);
+    // At a later look harm is judged afresh, and an endpoint that had no rule may have one.
+    if (carried() && (advice_.guidance == Guidance::StopHarm || !guidance))
+        return;
     if (guidance != advice_.guidance) {
         // What was advised stands, and nothing is asked again.
         advice_.decisive.reset();

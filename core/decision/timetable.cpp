@@ -2,6 +2,7 @@
 
 #include "core/decision/locked_rules.h"
 #include "core/model/family.h"
+#include "core/trial/history.h"
 
 #include <set>
 
@@ -30,17 +31,17 @@ void keepGrowing(Timetable& timetable) {
     }
 }
 
-/// A rule that ends enrolment counts on the final threshold of the whole plan. Spending all that is left at the size
-/// which good results chose would raise the error.
+/// An early end of enrolment keeps the final threshold of the whole plan, on which its prediction counted. Spending all
+/// that is left at a size which good results chose would raise the error.
 bool keepsPlannedThreshold(const Model& model, const Stage& stage) {
     const Endpoint& endpoint = model.endpoint();
-    return stage.ended() && endpoint.stopsFor(Stop::Enrolment) && endpoint.spender() && !endpoint.plan.empty() &&
-           model.progress(*stage.data) < endpoint.plan.back().total();
+    return endpoint.spender() && !endpoint.plan.empty() && model.progress(*stage.data) < endpoint.plan.back().total() &&
+           (enrolmentEndedBefore(model.trial(), stage.look) || (stage.ended() && endpoint.stopsFor(Stop::Enrolment)));
 }
 
 Timetable asTheyFell(const Model& model, std::span<const Stage> stages, Timetable planned, bool withExtraLooks) {
     std::vector<Stage> own = ownStages(stages);
-    if (!own.empty() && keepsPlannedThreshold(model, own.back()))
+    while (!own.empty() && keepsPlannedThreshold(model, own.back()))
         own.pop_back();
     if (planned.empty() || own.empty())
         return planned;
@@ -61,6 +62,9 @@ Timetable asTheyFell(const Model& model, std::span<const Stage> stages, Timetabl
         std::copy_if(next, planned.end(), std::back_inserter(timetable), [&](const Analysis& analysis) {
             return analysis.final || !model.endpoint().plan.empty() || analysis.size.total() > sofar;
         });
+        if (model.cameAfterEnrolment(*own.back().data))
+            for (Analysis& analysis : timetable)
+                analysis.skipped = !analysis.stage && !analysis.final;
         if (!model.endpoint().plan.empty())
             timetable.back().size = model.finalSize(*own.back().data);
     }

@@ -91,8 +91,8 @@ std::size_t AllArmsModel::plannedBySize(const Data& data, std::size_t look) cons
     const Attendance attendance = attendanceOf(*this, data, look, closed_[look]);
     if (attendance.plan.empty())
         return 0;
-    const bool ended = enrolmentEndedBefore(trial(), look);
-    if (attendance.evaluated + attendance.lost < attendance.plan.back().total() && (!ended || outlastsEnrolment()))
+    const bool ended = enrolmentEndedBefore(trial(), look).has_value();
+    if (attendance.evaluated + attendance.lost < attendance.plan.back().total() && !(ended && coversAllEntered(data)))
         return ended ? 0 : latestReached(attendance.plan, attendance.evaluated);
     // Nobody waits for the outcomes of a closed arm.
     ArmChoice open{armsAt(trial(), look).size(), {}};

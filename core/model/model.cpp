@@ -47,8 +47,32 @@ Size Model::endWithoutEntrants(const Size& enrolled) const {
     return outlastsEnrolment() ? std::ranges::max(enrolled, endpoint().plan.back(), {}, &Size::total) : enrolled;
 }
 
+bool Model::cameAfterEnrolment(const Data& data) const {
+    const auto ended = enrolmentEndedBefore(trial(), trial().looks.size());
+    return ended && std::ranges::any_of(std::span(trial().looks).subspan(*ended + 1),
+                                        [&](const Look& look) { return look.find(endpoint().name) == &data; });
+}
+
+int Model::enteredInAll() const {
+    for (std::size_t look = enrolmentEndedBefore(trial(), trial().looks.size()).value() + 1; look-- > 0;)
+        if (const Data* then = trial().looks[look].find(endpoint().name))
+            return progress(*then) + (then->pending.empty() ? endpoint().lag.total() : then->pending.total());
+    return 0;
+}
+
+bool Model::coversAllEntered(const Data& data) const {
+    if (!outlastsEnrolment())
+        return progress(data) + data.pending.total() >= enteredInAll();
+    for (std::size_t i = 0; data.patients && i < data.patients->time.size(); ++i)
+        if (data.patients->observed(i))
+            return false;
+    return data.patients.has_value();
+}
+
 Size Model::finalSize(const Data& data) const {
     Size size = enrolled(data);
+    if (cameAfterEnrolment(data))
+        return endWithoutEntrants(size);
     for (std::size_t arm = 0; arm < size.size(); ++arm)
         size[arm] =
             std::max(size[arm], endpoint().plan.back()[arm] - (size.size() == 1 ? data.lost.total() : data.lost[arm]));
@@ -70,8 +94,8 @@ std::size_t Model::plannedBySize(const Data& data, std::size_t look) const {
     const auto& plan = endpoint().plan;
     if (plan.empty())
         return 0;
-    const bool closed = enrolmentEndedBefore(trial(), look);
-    if (progress(data) >= plan.back().total() || (closed && !outlastsEnrolment()))
+    const bool closed = enrolmentEndedBefore(trial(), look).has_value();
+    if (progress(data) >= plan.back().total() || (closed && coversAllEntered(data)))
         return awaitsOutcomes(data) ? 0 : plan.size();
     return closed ? 0 : latestReached(plan, evaluated(data).total());
 }

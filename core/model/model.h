@@ -115,6 +115,12 @@ public:
     virtual bool outlastsEnrolment() const { return false; }
     /// The size at which it would end then.
     Size endWithoutEntrants(const Size& enrolled) const;
+    /// Whether these are the very data of a look after the committee's decision to stop enrolment.
+    bool cameAfterEnrolment(const Data& data) const;
+    /// After that decision, how many had entered by it. A lag stands in for those pending where no count is given.
+    int enteredInAll() const;
+    /// After that decision, whether the data hold all those patients, or all the events that they will have.
+    bool coversAllEntered(const Data& data) const;
     /// The evaluated size at the end. The endpoint must have a plan.
     Size finalSize(const Data& data) const;
     /// What counts towards a planned look.

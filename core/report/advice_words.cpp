@@ -48,7 +48,7 @@ std::string reasonFor(const EndpointResults& results) {
     if (results.stage().kind == Stage::Kind::AfterFinal)
         return laterDataReason(results);
     if (isStop(advice.guidance))
-        return "That was the advice under the plan with which this look was locked.";
+        return "That follows from the plan with which this look was locked.";
     if (!advice.guidance)
         return reasonWithoutGuidance(results);
     if (advice.aim && advice.aim->value)
@@ -57,6 +57,8 @@ std::string reasonFor(const EndpointResults& results) {
         return betweenReason(results);
     if (const auto rule = tellingRule(advice, true))
         return "No stopping rule is met. " + readingText(results, *rule);
+    if (std::ranges::any_of(advice.retired, &Reading::applies))
+        return "No stopping rule is met, of those with which this look was locked.";
     return results.model().isEmpty(results.data()) ? "These are the results of the prior."
                                                    : "The plan uses no rule at this look.";
 }

@@ -205,9 +205,10 @@ Section performanceSection(const DesignFigures& figures) {
         section.notes.push_back(
             "Success is a stop for efficacy, or a final analysis that concludes " + inQuotes(conclusions.front().name) +
             (design.stopsFor(Stop::Harm) ? " with no harm rule met" : "") +
-            (design.byArm() ? ". A success is false if that conclusion is untrue of the arm, and the chance of any "
-                              "false success is the family-wise type I error."
-                            : ". With no benefit its probability is the type I error, and otherwise the power."));
+            (design.byArm()
+                 ? ". A success is false if that conclusion is untrue of the arm, and the chance of any "
+                   "false success is the family-wise type I error."
+                 : ". Where that conclusion is untrue its probability is the type I error, and otherwise the power."));
     if (const std::string scope = scopeNote(design); !scope.empty())
         section.notes.push_back(scope);
     std::ranges::move(assumptionSentences(design, figures.worlds), std::back_inserter(section.notes));

@@ -132,11 +132,13 @@ std::string earlierStopText(const EndpointResults& results) {
         const Stage& stage = stages[look];
         if (!stage.data || stage.look != look || (stage.kind != Stage::Kind::Interim && !watchesHarm))
             continue;
-        const bool enrolmentEnded = enrolmentEndedBefore(results.model().trial(), results.stage().look);
+        const bool enrolmentEnded = enrolmentEndedBefore(results.model().trial(), results.stage().look).has_value();
         if (const auto guidance = results.guidanceAt(look);
             isStop(guidance) && !(guidance == Guidance::StopEnrolment && enrolmentEnded))
             return "At " + inQuotes(lookTitle(results.model().trial(), look, false)) +
-                   " the advice was already: " + headlineOf(results.endpoint(), guidance) + ".";
+                   (changesSinceLock(results.model().trial(), look).data ? " the corrected data would have given: "
+                                                                         : " the advice was already: ") +
+                   headlineOf(results.endpoint(), guidance) + ".";
     }
     return "";
 }

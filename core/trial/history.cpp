@@ -40,6 +40,13 @@ bool differsFromRecord(const Look& look, int locks = std::numeric_limits<int>::m
     return look.locked && (look.data != dataOnRecord(look, locks) || look.conduct != conductOnRecord(look, locks));
 }
 
+std::optional<std::size_t> decidedBefore(const Trial& trial, std::size_t look, Resolution resolution) {
+    for (std::size_t i = 0; i < std::min(look, trial.looks.size()); ++i)
+        if (const auto& decision = trial.looks[i].decision; decision && decision->resolution == resolution)
+            return i;
+    return std::nullopt;
+}
+
 /// The one in force while at most so many looks were locked, or null.
 const Decision* decisionWhile(const Look& look, int locks) {
     const Decision* found = nullptr;
@@ -195,16 +202,11 @@ bool isDecisionSetAside(const Look& look) {
 }
 
 std::optional<std::size_t> stoppedBefore(const Trial& trial, std::size_t look) {
-    for (std::size_t i = 0; i < look; ++i)
-        if (const auto& decision = trial.looks[i].decision; decision && decision->resolution == Resolution::Stop)
-            return i;
-    return std::nullopt;
+    return decidedBefore(trial, look, Resolution::Stop);
 }
 
-bool enrolmentEndedBefore(const Trial& trial, std::size_t look) {
-    return std::ranges::any_of(std::span(trial.looks).first(std::min(look, trial.looks.size())), [](const Look& each) {
-        return each.decision && each.decision->resolution == Resolution::StopEnrolment;
-    });
+std::optional<std::size_t> enrolmentEndedBefore(const Trial& trial, std::size_t look) {
+    return decidedBefore(trial, look, Resolution::StopEnrolment);
 }
 
 } // namespace midcourse

@@ -50,7 +50,7 @@ std::vector<const Decision*> decisionsOf(const Look& look);
 bool isDecisionSetAside(const Look& look);
 /// The look before `look` at which the committee decided to stop, if it did.
 std::optional<std::size_t> stoppedBefore(const Trial& trial, std::size_t look);
-/// Whether it decided before `look` to enrol nobody more, and to await the final analysis.
-bool enrolmentEndedBefore(const Trial& trial, std::size_t look);
+/// Likewise that at which it decided to enrol nobody more, and to await the final analysis.
+std::optional<std::size_t> enrolmentEndedBefore(const Trial& trial, std::size_t look);
 
 } // namespace midcourse

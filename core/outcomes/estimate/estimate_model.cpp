@@ -29,6 +29,8 @@ Traits EstimateModel::traits() const {
 }
 
 Size EstimateModel::enrolled(const Data& data) const {
+    if (cameAfterEnrolment(data))
+        return {std::max(data.n.total(), enteredInAll())};
     const int room =
         endpoint().plan.empty() ? endpoint().lag[0] : std::max(endpoint().plan.back()[0] - data.n.total(), 0);
     return {data.n.total() + std::min(endpoint().lag[0], room)};

@@ -88,7 +88,8 @@ int HazardRatioModel::eventsOnceClosed(const Data& data, std::size_t arm, int to
 double HazardRatioModel::finalError(const Data& data, const Size& horizon) const {
     Fit& fit = fitOf(data);
     const double effect = fit.likelihood->peakUnder(vague).mean;
-    const ScoreOutlook outlook = projectScore(riskOf(fit), prospects(riskOf(fit), horizon), effect, effect);
+    const ScoreOutlook outlook =
+        projectScore(riskOf(fit), prospects(riskOf(fit), horizon, cameAfterEnrolment(data)), effect, effect);
     return 1 / std::sqrt((isEmpty(data) ? 0 : 1 / square(fit.estimate.sd)) +
                          std::max(outlook.gain.information, leastInformation));
 }
@@ -192,7 +193,8 @@ Chance HazardRatioModel::predict(const Claim& claim, const Data& data, const Bel
     if (isEmpty(data) && !countsPatients())
         return predictKnown(claim, {}, belief, designError(horizon));
     Fit& fit = fitOf(data);
-    Target& target = targetOf(fit, claim, horizon, prospects(riskOf(fit), horizon, belief.nobodyEnters));
+    Target& target =
+        targetOf(fit, claim, horizon, prospects(riskOf(fit), horizon, belief.nobodyEnters || cameAfterEnrolment(data)));
     if (target.prospects.entrants == 0 && riskOf(fit).observed == 0)
         return {concludes(claim, data) ? 1.0 : 0.0};
     if (!belief.prior) {

@@ -130,7 +130,8 @@ std::string projectionNote(const Study& study) {
     if (model.isEmpty(study.data()) && !model.countsPatients())
         return "Before any event, the final estimate is taken as normal.";
     const RiskSummary risk = summariseRisk(patientsOf(study.data()));
-    const Prospects ahead = model.prospects(risk, model.finalSize(study.data()));
+    const Prospects ahead =
+        model.prospects(risk, model.finalSize(study.data()), model.cameAfterEnrolment(study.data()));
     const double effect = model.isEmpty(study.data()) ? 0 : model.estimateOf(study.data()).mean;
     const ScoreOutlook outlook = projectScore(risk, ahead, effect, effect);
     const auto& timing = model.trial().timing;

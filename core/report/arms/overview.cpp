@@ -297,7 +297,7 @@ private:
             const bool counted = !controlText().empty() && !results.model().isEmpty(results.data());
             const std::string controls = counted ? armData(results.model(), results.data(), 1) : "";
             if (const std::string later = laterText(arm); arm.state == ArmState::Closed && arm.results.look)
-                section.notes.push_back(name + " is shown as it stood at " +
+                section.notes.push_back(name + " is shown with its data of " +
                                         inQuotes(lookTitle(trial_, *arm.results.look, false)) +
                                         (counted ? ", when its controls had " + controls + "." : ".") +
                                         (later.empty() ? "" : " With its later outcomes: " + later + "."));

@@ -7,6 +7,7 @@
 #include "core/report/conduct/pooled_sections.h"
 #include "core/report/numbers.h"
 #include "core/report/wording.h"
+#include "core/trial/history.h"
 
 namespace midcourse {
 
@@ -68,7 +69,8 @@ std::vector<std::optional<Section>> ConductStudy::ofPatients(ConductTopic topic,
         return {deathsSection(conduct, before_ ? &*before_ : nullptr, most),
                 seriousListSection(conduct, allBefore_ ? &*before_ : nullptr, most)};
     case ConductTopic::Enrolment: {
-        const Enrolment enrolment = enrolmentOf(trial_, *conduct.record);
+        Enrolment enrolment = enrolmentOf(trial_, *conduct.record);
+        enrolment.closed = enrolmentEndedBefore(trial_, *look_ + 1).has_value();
         return {enrolmentSection(enrolment), sitesSection(enrolment, &conduct)};
     }
     case ConductTopic::Baseline: return {baselineByArmSection(conduct)};

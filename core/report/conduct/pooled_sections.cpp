@@ -59,7 +59,7 @@ std::optional<Section> enrolmentSection(const Enrolment& enrolment) {
     if (enrolment.entries.empty())
         return std::nullopt;
     std::optional<Section> ahead;
-    if (enrolment.target > enrolment.patients)
+    if (enrolment.target > enrolment.patients && !enrolment.closed)
         ahead = ifDefined([&] {
             return enrolmentForecast(enrolment.entries, enrolment.end, {{"full enrolment", *enrolment.target}});
         });
@@ -71,7 +71,9 @@ std::optional<Section> enrolmentSection(const Enrolment& enrolment) {
                                       : "");
     section.subtitle =
         "from " + dateText(isoDate(enrolment.entries.front())) + " to " + dateText(isoDate(enrolment.end));
-    if (const auto expected = enrolment.expectedBy(enrolment.end)) {
+    if (enrolment.closed) {
+        section.sentences.emplace_back("Enrolment has ended.");
+    } else if (const auto expected = enrolment.expectedBy(enrolment.end)) {
         addPlannedPace(*section.figure, enrolment);
         section.sentences.push_back("By now the plan expected " + groupedText(std::llround(*expected)) + ".");
     }

@@ -22,6 +22,8 @@ Section eventsAhead(const Model& model, const Data& data, const std::vector<Day>
                             std::accumulate(times.begin(), times.end(), 0.0) * daysIn(data.imported->timeUnit)};
     if (const auto& timing = model.trial().timing; timing && timing->patients)
         followUp.entrants = std::max(*timing->patients - static_cast<int>(times.size()), 0);
+    if (model.cameAfterEnrolment(data))
+        followUp.entrants = 0;
     if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); });
         pace && pace->patients > 0 && followUp.entrants != 0)
         followUp.enrolment = pace;
@@ -37,7 +39,10 @@ std::optional<Section> aheadSection(const Model& model, const Stage& stage) {
     if (!record || record->entry.empty() || record->unitUnknown || plan.empty() || stage.ended())
         return std::nullopt;
     std::vector<Milestone> milestones{{"final analysis", plan.back().total()}};
-    if (const std::size_t next = stage.reached; next + 1 < plan.size())
+    const bool closed = model.cameAfterEnrolment(*stage.data);
+    if (closed && !model.traits().plansEvents)
+        return std::nullopt;
+    if (const std::size_t next = stage.reached; next + 1 < plan.size() && !closed)
         milestones.insert(milestones.begin(), {"next look", plan[next].total()});
     const std::vector<Day> entries = entryDays(*stage.data);
     if (model.traits().plansEvents)

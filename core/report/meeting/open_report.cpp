@@ -6,6 +6,7 @@
 #include "core/data/cell_text.h"
 #include "core/report/conduct/arm_columns.h"
 #include "core/report/conduct/pooled_sections.h"
+#include "core/trial/history.h"
 #include <numeric>
 
 namespace midcourse {
@@ -131,6 +132,8 @@ OpenFacts openFactsOf(const Trial& trial, std::optional<std::size_t> look) {
         facts.plannedPatients.reset();
     else
         addPatients(facts, trial, last, now);
+    if (facts.enrolment)
+        facts.enrolment->closed = enrolmentEndedBefore(trial, last + 1).has_value();
 
     const Data totals = model.summary(now);
     const bool bothEnrolled = totals.n.size() != 2 || totals.n[0] * totals.n[1] != 0;

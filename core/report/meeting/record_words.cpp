@@ -8,6 +8,22 @@
 #include "core/trial/history.h"
 
 namespace midcourse {
+namespace {
+
+std::string endOfEnrolmentText(const Trial& trial, std::size_t look) {
+    const auto advised = [](const std::vector<SeenResults>& results) {
+        return std::ranges::count(results, spell(Guidance::StopEnrolment), &SeenResults::guidance) > 0;
+    };
+    const auto& lock = trial.looks[look].locked;
+    const bool byRule =
+        lock && (advised(lock->results) || std::ranges::any_of(lock->arms, advised, &LockedArm::results));
+    return "The committee ended enrolment at " + inQuotes(lookTitle(trial, look, false)) +
+           (byRule
+                ? "."
+                : ", where no rule advised it. The stated type I error holds only if the results did not prompt that.");
+}
+
+} // namespace
 
 std::string changesText(const ChangesSinceLock& changes) {
     std::vector<std::string> parts;
@@ -58,6 +74,8 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
                                            " was added after results had been seen. If they prompted it, its rule is "
                                            "met by chance more often than the design says.");
     }
+    if (const auto ended = enrolmentEndedBefore(trial, index))
+        verdict.cautions.push_back(endOfEnrolmentText(trial, *ended));
     const auto stop = stoppedBefore(trial, index);
     if (!stop)
         return;

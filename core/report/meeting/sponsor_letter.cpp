@@ -1,6 +1,7 @@
 #include "core/report/meeting/sponsor_letter.h"
 
 #include "core/report/numbers.h"
+#include "core/trial/history.h"
 #include "core/trial/problem.h"
 
 namespace midcourse {
@@ -14,7 +15,8 @@ LetterFacts letterFactsOf(const Trial& trial, std::optional<std::size_t> look) {
             own->date,
             own->decision->resolution,
             own->decision->close,
-            own->comments.contains("letter") ? own->comments.at("letter") : ""};
+            own->comments.contains("letter") ? own->comments.at("letter") : "",
+            enrolmentEndedBefore(trial, own - trial.looks.data()).has_value()};
 }
 
 Report sponsorLetter(const LetterFacts& facts) {
@@ -23,6 +25,8 @@ Report sponsorLetter(const LetterFacts& facts) {
         std::array{"continue as planned", "continue with changes", "stop",
                    "stop enrolling, and go on following the patients who are enrolled"}[static_cast<std::size_t>(
             facts.resolution)];
+    if (facts.enrolmentHadEnded && advice.starts_with("continue"))
+        advice += ", with enrolment still closed";
     if (closes)
         advice = "close " + std::string(facts.armsToClose.size() == 1 ? "the arm " : "the arms ") +
                  listText(facts.armsToClose) + ", and otherwise " + advice;

@@ -12,6 +12,7 @@ struct LetterFacts {
     Resolution resolution = Resolution::Continue;
     std::vector<std::string> armsToClose{};
     std::string words{}; ///< that the committee adds
+    bool enrolmentHadEnded = false;
 
     bool operator==(const LetterFacts&) const = default;
 };

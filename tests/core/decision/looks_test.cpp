@@ -42,6 +42,11 @@ TEST(Advice, AfterEnrolmentHasEndedTheFirstCompleteLookIsFinal) {
     EXPECT_EQ(standings(trial), (std::vector<std::size_t>{1, 0, 3}));
     EXPECT_TRUE(mentions(verdictOf(Results(trial, {1})).overall.reason, "Enrolment has ended"));
     EXPECT_EQ(Results(trial).guidance, Guidance::FinalMet);
+    EXPECT_TRUE(mentions(listText(verdictOf(Results(trial)).cautions), "where no rule advised it"));
+    const Results waiting(trial, {1});
+    EXPECT_EQ(waiting.endpoints[0].model().finalSize(waiting.endpoints[0].data()), (Size{205, 205}));
+    trial.looks[1].data["Outcome"].pending = {};
+    EXPECT_EQ(standings(trial), (std::vector<std::size_t>{1, 0, 3})) << "ten who had entered are missing";
 
     Trial cases = trialWith(2, R"("type": "events", "measure": "ratio", "plan": [30, 60, 90],
         "priors": {"name": "P", "share": {"beta": [1, 1]}}, "conclusions": {"name": "Aim", "below": 1, "guarantee": 0.975})",
@@ -62,6 +67,29 @@ TEST(Advice, AnEarlyEndOfEnrolmentKeepsTheThresholdThatPredictedIt) {
     const Results results(trial);
     EXPECT_NEAR(boost::math::quantile(boost::math::normal(), results.endpoints[0].protocol().aim().level), 2.296, 1e-3);
     EXPECT_EQ(results.guidance, Guidance::FinalNotMet);
+}
+
+TEST(Advice, AnEstimateIsFinalOnlyOnceItsLagHasPassed) {
+    Trial trial = trialWith(2, R"("type": "estimate", "measure": "difference", "lag": 60, "plan": [200, 400],
+        "priors": {"name": "P"}, "conclusions": {"name": "Aim", "above": 0, "guarantee": 0.975})",
+                            {R"("n": 200, "estimate": 3, "se": 1.4)", R"("n": 220, "estimate": 3, "se": 1.35)",
+                             R"("n": 260, "estimate": 2.2, "se": 1.24)"});
+    trial.looks[0].decision = {Resolution::StopEnrolment};
+    EXPECT_EQ(standings(trial), (std::vector<std::size_t>{1, 0, 2}));
+    const Results waiting(trial, {1});
+    EXPECT_EQ(waiting.endpoints[0].model().finalSize(waiting.endpoints[0].data()), Size{260});
+}
+
+TEST(Advice, AHarmRuleAddedAfterALockWatchesTheDataThatStandIn) {
+    Trial trial = example("indomethacin");
+    trial.looks[0].data["Bleeding"].events = {30, 4};
+    const Rule harm = trial.endpoints[1].rules[0];
+    trial.endpoints[1].rules.clear();
+    lockLooks(trial, 0, stampNow(), "test");
+    trial.endpoints[1].rules = {harm};
+    EXPECT_NE(Results(trial).guidance, Guidance::StopHarm);
+    trial.looks.push_back({.data = {{"Pancreatitis", trial.looks[0].data["Pancreatitis"]}}});
+    EXPECT_EQ(Results(trial).guidance, Guidance::StopHarm);
 }
 
 TEST(Advice, ConditionalPowerDoesNotTakeAControlWithoutEventsToHaveNone) {
