@@ -3,6 +3,7 @@ project(Midcourse VERSION 0.2.0 DESCRIPTION "Bayesian interim monitoring of clin
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 option(MIDCOURSE_WERROR "Treat warnings as errors, as CI does" OFF)
+option(MIDCOURSE_SMALL_UNITS "Compile each folder alone: slower the first time, quicker after an edit" OFF)
 set(MIDCOURSE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -14,6 +15,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # Qt asks for position-independent code, in which a function that others could see is never inlined.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+# No compiler then waits for a library that only the linker needs.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -44,27 +48,33 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Svg)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-# Every .cpp under the folders belongs to the target. Those of one folder compile as one unit, since parsing headers
-# would otherwise take most of the build: so names in unnamed namespaces must differ within a folder.
-function(midcourse_sources target)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" EXCEPT "")
-  list(TRANSFORM given_UNPARSED_ARGUMENTS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+# Adds every .cpp under these folders that no target has yet. They compile as one unit, since the same headers and
+# templates would otherwise take most of the build: so their names in unnamed namespaces must differ.
+function(midcourse_unit target name)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-  if(given_EXCEPT)
-    list(FILTER sources EXCLUDE REGEX "/${given_EXCEPT}/")
-  endif()
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(NORMAL_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-    string(REPLACE "/" "_" group ${folder})
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    cmake_path(NORMAL_PATH source)
+    get_source_file_property(taken ${source} UNITY_GROUP)
+    if(taken)
+      continue()
+    endif()
+    if(MIDCOURSE_SMALL_UNITS)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(REPLACE "/" "_" name ${folder})
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    target_sources(${target} PRIVATE ${source})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  target_sources(${target} PRIVATE ${sources})
-  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map> <memory> <optional>
-                            <set> <span> <string> <variant> <vector> <nlohmann/json.hpp> <QString>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# Worth its time for a target of more than two units.
+function(midcourse_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map> <memory> <optional>
+                            <set> <span> <string> <variant> <vector> <nlohmann/json.hpp> <QString> ${ARGN})
 endfunction()
 
 # For code that only arranges text and widgets, and so gains nothing from a long compilation.

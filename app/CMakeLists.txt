@@ -1,5 +1,5 @@
 add_executable(midcourse)
-midcourse_sources(midcourse .)
+midcourse_unit(midcourse app .)
 midcourse_optimise_lightly(midcourse)
 target_link_libraries(midcourse PRIVATE midcourse_ui)
 target_compile_definitions(midcourse PRIVATE MIDCOURSE_VERSION="${PROJECT_VERSION}-dev")

@@ -1,10 +1,13 @@
 add_library(midcourse_ui STATIC)
-midcourse_sources(midcourse_ui .)
+midcourse_unit(midcourse_ui forms forms import outcomes plan)
+midcourse_unit(midcourse_ui window .)
 midcourse_optimise_lightly(midcourse_ui)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 target_sources(midcourse_ui PRIVATE ${headers})
-target_precompile_headers(midcourse_ui PRIVATE <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel>
-                          <QLineEdit> <QPainter> <QPushButton> <QSpinBox> <QUndoStack> document/document.h)
+if(MIDCOURSE_SMALL_UNITS)
+  midcourse_precompile(midcourse_ui <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit>
+                       <QPainter> <QPushButton> <QSpinBox> <QUndoStack> document/document.h)
+endif()
 set_target_properties(midcourse_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(midcourse_ui PUBLIC midcourse_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 

@@ -99,7 +99,8 @@ Criterion criterionOf(const Claim& claim) {
     Criterion criterion{claim.byTest ? Quantity::PValue : Quantity::Posterior,   claim,      {}, {},
                         claim.byTest ? Comparison::AtMost : Comparison::AtLeast, claim.level};
     criterion.junction = claim.junction;
-    std::ranges::transform(claim.parts, std::back_inserter(criterion.parts), criterionOf);
+    for (const Claim& part : claim.parts)
+        criterion.parts.push_back(criterionOf(part));
     return criterion;
 }
 

@@ -135,24 +135,18 @@ private:
     Checker check_;
 };
 
-void checkDate(const std::string& date, const Checker& check, std::string_view key = "date") {
-    (check / key)
-        .that(date.empty() || dayOf(date), "must be a date written as year-month-day, such as 2026-03-02",
-              inQuotes(date));
-}
-
 void checkDates(const Look& look, const Checker& check) {
-    checkDate(look.date, check);
+    (check / "date").date(look.date);
     if (look.locked) {
-        checkDate(look.locked->date, check / "locked");
-        checkDate(look.locked->lookDate, check / "locked", "look_date");
+        (check / "locked" / "date").date(look.locked->date);
+        (check / "locked" / "look_date").date(look.locked->lookDate);
     }
     if (look.decision)
-        checkDate(look.decision->date, check / "decision");
+        (check / "decision" / "date").date(look.decision->date);
     for (std::size_t i = 0; i < look.earlierDecisions.size(); ++i)
-        checkDate(look.earlierDecisions[i].date, (check / "earlier_decisions")[i]);
+        ((check / "earlier_decisions")[i] / "date").date(look.earlierDecisions[i].date);
     for (std::size_t i = 0; i < look.corrections.size(); ++i)
-        checkDate(look.corrections[i].date, (check / "corrections")[i]);
+        ((check / "corrections")[i] / "date").date(look.corrections[i].date);
 }
 
 void checkBothCounts(const Trial& trial, const Look& look, const Checker& check) {
@@ -271,7 +265,7 @@ std::vector<Problem> validate(const Trial& trial) {
     checkSubjects(trial, check / "subjects");
     checkAdverseEvents(trial, check / "adverse_events");
     for (std::size_t i = 0; i < trial.amendments.size(); ++i)
-        checkDate(trial.amendments[i].date, (check / "amendments")[i]);
+        ((check / "amendments")[i] / "date").date(trial.amendments[i].date);
     (check / "open_pooled_events")
         .that(!trial.openPooledEvents || hasConcurrentControl(trial),
               "needs a concurrent control: without one, the pooled events are the result", "true");

@@ -1,5 +1,6 @@
 #include "core/trial/problem.h"
 
+#include "core/trial/days.h"
 #include "core/trial/limits.h"
 
 #include <charconv>
@@ -106,6 +107,11 @@ bool Checker::inside(double value, Range range) const {
 
 bool Checker::probability(double value) const {
     return inside(value, {0, 1});
+}
+
+bool Checker::date(const std::string& text) const {
+    return that(text.empty() || dayOf(text), "must be a date written as year-month-day, such as 2026-03-02",
+                inQuotes(text));
 }
 
 bool Checker::atMost(std::size_t items, int limit) const {

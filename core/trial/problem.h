@@ -71,6 +71,8 @@ public:
     /// Strictly inside `range`, whose ends may be infinite.
     bool inside(double value, Range range) const;
     bool probability(double value) const;
+    /// Empty, or a real date written year-month-day.
+    bool date(const std::string& text) const;
     bool atMost(std::size_t items, int limit) const;
     /// One count for each of `arms`, from 0 to the limit on patients. `optional` lets them be absent.
     bool counts(const PerArm<int>& values, std::size_t arms, bool optional = false) const;

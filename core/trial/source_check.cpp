@@ -12,10 +12,6 @@ void checkColumn(const std::string& name, const Checker& check) {
     (check / "column").that(!name.empty(), "is needed");
 }
 
-void checkDate(const std::string& date, const Checker& check) {
-    check.that(date.empty() || dayOf(date), "must be a date written as year-month-day, such as 2026-03-02", date);
-}
-
 void checkDays(const std::vector<int>& days, const Checker& check) {
     check.that(std::ranges::is_sorted(days) && (days.empty() || (days.front() >= 0 && days.back() <= longestSpan)),
                "must be days from 0 to " + groupedText(longestSpan) + ", in increasing order");
@@ -145,8 +141,8 @@ void checkAdverseEvents(const Trial& trial, const Checker& check) {
 
 void checkConductRecord(const ConductRecord& record, std::size_t arms, const Checker& check) {
     const std::size_t patients = record.patients.arm.size();
-    checkDate(record.cutOff, check / "cut_off");
-    checkDate(record.dayZero, check / "day_zero");
+    (check / "cut_off").date(record.cutOff);
+    (check / "day_zero").date(record.dayZero);
     (check / "day_zero").that(!record.dayZero.empty(), "is needed: days count from it");
     (check / "other_arms")
         .that(record.otherArms >= 0 && record.otherArms <= mostRows, "must be from 0 to " + groupedText(mostRows));
@@ -198,8 +194,8 @@ void checkImportRecord(const ImportRecord& record, std::size_t arms, const Check
         .that(record.sha256.empty() || (record.sha256.size() == 64 &&
                                         record.sha256.find_first_not_of("0123456789abcdef") == std::string::npos),
               "must be 64 hexadecimal digits, in lower case");
-    checkDate(record.cutOff, check / "cut_off");
-    checkDate(record.dayZero, check / "day_zero");
+    (check / "cut_off").date(record.cutOff);
+    (check / "day_zero").date(record.dayZero);
     (check / "rows")
         .that(record.filteredOut >= 0 && record.enteredLater >= 0 &&
                   record.rows >= static_cast<long long>(record.filteredOut) + record.enteredLater,

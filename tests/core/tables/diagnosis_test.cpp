@@ -4,8 +4,8 @@
 namespace midcourse {
 namespace {
 
-const std::string jeffreysRate = R"({"beta": [0.5, 0.5]})";
-const std::string threeJeffreys = jeffreysRate + "," + jeffreysRate + "," + jeffreysRate;
+const std::string jeffreysShapes = R"({"beta": [0.5, 0.5]})";
+const std::string threeJeffreys = jeffreysShapes + "," + jeffreysShapes + "," + jeffreysShapes;
 
 Trial diagnosis(const std::string& sign, const std::string& data, const std::string& keys = "",
                 const std::string& rates = threeJeffreys) {
@@ -45,7 +45,7 @@ TEST(Diagnosis, SamplesThatFormOneTableGiveABeta) {
 TEST(Diagnosis, AMixtureWeighsItsParts) {
     const auto below = [](const std::string& prevalence) {
         return lastPosterior(diagnosis("positive", R"("events": [1, 18, 2], "n": [1, 20, 20])", "",
-                                       prevalence + "," + jeffreysRate + "," + jeffreysRate))
+                                       prevalence + "," + jeffreysShapes + "," + jeffreysShapes))
             ->tails(0.7)
             .below;
     };
@@ -56,7 +56,7 @@ TEST(Diagnosis, AMixtureWeighsItsParts) {
 
 TEST(Diagnosis, NoFalsePositiveUnderAZeroShapeIsCertainty) {
     const auto posterior = lastPosterior(diagnosis("positive", R"("events": [4, 18, 0], "n": [20, 20, 20])", "",
-                                                   jeffreysRate + "," + jeffreysRate + R"(, {"beta": [0, 1]})"));
+                                                   jeffreysShapes + "," + jeffreysShapes + R"(, {"beta": [0, 1]})"));
     EXPECT_FALSE(posterior->proper());
     EXPECT_EQ(posterior->quantile(0.5), 1);
 }
@@ -86,7 +86,7 @@ TEST(Diagnosis, RefusalsNameTheField) {
         mentions(refusalOf([] { diagnosis("positive", R"("events": [1, 2], "n": [9, 9, 9])"); }), "events must be 3"));
     EXPECT_TRUE(
         mentions(refusalOf([] { diagnosis("positive", R"("events": [1, 12, 3], "n": [9, 9, 9])"); }), "events is 12"));
-    EXPECT_TRUE(mentions(refusalOf([&] { diagnosis("positive", data, "", jeffreysRate); }), "rates must hold three"));
+    EXPECT_TRUE(mentions(refusalOf([&] { diagnosis("positive", data, "", jeffreysShapes); }), "rates must hold three"));
     EXPECT_TRUE(mentions(refusalOf([&] { diagnosis("positive", data, R"("plan": [50], )"); }), "plan[1] must be 3"));
 }
 

@@ -27,7 +27,7 @@ std::vector<EarlierStudy> studiesIn(const RowsEditor& editor, bool rates, bool r
 
 } // namespace
 
-PriorEntry earlierStudiesEntry(const PriorContext& context, bool rates, const Destination& addDestination) {
+PriorEntry earlierStudiesEntry(const PriorContext& context, bool rates, const AddDestination& addDestination) {
     const bool ratio = !rates && isRatio(context.endpoint().measure);
     return {earlierStudiesTitle, [=](QFormLayout& rows, const std::function<void()>& changed) -> PriorReader {
                 const auto destination = addDestination(rows);

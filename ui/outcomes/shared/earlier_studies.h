@@ -8,9 +8,9 @@ namespace midcourse {
 /// Makes the endpoint's prior from what was borrowed. It runs off the window's thread.
 using Adoption = std::function<Prior(const BorrowedPrior&, const std::string& note)>;
 /// Adds the choice of where the borrowed prior goes, if there is one, and returns its reader.
-using Destination = std::function<std::function<Adoption()>(QFormLayout&)>;
+using AddDestination = std::function<std::function<Adoption()>(QFormLayout&)>;
 
 /// A prior borrowed from earlier studies' rates, or else from their estimates of the measure.
-PriorEntry earlierStudiesEntry(const PriorContext& context, bool rates, const Destination& addDestination);
+PriorEntry earlierStudiesEntry(const PriorContext& context, bool rates, const AddDestination& addDestination);
 
 } // namespace midcourse

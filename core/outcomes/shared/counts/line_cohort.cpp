@@ -7,18 +7,18 @@
 namespace midcourse {
 namespace {
 
-struct Count {
+struct WeightedCount {
     int x;
     double weight;
     double logOrders;
     double growth; ///< of the orders, from here to the next count
 };
 
-double sumUnderPrior(const BetaMixture& prior, std::span<const Count> counts, int n) {
+double sumUnderPrior(const BetaMixture& prior, std::span<const WeightedCount> counts, int n) {
     double sum = 0;
     for (const auto& [share, beta] : prior) {
         const double normaliser = share > 0 ? logBeta(beta.a, beta.b) : 0;
-        for (const Count& count : counts)
+        for (const WeightedCount& count : counts)
             if (share > 0 && count.weight != 0)
                 sum += share * count.weight *
                        std::exp(count.logOrders + logBeta(beta.a + count.x, beta.b + (n - count.x)) - normaliser);
@@ -27,7 +27,7 @@ double sumUnderPrior(const BetaMixture& prior, std::span<const Count> counts, in
 }
 
 // Each count's mass follows from the one before, which spares an exponential.
-double sumAtRate(const LineCohort::Source& source, std::span<const Count> counts, int n) {
+double sumAtRate(const LineCohort::Source& source, std::span<const WeightedCount> counts, int n) {
     constexpr double leastLogMass = -700;
     constexpr double leastSoundMass = 1e-280;
     double sum = 0;
@@ -112,7 +112,7 @@ void LineCohort::remove(const Boundary& region) {
 }
 
 void LineCohort::sum(const Boundary& region, std::span<double> sums, bool timesEstimate) const {
-    std::vector<Count> counts;
+    std::vector<WeightedCount> counts;
     for (const Span& span : region) {
         const int low = std::max(static_cast<int>(span.low), first_);
         const int high = std::min(static_cast<int>(span.high), last());
