@@ -1,8 +1,8 @@
 #include "app/command.h"
-#include "core/files/results_json.h"
-
+#include "app/progress.h"
 #include "core/design/harm_calibration.h"
 #include "core/files/family_json.h"
+#include "core/files/results_json.h"
 #include "core/model/family.h"
 #include "core/report/accuracy_sections.h"
 #include "core/report/design_by_arm.h"
@@ -49,6 +49,11 @@ int operating(Invocation& call) {
         options.simulation.trials = call.count("simulate");
     if (call.has("accuracy"))
         options.simulation.level = AnalysisOptions().level;
+    const FirstAnswer first([&] {
+        JudgeOptions rough = options;
+        rough.simulation.trials = roughTrials;
+        return sectionText(performanceSection({design, worlds, Judge(design)(worlds, rough)}));
+    });
     Judge judge(design);
     const std::vector<Performance> performances = judge(worlds, options);
     const DesignFigures figures{design, worlds, performances, constantWatch(judge, worlds, options.simulation.trials)};
@@ -110,11 +115,23 @@ DesignGoal goalOf(const Invocation& call, const Model& model) {
     return goal;
 }
 
+Calibration calibrateAloud(const Trial& trial, std::size_t endpoint, const DesignGoal& goal) {
+    const FirstAnswer first([&] {
+        DesignGoal rough = goal;
+        rough.rough = true;
+        const Calibration found = calibrate(trial, endpoint, rough);
+        Trial tried = trial;
+        found.applyTo(tried, endpoint);
+        return sectionText(calibrationSection(tried, endpoint, rough, found));
+    });
+    return calibrate(trial, endpoint, goal);
+}
+
 int calibrateCommand(Invocation& call) {
     Trial trial = call.editTrial(call.text("o"));
     const std::size_t endpoint = call.endpoint(trial);
     const DesignGoal goal = goalOf(call, *makeModel(trial, trial.endpoints[endpoint]));
-    const Calibration calibration = calibrate(trial, endpoint, goal);
+    const Calibration calibration = calibrateAloud(trial, endpoint, goal);
     calibration.applyTo(trial, endpoint);
     const auto model = makeModel(trial, trial.endpoints[endpoint]);
     std::optional<WorstError> worst;
@@ -148,6 +165,11 @@ int size(Invocation& call) {
         goal.truth = oneTruth(call, "at", *model);
     if (call.has("max"))
         goal.greatest = call.count("max");
+    const FirstAnswer first([&] {
+        SizeGoal rough = goal;
+        rough.rough = true;
+        return sectionText(sampleSizeSection(*model, rough, sampleSize(trial, endpoint, rough)));
+    });
     const SizeCurve curve = sampleSize(trial, endpoint, goal);
     call.print([&] { return sizeJson(curve); }, [&] { return sectionText(sampleSizeSection(*model, goal, curve)); });
     return 0;

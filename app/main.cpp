@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "app/progress.h"
 #include "core/numerics/job.h"
 #include "core/report/plain_text.h"
 #include "ui/main_window.h"
@@ -43,17 +44,6 @@ int complain(const std::string& message) {
     for (std::string line; std::getline(lines, line);)
         std::cerr << "midcourse: " << printable(line) << "\n";
     return badInput;
-}
-
-/// Says how far a computation has come, once it has taken long enough for someone to wonder.
-std::function<void(double)> progressReporter() {
-    using Clock = std::chrono::steady_clock;
-    return [due = std::make_shared<std::atomic<Clock::time_point>>(Clock::now() + std::chrono::seconds(1))](
-               double fraction) {
-        if (auto expected = due->load();
-            Clock::now() > expected && due->compare_exchange_strong(expected, Clock::now() + std::chrono::seconds(2)))
-            std::cerr << "midcourse: " + std::to_string(static_cast<int>(100 * fraction)) + "% done; Ctrl+C cancels\n";
-    };
 }
 
 int runCommand(const Command& command) {
