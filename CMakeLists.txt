@@ -48,10 +48,10 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Svg)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-# Adds every .cpp under these folders that no target has yet. They compile as one unit, since the same headers and
-# templates would otherwise take most of the build: so their names in unnamed namespaces must differ.
+# Adds these files, and every .cpp under these folders, that no unit has yet. They compile as one unit, since the same
+# headers and templates would otherwise take most of the build: so their names in unnamed namespaces must differ.
 function(midcourse_unit target name)
-  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  list(TRANSFORM ARGN APPEND "/*.cpp" REGEX "^[a-z_/]+$|^[.]$" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   foreach(source IN LISTS sources)
     cmake_path(NORMAL_PATH source)

@@ -181,6 +181,24 @@ std::optional<Criterion> Protocol::ruleAt(std::size_t rule, std::size_t look) co
     return ruleAt(rule, timetable[look], enrolled(look), timetable.back().size, Phrasing::Tested);
 }
 
+void Protocol::forEachInterim(std::size_t rule, const std::function<void(std::size_t, const Criterion&)>& visit) const {
+    const Rule& whole = rules[rule];
+    // Most rules ask the same at hundreds of looks, but for the threshold.
+    const bool steady = locks.empty() && !pivot && !whole.compound() && whole.when != Quantity::PredictiveEnrolled &&
+                        whole.when != Quantity::Events;
+    std::optional<Criterion> asked;
+    for (std::size_t look = 0; look < interims(); ++look) {
+        if (!steady || !asked || timetable[look].skipped)
+            asked = ruleAt(rule, look);
+        else if (const auto threshold = thresholdOf(whole, whole, model->endpoint(), timetable[look]))
+            asked->threshold = *threshold;
+        else
+            continue;
+        if (asked)
+            visit(look, *asked);
+    }
+}
+
 Criterion Protocol::conclusionAt(std::size_t claim, const Analysis& analysis, Phrasing phrasing) const {
     if (const Locked* locked = lockOf(analysis); locked && claim < locked->claims.size())
         return criterionOf(locked->claims[claim]);

@@ -85,6 +85,8 @@ struct Protocol {
                                     Phrasing phrasing) const;
     /// The same for an analysis of the timetable, as the design sees it.
     std::optional<Criterion> ruleAt(std::size_t rule, std::size_t look) const;
+    /// The same for each interim analysis at which the rule is awake, in order.
+    void forEachInterim(std::size_t rule, const std::function<void(std::size_t look, const Criterion&)>& visit) const;
     Criterion conclusionAt(std::size_t claim, const Analysis& analysis, Phrasing phrasing) const;
     /// Whether high results of the first arm meet a rule.
     bool upward(std::size_t rule) const;

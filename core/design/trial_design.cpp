@@ -76,9 +76,10 @@ Truth otherTruth(const TrialDesign& design, std::size_t part, const TrialScenari
 }
 
 World worldAround(const TrialDesign& design, const Belief& belief, const TrialScenario* scenario) {
-    World world;
+    World world{.beliefs = std::vector(design.parts.size(), belief)};
     for (std::size_t part = 0; part < design.parts.size(); ++part)
-        world.beliefs.push_back(part == design.subject ? belief : Belief{nullptr, otherTruth(design, part, scenario)});
+        if (part != design.subject)
+            world.beliefs[part] = {nullptr, otherTruth(design, part, scenario)};
     if (scenario && design.parts.size() > 1)
         world.correlation = scenario->correlation.value_or(0);
     return world;

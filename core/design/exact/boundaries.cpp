@@ -57,17 +57,14 @@ Boundaries::Boundaries(const Protocol& protocol) {
         const std::size_t index = rules.size();
         questions.push_back({index, rule.stop, {}});
         auto& byLook = rules.emplace_back(interims);
-        for (std::size_t look = 0; look < interims; ++look) {
-            const auto asked = protocol.ruleAt(index, look);
-            if (!asked)
-                continue;
-            byLook[look] = ownBoundary(protocol.judge(protocol.timetable[look]), protocol.size(look), *asked,
+        protocol.forEachInterim(index, [&](std::size_t look, const Criterion& asked) {
+            byLook[look] = ownBoundary(protocol.judge(protocol.timetable[look]), protocol.size(look), asked,
                                        look > 0 ? byLook[look - 1] : nowhere);
             if (rule.stop == Stop::Enrolment && !afterEnrolment.contains(look)) {
                 end.size = protocol.model->endWithoutEntrants(protocol.enrolled(look));
                 afterEnrolment[look] = closingAt(protocol, end);
             }
-        }
+        });
     }
     std::ranges::transform(inPrecedence(std::move(questions)), std::back_inserter(order), &Question::rule);
 }

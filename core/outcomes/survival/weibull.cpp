@@ -4,6 +4,7 @@
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/sampling_tails.h"
 #include "core/numerics/trapezoid.h"
+#include "core/numerics/vector_loops.h"
 
 namespace midcourse {
 namespace {
@@ -22,12 +23,20 @@ ShapePoint shapePoint(const WeibullStart& start, const WeibullSample& sample, do
     double rate = start.exposure;
     double first = 0;
     double second = 0;
-    for (const auto& [count, logTime] : sample.logTimes) {
-        const double exponent = k * logTime;
-        const double term = count * std::exp(std::min(exponent, 600.0));
-        rate += term;
-        first += term * exponent;
-        second += term * exponent * exponent;
+    std::array<double, 64> powers;
+    for (auto left = std::span(sample.logTimes); !left.empty();) {
+        const std::size_t count = std::min(left.size(), powers.size());
+        for (std::size_t i = 0; i < count; ++i)
+            powers[i] = std::min(k * left[i].shape, 600.0);
+        exponentiate(std::span(powers).first(count));
+        for (std::size_t i = 0; i < count; ++i) {
+            const double exponent = k * left[i].shape;
+            const double term = left[i].weight * powers[i];
+            rate += term;
+            first += term * exponent;
+            second += term * exponent * exponent;
+        }
+        left = left.subspan(count);
     }
     const double events = start.events + sample.events;
     const double z = (logShape - start.logShape.mean) / start.logShape.sd;

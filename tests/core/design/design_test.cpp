@@ -9,6 +9,8 @@
 #include <boost/random/binomial_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
 
+#include <boost/math/distributions/binomial.hpp>
+
 namespace midcourse {
 namespace {
 
@@ -352,6 +354,27 @@ TEST(Jobs, ASearchReportsProgressAndStopsWhenCancelled) {
     const JobScope scope(&job);
     EXPECT_THROW(sampleSize(trial, 0, {0.8, "", {0.05, 0.1}, 100000}), Cancelled);
     EXPECT_LT(reports, 100);
+}
+
+TEST(Operating, ManyRatesAtOnceHaveTheBinomialTailsOfEach) {
+    for (const int size : {60, 3000}) {
+        Trial trial = example("heparin");
+        trial.looks.clear();
+        trial.endpoints[0].plan = {{size}};
+        trial.endpoints[0].rules.clear();
+        const auto model = makeModel(trial, trial.endpoints[0]);
+        const Protocol protocol(*model, plannedTimetable(*model));
+        const Boundaries boundaries(protocol);
+        std::vector<Truth> truths;
+        for (int step = 1; step < 70; ++step)
+            truths.push_back({0.65 + step * 0.005});
+        const auto all = operate(protocol, boundaries, beliefsAt(truths));
+        const double least = boundaries.final.conclusions[0].front().low;
+        for (std::size_t i = 0; i < truths.size(); ++i) {
+            const boost::math::binomial count(size, truths[i][0]);
+            EXPECT_NEAR(all[i].success, cdf(complement(count, least - 1)), 1e-10) << size << " at " << truths[i][0];
+        }
+    }
 }
 
 } // namespace

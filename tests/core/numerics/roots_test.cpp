@@ -3,6 +3,7 @@
 #include "core/numerics/parse_number.h"
 #include "core/numerics/special.h"
 #include "core/numerics/trapezoid.h"
+#include "core/numerics/vector_loops.h"
 
 #include <gtest/gtest.h>
 
@@ -79,6 +80,18 @@ TEST(Numerics, ANumberIsAllOfItsTextAndFinite) {
     EXPECT_EQ(parseNumber("2E-3"), 0.002);
     for (const char* text : {"", "+", "+-1", "1,5", "1.5x", " 1", "0x10", "nan", "inf", "1e999"})
         EXPECT_EQ(parseNumber(text), std::nullopt) << text;
+}
+
+TEST(VectorLoops, ExponentialsAgreeWithTheLibraryAndEndInZero) {
+    std::mt19937 random(5);
+    std::vector<double> powers{0, -709, -1e100};
+    while (powers.size() < 1000)
+        powers.push_back(std::uniform_real_distribution(-700.0, 700.0)(random));
+    std::vector<double> values = powers;
+    exponentiate(values);
+    EXPECT_EQ(std::vector(values.begin(), values.begin() + 3), (std::vector<double>{1, 0, 0}));
+    for (std::size_t i = 3; i < powers.size(); ++i)
+        EXPECT_NEAR(values[i] / std::exp(powers[i]), 1, 1e-13) << powers[i];
 }
 
 } // namespace

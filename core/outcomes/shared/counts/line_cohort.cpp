@@ -3,6 +3,8 @@
 #include "core/numerics/count_mass.h"
 #include "core/numerics/job.h"
 #include "core/numerics/special.h"
+#include "core/numerics/vector_loops.h"
+#include "core/numerics/wide.h"
 
 namespace midcourse {
 namespace {
@@ -26,13 +28,18 @@ double sumUnderPrior(const BetaMixture& prior, std::span<const WeightedCount> co
     return sum;
 }
 
+constexpr double leastLogMass = -700;
+
+double logMassOf(const WeightedCount& count, const LineCohort::Source& source, int n) {
+    return count.logOrders + count.x * source.logRate + (n - count.x) * source.logRest;
+}
+
 // Each count's mass follows from the one before, which spares an exponential.
 double sumAtRate(const LineCohort::Source& source, std::span<const WeightedCount> counts, int n) {
-    constexpr double leastLogMass = -700;
     constexpr double leastSoundMass = 1e-280;
     double sum = 0;
     for (auto count = counts.begin(); count != counts.end();) {
-        const double logMass = count->logOrders + count->x * source.logRate + (n - count->x) * source.logRest;
+        const double logMass = logMassOf(*count, source, n);
         for (double mass = logMass > leastLogMass ? std::exp(logMass) : 0;; mass *= count[-1].growth * source.odds) {
             sum += count->weight * mass;
             if (++count == counts.end() || mass <= leastSoundMass)
@@ -40,6 +47,28 @@ double sumAtRate(const LineCohort::Source& source, std::span<const WeightedCount
         }
     }
     return sum;
+}
+
+constexpr std::size_t ratesAtOnce = 64;
+
+/// The same for several rates side by side. Adds nothing, and fails, if a first mass is too small to carry on from.
+MIDCOURSE_WIDE bool addAtRates(std::span<const LineCohort::Source> sources, std::span<const WeightedCount> counts,
+                               int n, double* sums) {
+    std::array<double, ratesAtOnce> masses;
+    std::array<double, ratesAtOnce> odds;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        masses[i] = logMassOf(counts.front(), sources[i], n);
+        odds[i] = sources[i].odds;
+        if (masses[i] <= leastLogMass || !sources[i].prior.empty())
+            return false;
+    }
+    exponentiate(std::span(masses).first(sources.size()));
+    for (const WeightedCount count : counts)
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            sums[i] += count.weight * masses[i];
+            masses[i] *= count.growth * odds[i];
+        }
+    return true;
 }
 
 } // namespace
@@ -126,9 +155,13 @@ void LineCohort::sum(const Boundary& region, std::span<double> sums, bool timesE
                                growth};
             logOrders += x < high ? std::log(growth) : 0;
         }
-        for (std::size_t i = 0; i < sums.size(); ++i) {
-            const Source& source = shared_->sources[i];
-            sums[i] += source.prior.empty() ? sumAtRate(source, counts, n_) : sumUnderPrior(source.prior, counts, n_);
+        for (std::size_t first = 0; first < sums.size(); first += ratesAtOnce) {
+            const auto sources = std::span(shared_->sources).subspan(first, std::min(ratesAtOnce, sums.size() - first));
+            if (sources.size() > 2 && addAtRates(sources, counts, n_, &sums[first]))
+                continue;
+            for (double* sum = &sums[first]; const Source& source : sources)
+                *sum++ +=
+                    source.prior.empty() ? sumAtRate(source, counts, n_) : sumUnderPrior(source.prior, counts, n_);
         }
     }
 }

@@ -4,10 +4,9 @@
 #include "core/numerics/job_caches.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/special.h"
+#include "core/numerics/vector_loops.h"
 #include "core/numerics/wide.h"
 
-#include <bit>
-#include <cstdint>
 #include <numbers>
 
 namespace midcourse {
@@ -24,23 +23,6 @@ Range overlap(Range a, Range b) {
 
 constexpr std::size_t order = ScoreWalk::order;
 using Values = ScoreWalk::Values;
-
-/// exp of each value below 700, to 1e-12 and no less than exp(−700). Unlike calls of std::exp, this loop is vectorised.
-MIDCOURSE_WIDE void exponentiate(std::span<double> values) {
-    constexpr double rounder = 0x1.8p52 + 1023; // adding it leaves a biased exponent in the low bits
-    for (double& value : values)
-        value = std::max(value, -700.0);
-    for (double& value : values) {
-        const double shifted = value * std::numbers::log2e + rounder;
-        const double r = value - (shifted - rounder) * std::numbers::ln2;
-        const double r2 = r * r;
-        const double r4 = r2 * r2;
-        const double series = 1 + r + r2 * (1. / 2 + r * (1. / 6)) +
-                              r4 * (1. / 24 + r * (1. / 120) + r2 * (1. / 720 + r * (1. / 5040)) +
-                                    r4 * (1. / 40320 + r * (1. / 362880) + r2 * (1. / 3628800)));
-        value = series * std::bit_cast<double>(std::bit_cast<std::uint64_t>(shifted) << 52);
-    }
-}
 
 /// The sum of these rows, each times its weight.
 MIDCOURSE_WIDE Values weightedRows(const Values* rows, const Values& weights) {
