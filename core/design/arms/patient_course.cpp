@@ -89,14 +89,6 @@ public:
     Size entered() const override { return enteredByArm_; }
 
 private:
-    /// A part's planned looks, or the checks that one of its harm rules names.
-    struct Cue {
-        std::size_t part;
-        int every = 0;
-        std::size_t next = 0; ///< the analysis, or how many checks have passed
-        double time = 0;
-    };
-
     double timeOf(const Cue& cue, ArmSet closed) const {
         ArmOutcomes& outcomes = *outcomes_[cue.part];
         if (cue.every > 0)

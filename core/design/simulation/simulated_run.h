@@ -64,6 +64,14 @@ public:
     virtual const Recruitment& recruitment() const = 0;
 };
 
+/// A part's planned looks, or the checks that one of its harm rules names.
+struct Cue {
+    std::size_t part;
+    int every = 0;
+    std::size_t next = 0; ///< the analysis, or how many checks have passed
+    double time = 0;
+};
+
 /// Each has a stream of random numbers of its own, so that changing one leaves the others' numbers as they were.
 struct Purpose {
     enum : std::uint64_t { Arrivals, Losses, Ties, Truths, FirstEndpoint, Lots = 1000 };

@@ -16,14 +16,6 @@ public:
     const Recruitment& recruitment() const override { return recruitment_; }
 
 private:
-    /// A part's planned looks, or the checks that one of its harm rules names.
-    struct Cue {
-        std::size_t part;
-        int every = 0;
-        std::size_t next = 0; ///< the analysis, or how many checks have passed
-        double time = 0;
-    };
-
     std::optional<bool> meets(std::size_t part, const Question& question) override {
         return concludes(part, question.criterion);
     }

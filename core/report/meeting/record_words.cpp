@@ -1,5 +1,6 @@
 #include "core/report/meeting/record_words.h"
 
+#include "core/data/kept_rows.h"
 #include "core/data/log_course.h"
 #include "core/report/import/cut_changes.h"
 #include "core/report/meeting/record_sections.h"
@@ -21,6 +22,16 @@ std::string endOfEnrolmentText(const Trial& trial, std::size_t look) {
            (byRule
                 ? "."
                 : ", where no rule advised it. The stated type I error holds only if the results did not prompt that.");
+}
+
+/// Patients go on entering between a look's cut-off and its meeting, so only dates can tell who came too late.
+int enteredAfter(const Decision& decision, const Trial& trial, const Look& look) {
+    const Endpoint& primary = trial.endpoints.front();
+    const Data* data = look.find(primary.name);
+    const auto day = dayOf(decision.date);
+    if (!day || !data || !recordOf(trial, primary, *data))
+        return 0;
+    return static_cast<int>(std::ranges::count_if(entryDays(*data), [&](Day entry) { return entry > *day; }));
 }
 
 } // namespace
@@ -74,8 +85,12 @@ void addRecord(const Trial& trial, std::size_t index, TrialVerdict& verdict) {
                                            " was added after results had been seen. If they prompted it, its rule is "
                                            "met by chance more often than the design says.");
     }
-    if (const auto ended = enrolmentEndedBefore(trial, index))
+    if (const auto ended = enrolmentEndedBefore(trial, index)) {
         verdict.cautions.push_back(endOfEnrolmentText(trial, *ended));
+        if (const int late = enteredAfter(*trial.looks[*ended].decision, trial, trial.looks[index]); late > 0)
+            verdict.cautions.push_back(countText(late, "patient has", "patients have") +
+                                       " entered since that decision. Check that the trial no longer enrols.");
+    }
     const auto stop = stoppedBefore(trial, index);
     if (!stop)
         return;

@@ -1,6 +1,7 @@
 #include "core/data/comparison.h"
 #include "core/data/whole_mapping.h"
 #include "core/files/record.h"
+#include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/import/cut_csv.h"
 #include "core/report/import/review.h"
@@ -249,6 +250,17 @@ TEST(DatedOutcome, GivesTheTimeToTheEventOrToTheLastContact) {
     EXPECT_EQ(cutOf(sourced(2, hazardKeys, datedDeaths + R"("no_time": "cut_off")"), registry, "2026-03-01")
                   .data.patients->time,
               (std::vector<double>{10, 58, 57, 50, 55}));
+}
+
+TEST(Import, PatientsWhoEnterAfterTheEndOfEnrolmentBringACaution) {
+    Trial trial = sourced(2, hazardKeys, datedDeaths + R"("date": "last seen", "censored": "followed")");
+    trial = *imported(*imported(trial, registry, "2026-01-02").trial, registry, "2026-03-01").trial;
+    const auto cautionsAfter = [&](const char* date) {
+        trial.looks[0].decision = {Resolution::StopEnrolment, date};
+        return listText(verdictOf(Results(trial)).cautions);
+    };
+    EXPECT_TRUE(mentions(cautionsAfter("2026-01-03"), "2 patients have entered since that decision"));
+    EXPECT_EQ(cautionsAfter("2026-01-05").find("entered since"), std::string::npos);
 }
 
 TEST(DatedOutcome, IsNoEventOnlyForThoseSeenThroughTheWindow) {
