@@ -20,6 +20,7 @@ LiveDialog::LiveDialog(QWidget* parent, const QString& title, const QString& acc
     card->body()->addWidget(message_);
     card->body()->addStretch(1);
     accept_->setDefault(true);
+    grid_->onCardAdded = [](SectionCard& added) { added.setLeastPlotHeight(180); };
     auto* layout = new QVBoxLayout(this);
     auto* top = row({card, scrolling(grid_)});
     top->setStretch(1, 1);

@@ -42,7 +42,14 @@ void showFirstSections(const FirstDesign& design, const FirstGoal& goal, const S
         Section behaviour = behaviourTable(study);
         if (goal.arms > 1)
             behaviour.title = hasControl(design.trial) ? "How one comparison behaves" : "How one arm behaves";
-        show({plan, behaviour, boundaries});
+        std::vector sections{plan, behaviour, boundaries};
+        // A simulated curve would hold up the figures that the answers are for.
+        if (goal.arms == 1 && !study.hasSimulated())
+            if (auto power = powerSection(study)) {
+                power->sentences.clear();
+                sections.push_back(std::move(*power));
+            }
+        show(std::move(sections));
     });
 }
 
