@@ -58,11 +58,7 @@ std::string comparisonText(const Results& results) {
         text += "\n== " + printable(endpoint.endpoint().name + ": " + describeData(endpoint.model(), endpoint.data())) +
                 " (" + progressText(endpoint.model(), endpoint.stage()) + ")\n";
         const Study study(endpoint);
-        for (const char* id :
-             {"early-events", "cells",          "diagnosis",   "estimates",   "adjusted",      "levels",
-              "splits",       "survival-table", "hazards",     "subgroups",   "regions",       "conclusions",
-              "rules",        "amended-error",  "priors",      "prior-check", "bayes-factors", "tests",
-              "intervals",    "ignorance",      "centre-table"})
+        for (const std::string_view id : printedSectionIds(endpoint.endpoint()))
             if (const auto section = compose(study, id))
                 text += "\n" + sectionText(*section);
     }

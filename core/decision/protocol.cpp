@@ -4,6 +4,7 @@
 #include "core/decision/spending.h"
 #include "core/model/all_arms_model.h"
 #include "core/model/family.h"
+#include "core/model/pending.h"
 
 namespace midcourse {
 namespace {
@@ -111,8 +112,16 @@ void Protocol::addLock(const Stage& stage) {
 
 Size Protocol::enrolled(std::size_t look) const {
     Size total = size(look);
+    Size pending = calendarGivesPending(*model) ? expectedPending(*model, total) : lag;
+    // A look that was held has the boundary of its advice.
+    if (const auto& stage = timetable[look].stage;
+        stage && stage->data && anyAsks(rules, Quantity::PredictiveEnrolled)) {
+        pending = model->enrolled(*stage->data);
+        for (std::size_t arm = 0; arm < pending.size(); ++arm)
+            pending[arm] = std::max(pending[arm] - total[arm], 0);
+    }
     for (std::size_t arm = 0; arm < total.size(); ++arm)
-        total[arm] = std::min(total[arm] + lag[arm], timetable.back().size[arm]);
+        total[arm] = std::min(total[arm] + pending[arm], timetable.back().size[arm]);
     return total;
 }
 

@@ -8,6 +8,14 @@
 namespace midcourse {
 namespace {
 
+/// Lan and DeMets's cumulative error at this fraction of the information.
+double errorSpent(const Spending& spending, double fraction) {
+    fraction = std::min(fraction, 1.0);
+    if (spending.function == SpendingFunction::Pocock)
+        return spending.alpha * std::log1p((std::numbers::e - 1) * fraction);
+    return 2 * normalTails(normalQuantile(spending.alpha / 2) / std::sqrt(fraction)).below;
+}
+
 /// The normal scores among which a test's level is sought; beyond them a threshold on a posterior rounds to 0 or 1.
 constexpr Range usableScores{-8, 8};
 
@@ -103,13 +111,6 @@ void wordThePivot(Protocol& protocol, const Criterion& own, Thresholds& threshol
 }
 
 } // namespace
-
-double errorSpent(const Spending& spending, double fraction) {
-    fraction = std::min(fraction, 1.0);
-    if (spending.function == SpendingFunction::Pocock)
-        return spending.alpha * std::log1p((std::numbers::e - 1) * fraction);
-    return 2 * normalTails(normalQuantile(spending.alpha / 2) / std::sqrt(fraction)).below;
-}
 
 bool spendsOnTest(const Model& model) {
     const Traits traits = model.traits();

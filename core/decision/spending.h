@@ -4,9 +4,6 @@
 
 namespace midcourse {
 
-/// Lan and DeMets's cumulative error at this fraction of the information.
-double errorSpent(const Spending& spending, double fraction);
-
 /// Gives a rule that spends error its thresholds, and its conclusion what is left, going on from what the locked looks
 /// really spent. Other rules are left out, so that the error holds even if the committee overrides them.
 void spendError(Protocol& protocol, bool onTest);

@@ -9,9 +9,7 @@ namespace midcourse {
 namespace {
 
 Conclusion statedBeyond(const Endpoint& endpoint, const std::string& name, Side side, double cut, double guarantee) {
-    Conclusion conclusion{.name = unusedName(endpoint.conclusions, name), .guarantee = guarantee};
-    (side == Side::Above ? conclusion.above : conclusion.below) = cut;
-    return conclusion;
+    return statementOn(unusedName(endpoint.conclusions, name), side, cut, guarantee);
 }
 
 bool hasCut(const Endpoint& endpoint) {

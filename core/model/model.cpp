@@ -1,5 +1,6 @@
 #include "core/model/model.h"
 
+#include "core/model/pending.h"
 #include "core/model/rivals.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/special.h"
@@ -56,7 +57,8 @@ bool Model::cameAfterEnrolment(const Data& data) const {
 int Model::enteredInAll() const {
     for (std::size_t look = enrolmentEndedBefore(trial(), trial().looks.size()).value() + 1; look-- > 0;)
         if (const Data* then = trial().looks[look].find(endpoint().name))
-            return progress(*then) + (then->pending.empty() ? endpoint().lag.total() : then->pending.total());
+            return progress(*then) +
+                   (then->pending.empty() ? expectedPending(*this, evaluated(*then)) : then->pending).total();
     return 0;
 }
 

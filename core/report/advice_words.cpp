@@ -14,7 +14,8 @@ std::string betweenReason(const EndpointResults& results) {
     if (results.stage().awaitsOthers)
         return awaitedText(results);
     std::string text = extraLookText(results);
-    if (const auto rule = tellingRule(results.advice(), false); rule && results.advice().rules[*rule].met)
+    if (const auto rule = tellingRule(results.advice(), false);
+        rule && results.advice().rules[*rule].met && !results.model().cameAfterEnrolment(results.data()))
         text += " At a planned look, these data would meet the " +
                 std::string(spell(results.endpoint().rules[*rule].stop)) + " rule.";
     return text;
@@ -233,8 +234,12 @@ Verdict verdictOf(const EndpointResults& results) {
 TrialVerdict verdictOf(const Results& results) {
     TrialVerdict verdict{verdictOf(results.endpoints[results.decisive]), results.guidance};
     for (const EndpointResults& endpoint : results.endpoints) {
-        if (results.endpoints.size() > 1)
-            verdict.endpoints.emplace_back(endpoint.endpoint().name, verdictOf(endpoint));
+        if (results.endpoints.size() > 1) {
+            Verdict& own = verdict.endpoints.emplace_back(endpoint.endpoint().name, verdictOf(endpoint)).second;
+            if (results.endpoints.front().stage().ended() && endpoint.advice().guidance == Guidance::Continue &&
+                endpoint.endpoint().stopsFor(Stop::Harm) && !endpoint.model().isEmpty(endpoint.data()))
+                own.headline = "No signal";
+        }
         addWarnings(results, endpoint, verdict);
     }
     // A check for harm may come before the first look at the primary endpoint.

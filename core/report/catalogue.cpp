@@ -148,6 +148,17 @@ std::vector<std::string> dataSectionIds() {
     return idsWhere(std::nullopt, true);
 }
 
+std::vector<std::string_view> printedSectionIds(const Endpoint& endpoint) {
+    std::vector<std::string_view> ids{"early-events",  "estimates", "adjusted",      "subgroups", "regions",
+                                      "conclusions",   "rules",     "amended-error", "priors",    "prior-check",
+                                      "bayes-factors", "tests",     "intervals"};
+    std::ptrdiff_t leading = 1;
+    for (const Composer& own : typeOf(endpoint).sections())
+        if (own.printed)
+            ids.insert(own.showsData || own.topic == Topic::Overview ? ids.begin() + leading++ : ids.end(), own.id);
+    return ids;
+}
+
 std::optional<Section> compose(const Study& study, std::string_view id) {
     if (!suitsOneOfSeveral(study, id))
         return std::nullopt;

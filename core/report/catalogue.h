@@ -15,6 +15,7 @@ struct Composer {
     std::function<std::optional<Section>(const Study&)> compose;
     /// It shows the data themselves, and so leads its topic, and is in the report of every comparison.
     bool showsData = false;
+    bool printed = false; ///< a type's own table that belongs in the text of an analysis
 };
 
 /// The sections on data that were read from a table, whatever their type.
@@ -26,6 +27,8 @@ inline constexpr const char* noResultTitle = "No result";
 std::vector<std::string> sectionIds(Topic topic);
 std::vector<std::string> sectionIds();
 std::vector<std::string> dataSectionIds();
+/// Those that make the text of an analysis, in order.
+std::vector<std::string_view> printedSectionIds(const Endpoint& endpoint);
 /// Nothing if the endpoint has no such section. Where the numbers do not exist, the section says why.
 std::optional<Section> compose(const Study& study, std::string_view id);
 

@@ -54,6 +54,17 @@ std::string scopeNote(const TrialDesign& design) {
                : "Only the rules of " + names[design.subject] + " are counted.";
 }
 
+/// "40%; 15%"
+std::string truthsText(const TrialDesign& design, const World& world) {
+    std::vector<std::string> truths;
+    for (std::size_t part = design.subject; part < design.parts.size(); ++part) {
+        const Belief& belief = world.beliefs[part];
+        truths.push_back(belief.prior ? "the prior " + inQuotes(belief.prior->name)
+                                      : Wording(*design.parts[part].model).truth(belief.truth));
+    }
+    return listText(truths, "; ", "; ");
+}
+
 } // namespace
 
 bool watchesOnly(const TrialDesign& design) {
@@ -70,16 +81,6 @@ std::vector<Stop> stopsOf(const TrialDesign& design) {
 
 std::string stopName(Stop reason) {
     return reason == Stop::Enrolment ? "Stops enrolment" : "Stops for " + std::string(spell(reason));
-}
-
-std::string truthsText(const TrialDesign& design, const World& world) {
-    std::vector<std::string> truths;
-    for (std::size_t part = design.subject; part < design.parts.size(); ++part) {
-        const Belief& belief = world.beliefs[part];
-        truths.push_back(belief.prior ? "the prior " + inQuotes(belief.prior->name)
-                                      : Wording(*design.parts[part].model).truth(belief.truth));
-    }
-    return listText(truths, "; ", "; ");
 }
 
 std::string worldTitle(const TrialDesign& design, const World& world) {

@@ -27,8 +27,6 @@ bool watchesOnly(const TrialDesign& design);
 /// The reasons for which a design can stop before its end.
 std::vector<Stop> stopsOf(const TrialDesign& design);
 std::string stopName(Stop reason);
-/// "40%; 15%"
-std::string truthsText(const TrialDesign& design, const World& world);
 /// "As hoped (40%)", with every endpoint's truth
 std::string worldTitle(const TrialDesign& design, const World& world);
 

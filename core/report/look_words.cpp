@@ -122,6 +122,8 @@ std::string extraLookText(const EndpointResults& results) {
     const bool nearlyAll = endIsNext && model.progress(data) >= 0.9 * plan.back().total();
     if (!model.awaitsOutcomes(data) && (mayEndEarly || nearlyAll))
         text += " If no more data will come, count this look as the final analysis.";
+    else if (!endIsNext && !named && model.progress(data) >= 0.9 * plan[next].total())
+        text += " If this look was meant as that one, count it so.";
     return text;
 }
 

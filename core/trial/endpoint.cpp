@@ -30,6 +30,12 @@ std::optional<Endpoint::Lead> firstStatement(const Endpoint& endpoint, const Con
 
 } // namespace
 
+Conclusion statementOn(std::string name, Side side, double cut, double guarantee) {
+    Conclusion conclusion{.name = std::move(name), .guarantee = guarantee};
+    (side == Side::Above ? conclusion.above : conclusion.below) = cut;
+    return conclusion;
+}
+
 Junction Conclusion::junction() const {
     if (!all.empty())
         return Junction::All;

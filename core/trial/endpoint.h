@@ -149,6 +149,8 @@ struct Conclusion {
     bool operator==(const Conclusion&) const = default;
 };
 
+Conclusion statementOn(std::string name, Side side, double cut, double guarantee);
+
 enum class Stop { Efficacy, Futility, Harm, Enrolment };
 constexpr auto spellings(Stop) {
     return std::array{"efficacy", "futility", "harm", "enrolment"};

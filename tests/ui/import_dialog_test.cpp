@@ -88,6 +88,30 @@ TEST_F(ImportDialog, MapsByPickingAndThenTakesOneStep) {
     EXPECT_EQ(document.trial(), mapped);
 }
 
+TEST_F(ImportDialog, ReadsEveryEndpointThatWasMappedInOneFileAndAgainAtTheNextCut) {
+    document.edit("Add an endpoint", [](Trial& trial) {
+        trial.endpoints.push_back(trial.endpoints.front());
+        trial.endpoints.back().name = "Rash";
+    });
+    const std::string first = "id,arm,healed,skin\n1,Drug,yes,no\n2,Placebo,no,no\n3,Drug,yes,yes\n";
+    open(first, [](QDialog& dialog) {
+        choose(dialog, "Outcome", "skin");
+        choose(dialog, "Outcome", "healed");
+        choose(dialog, "Endpoint", "Rash");
+        settle();
+        choose(dialog, "Outcome", "skin");
+        EXPECT_TRUE(says(dialog, "for Response, the event is “yes” in “healed”"));
+        confirmAndAdd(dialog);
+    });
+    open(first + "4,Placebo,no,yes\n", [](QDialog& dialog) {
+        ASSERT_TRUE(mayAdd(dialog));
+        click(dialog, "Add the look");
+    });
+    EXPECT_EQ(data(0).events, (Size{2, 0}));
+    EXPECT_EQ(document.trial().looks.at(0).data.at("Rash").events, (Size{1, 0}));
+    EXPECT_EQ(document.trial().looks.at(1).data.at("Rash").events, (Size{1, 1}));
+}
+
 TEST_F(ImportDialog, AsksAgainWhenTheMeaningChangesAndForTheWindow) {
     open("USUBJID,TRT01P,RANDDT,AVALC\n1,Placebo,2026-01-01,Y\n2,Drug,2026-01-20,Y\n3,Drug,2026-01-02,N\n",
          [](QDialog& dialog) {

@@ -1,5 +1,6 @@
 #include "ui/forms/form.h"
 
+#include "core/trial/days.h"
 #include "core/trial/limits.h"
 
 #include <QApplication>
@@ -84,6 +85,17 @@ Entry* Form::text(const QString& name, const FieldPath& path, const Binding<std:
                  {[get = binding.get](const Trial& trial) { return qt(get(trial)); },
                   [set = binding.set](Trial& trial, const QString& text) { set(trial, text.trimmed().toStdString()); }},
                  characters);
+}
+
+Entry* Form::date(const QString& name, const FieldPath& path, const Binding<std::string>& binding, int characters) {
+    const auto set = [set = binding.set](Trial& trial, const std::string& typed) {
+        if (!typed.empty() && !dayOf(typed))
+            throw Unreadable("must be written as year-month-day, such as 2026-03-02");
+        set(trial, typed);
+    };
+    Entry* field = text(name, path, {binding.get, set}, characters);
+    field->setPlaceholderText("year-month-day");
+    return field;
 }
 
 Entry* Form::optionalNumber(const QString& name, const FieldPath& path, const Binding<std::optional<double>>& binding,

@@ -35,6 +35,8 @@ public:
     /// The general field. Text that `set` finds Unreadable is explained, and never reaches the trial.
     Entry* entry(const QString& name, const FieldPath& path, const Binding<QString>& binding, int characters = 0);
     Entry* text(const QString& name, const FieldPath& path, const Binding<std::string>& binding, int characters = 0);
+    /// Empty, or written year-month-day.
+    Entry* date(const QString& name, const FieldPath& path, const Binding<std::string>& binding, int characters = 0);
     Entry* number(const QString& name, const FieldPath& path, const Binding<double>& binding, const Units& units = {});
     /// An empty field is an absent value.
     Entry* optionalNumber(const QString& name, const FieldPath& path, const Binding<std::optional<double>>& binding,

@@ -1,5 +1,6 @@
 #include "ui/import/cut_dialog.h"
 
+#include "core/data/kept_rows.h"
 #include "core/data/whole_mapping.h"
 #include "core/report/import/cut_changes.h"
 #include "core/report/import/mapping_words.h"
@@ -29,6 +30,16 @@ bool areNamed(const Trial& trial, const Tables& tables, std::size_t endpoint) {
            (source && !source->table.empty() && (tables.has(source->table) || !own || !own->table.empty()));
 }
 
+/// Whether both were read from one file, the last time that the first was read.
+bool cameTogether(const Trial& trial, const Endpoint& first, const Endpoint& second) {
+    for (auto look = trial.looks.rbegin(); look != trial.looks.rend(); ++look)
+        if (const Data* own = look->find(first.name); own && own->imported) {
+            const Data* other = look->find(second.name);
+            return other && other->imported && isSameCut(*own->imported, *other->imported);
+        }
+    return false;
+}
+
 } // namespace
 
 CutDialog::CutDialog(QWidget* parent, const Document& document, std::shared_ptr<const Tables> tables)
@@ -44,6 +55,14 @@ CutDialog::CutDialog(QWidget* parent, const Document& document, std::shared_ptr<
         look_->addItem(qt(lookTitle(*trial_, i)));
     layOut();
     connect(part_, &QComboBox::currentIndexChanged, this, [this] {
+        // An endpoint that the user has mapped, or reads beside the next, is not dropped by turning to that.
+        for (std::size_t i = 0; i < alsoRead_.size(); ++i)
+            if (!panels_[i]->isHidden()) {
+                const QSignalBlocker quiet(alsoRead_[i]);
+                const bool vouched = !confirmed_->isHidden() && confirmed_->isChecked();
+                alsoRead_[i]->setChecked(panels_[i]->touched() || vouched ||
+                                         alsoRead_[part_->currentIndex()]->isChecked());
+            }
         showPanel();
         if (!namesTables_)
             takeOverLook();
@@ -131,11 +150,25 @@ void CutDialog::addPanels(Trial draft, std::size_t shownEndpoint) {
         panels.push_back(new SourcePanel(setting, {TableOwner::OfAdverseEvents}));
         part_->addItem("The adverse events");
     }
-    for (SourcePanel* panel : panels)
-        panelPlace_->layout()->addWidget(panel);
     panels_ = std::move(panels);
+    if (!namesTables_)
+        addEndpointTicks();
+    for (SourcePanel* panel : panels_)
+        panelPlace_->layout()->addWidget(panel);
     showPanel();
     takeOverLook();
+}
+
+void CutDialog::addEndpointTicks() {
+    const Endpoint& shown = trial_->endpoints[*shownPanel().endpoint()];
+    for (const SourcePanel* panel : panels_) {
+        auto* tick = alsoRead_.emplace_back(new QCheckBox);
+        const QString name = qt(inQuotes(nameOf(*panel)));
+        tick->setText("Also read " + QString(name).replace('&', "&&") + " from this file");
+        tick->setChecked(panel != &shownPanel() && cameTogether(*trial_, shown, trial_->endpoints[*panel->endpoint()]));
+        connect(tick, &QCheckBox::toggled, this, [this] { takeOverLook(); });
+        panelPlace_->layout()->addWidget(tick);
+    }
 }
 
 SourcePanel& CutDialog::shownPanel() const {
@@ -143,7 +176,11 @@ SourcePanel& CutDialog::shownPanel() const {
 }
 
 std::vector<SourcePanel*> CutDialog::panelsInUse() const {
-    return namesTables_ || panels_.empty() ? panels_ : std::vector{&shownPanel()};
+    std::vector<SourcePanel*> used;
+    for (std::size_t i = 0; i < panels_.size(); ++i)
+        if (namesTables_ || panels_[i] == &shownPanel() || alsoRead_[i]->isChecked())
+            used.push_back(panels_[i]);
+    return used;
 }
 
 SourcePanel* CutDialog::panelOf(TableOwner owner) const {
@@ -153,6 +190,8 @@ SourcePanel* CutDialog::panelOf(TableOwner owner) const {
 void CutDialog::showPanel() {
     for (SourcePanel* panel : panels_)
         panel->setVisible(panel == &shownPanel());
+    for (std::size_t i = 0; i < alsoRead_.size(); ++i)
+        alsoRead_[i]->setVisible(panels_[i] != &shownPanel());
     review_->preview().setTable(shownPanel().table(), shownPanel().roles());
     orderTabs(*this);
 }
@@ -201,7 +240,7 @@ void CutDialog::recompute() {
         } catch (const Refusal& refusal) {
             return review_->say(inFormWords(refusal.what()), Tone::Harm);
         } catch (const NoResult& choice) {
-            return pointTo(panel, (namesTables_ ? nameOf(*panel) + ": " : "") + choice.what());
+            return pointTo(panel, (panelsInUse().size() > 1 ? nameOf(*panel) + ": " : "") + choice.what());
         }
         if (panel->endpoint() && panel->isRead())
             endpoints.push_back(*panel->endpoint());
@@ -250,7 +289,7 @@ void CutDialog::askToConfirm() {
         const Endpoint& endpoint = draft_.endpoints[*panel->endpoint()];
         const auto& kept = trial_->endpoints[*panel->endpoint()].source;
         known = known && kept && sameMeaning(*panel->table(), *kept, *endpoint.source);
-        clauses.push_back((namesTables_ ? "for " + endpoint.name + ", " : "") +
+        clauses.push_back((panelsInUse().size() > 1 ? "for " + endpoint.name + ", " : "") +
                           outcomeClause(*endpoint.source, *kindOf(endpoint)));
         if (endpoint.source->arm)
             clauses.push_back(armsClause(*endpoint.source->arm, draft_.arms));
@@ -283,7 +322,7 @@ void CutDialog::pointTo(const SourcePanel* panel, const std::string& words) {
 
 void CutDialog::ask(TableQuestion question, SourcePanel* panel) {
     review_->say({}, Tone::Neutral);
-    if (namesTables_)
+    if (panelsInUse().size() > 1)
         question.words = nameOf(*panel) + ": " + question.words;
     review_->ask(question, [panel](const TableQuestion::Answer& answer) { panel->answer(answer); });
     orderTabs(*this);

@@ -26,10 +26,11 @@ public:
 private:
     void layOut();
     void addPanels(Trial draft, std::size_t shownEndpoint);
+    void addEndpointTicks();
     void showPanel();
     void takeOverLook();
     std::optional<std::size_t> chosenLook() const;
-    /// All of them, or the one shown if there is a single file.
+    /// All of them; or of a single file, the one shown and those that are ticked.
     std::vector<SourcePanel*> panelsInUse() const;
     SourcePanel& shownPanel() const;
     void recompute();
@@ -56,6 +57,7 @@ private:
     QComboBox* part_;
     QWidget* panelPlace_;
     std::vector<SourcePanel*> panels_;
+    std::vector<QCheckBox*> alsoRead_; ///< for each panel, if there is a single file
     ReviewPane* review_;
     QCheckBox* confirmed_;
     Text* meaning_;

@@ -24,6 +24,7 @@ public:
     std::optional<std::size_t> endpoint() const { return endpoint_; }
     /// False if the user has chosen no table.
     bool isRead() const { return !setting_.namesTables || !mapping_.source.table.empty(); }
+    bool touched() const { return touched_; }
     bool loading() const { return loading_; }
     /// Null until the file has been read.
     const PatientTable* table() const { return table_ ? &*table_ : nullptr; }

@@ -1,7 +1,6 @@
 #include "core/model/row_form.h"
 #include "core/report/catalogue.h"
 #include "core/report/import/cut_csv.h"
-#include "core/trial/days.h"
 #include "core/trial/history.h"
 #include "ui/forms/data_form.h"
 #include "ui/import/import_dialog.h"
@@ -51,14 +50,9 @@ Card* lookCard(Form& form, std::size_t look) {
     auto* rows = new QFormLayout;
     rows->addRow("Name", form.text("Name of the look", path / "label",
                                    member<std::string>([=](auto& trial) -> auto& { return trial.looks[look].label; })));
-    Entry* date = form.text("Date", path / "date",
+    Entry* date = form.date("Date", path / "date",
                             {[=](const Trial& trial) { return trial.looks[look].date; },
-                             [=](Trial& trial, const std::string& text) {
-                                 if (!text.empty() && !dayOf(text))
-                                     throw Unreadable("must be written as year-month-day, such as 2026-03-02");
-                                 trial.looks[look].date = text;
-                             }});
-    date->setPlaceholderText("year-month-day");
+                             [=](Trial& trial, const std::string& text) { trial.looks[look].date = text; }});
     rows->addRow("Date", date);
     if (judgedArms(form.trial()) > 1)
         addClosedArms(form, *rows, look);

@@ -5,7 +5,6 @@
 #include "core/model/validation.h"
 #include "core/report/numbers.h"
 #include "core/report/plan/arm_sentences.h"
-#include "core/trial/days.h"
 #include "ui/plan/sheets.h"
 
 #include <QFormLayout>
@@ -14,21 +13,17 @@ namespace midcourse {
 namespace {
 
 Entry* openingField(Form& form, const QString& name, std::size_t arm) {
-    Entry* date = form.text(name, FieldPath("opens"),
-                            {[=](const Trial& trial) {
-                                 const auto found = trial.opens.find(trial.arms[arm]);
-                                 return found == trial.opens.end() ? "" : found->second;
-                             },
-                             [=](Trial& trial, const std::string& text) {
-                                 if (!text.empty() && !dayOf(text))
-                                     throw Unreadable("must be written as year-month-day, such as 2026-03-02");
-                                 trial.opens.erase(trial.arms[arm]);
-                                 if (!text.empty())
-                                     trial.opens[trial.arms[arm]] = text;
-                             }},
-                            16);
-    date->setPlaceholderText("year-month-day");
-    return date;
+    return form.date(name, FieldPath("opens"),
+                     {[=](const Trial& trial) {
+                          const auto found = trial.opens.find(trial.arms[arm]);
+                          return found == trial.opens.end() ? "" : found->second;
+                      },
+                      [=](Trial& trial, const std::string& text) {
+                          trial.opens.erase(trial.arms[arm]);
+                          if (!text.empty())
+                              trial.opens[trial.arms[arm]] = text;
+                      }},
+                     16);
 }
 
 Editor armEditor(const Trial& now, std::size_t arm, bool opening) {

@@ -1,3 +1,4 @@
+#include "core/model/pending.h"
 #include "core/report/plan/setting_sentences.h"
 #include "core/trial/limits.h"
 #include "ui/plan/sheets.h"
@@ -61,9 +62,10 @@ void setFinalSize(Endpoint& endpoint, std::size_t width, std::size_t arm, std::o
 
 void buildLooksEditor(Form& form, std::size_t index) {
     const auto own = [=](auto& trial) -> auto& { return trial.endpoints[index]; };
-    const Traits traits = makeModel(form.trial(), own(form.trial()))->traits();
+    const auto model = makeModel(form.trial(), own(form.trial()));
+    const Traits traits = model->traits();
     const std::size_t width = traits.planWidth;
-    const bool lags = std::ranges::count(traits.endpointKeys, "lag") > 0;
+    const bool lags = std::ranges::count(traits.endpointKeys, "lag") > 0 && !calendarGivesPending(*model);
     const FieldPath path = endpointPath(index) / "plan";
     auto* grid = new QGridLayout;
     form.body()->addLayout(grid);

@@ -2,6 +2,7 @@
 
 #include "core/decision/companion.h"
 #include "core/model/family.h"
+#include "core/model/pending.h"
 
 #include <utility>
 
@@ -44,9 +45,10 @@ void requirePlan(const Timetable& timetable) {
 Boundaries::Boundaries(const Protocol& protocol) {
     requirePlan(protocol.timetable);
     if (protocol.lag.empty() && !protocol.model->outlastsEnrolment() &&
-        anyAsks(protocol.rules, Quantity::PredictiveEnrolled))
+        anyAsks(protocol.rules, Quantity::PredictiveEnrolled) && !calendarGivesPending(*protocol.model))
         throw Refusal("lag", "",
-                      "is needed: a rule on the patients enrolled depends on how many are pending at each look");
+                      "is needed: a rule on the patients enrolled depends on how many are pending at each look. The "
+                      "pace of enrolment with the endpoint’s delay would also do");
     const std::size_t interims = protocol.interims();
     Analysis end = protocol.timetable.back();
     final = closingAt(protocol, end);

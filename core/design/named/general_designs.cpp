@@ -46,10 +46,6 @@ DesignGoal goalFrom(Trial& trial, const DesignAnswers& answers) {
     return goal;
 }
 
-Side sideOfHope(const DesignAnswers& answers) {
-    return answers["hoped"] > answers["null"] ? Side::Above : Side::Below;
-}
-
 std::vector<DesignQuestion> dualQuestions(const Trial& trial) {
     const Endpoint& primary = trial.endpoints.front();
     const auto model = makeModel(trial, primary);
@@ -85,7 +81,7 @@ Trial withEvenLooks(Trial trial, int analyses) {
 FoundDesign findDual(Trial trial, const DesignAnswers& answers) {
     DesignGoal goal = goalFrom(trial, answers);
     Endpoint& primary = trial.endpoints.front();
-    const Side side = sideOfHope(answers);
+    const Side side = hopedSide(answers);
     if ((answers["relevant"] > answers["null"]) != (side == Side::Above))
         throw Refusal("relevant", exactText(answers["relevant"]), "must lie on the side of the value hoped for");
     const std::vector<ConclusionName> both{{"Significant"}, {"Relevant"}};
@@ -152,7 +148,7 @@ FoundDesign findSequential(Trial trial, const DesignAnswers& answers) {
     goal.power = answers["power"];
     goal.spending = function;
     Endpoint& primary = trial.endpoints.front();
-    replaceDecisions(primary, {statementOn("Effective", sideOfHope(answers), answers["null"], 1 - goal.alpha)}, {});
+    replaceDecisions(primary, {statementOn("Effective", hopedSide(answers), answers["null"], 1 - goal.alpha)}, {});
     // The looks cost about so much, and the rest pays for futility stops.
     double size = fixedSize(*makeModel(trial, primary), goal) * (function == SpendingFunction::Pocock ? 1.26 : 1.08);
     constexpr int mostTries = 8;

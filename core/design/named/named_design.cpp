@@ -196,10 +196,8 @@ void setLooks(Endpoint& endpoint, const std::vector<int>& looks) {
     }
 }
 
-Conclusion statementOn(std::string name, Side side, double cut, double guarantee) {
-    Conclusion conclusion{.name = std::move(name), .guarantee = guarantee};
-    (side == Side::Above ? conclusion.above : conclusion.below) = cut;
-    return conclusion;
+Side hopedSide(const DesignAnswers& answers, const std::string& prefix) {
+    return answers[prefix + "hoped"] > answers[prefix + "null"] ? Side::Above : Side::Below;
 }
 
 } // namespace midcourse

@@ -81,6 +81,7 @@ void setTruths(Trial& trial, const Truth& null, const Truth& hoped);
 void replaceDecisions(Endpoint& endpoint, std::vector<Conclusion> conclusions, std::vector<Rule> rules);
 /// With these sizes in the first arm, and the others in their present proportion.
 void setLooks(Endpoint& endpoint, const std::vector<int>& looks);
-Conclusion statementOn(std::string name, Side side, double cut, double guarantee);
+/// Of the null, by the answers whose names begin with `prefix`.
+Side hopedSide(const DesignAnswers& answers, const std::string& prefix = "");
 
 } // namespace midcourse

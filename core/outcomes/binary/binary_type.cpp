@@ -159,7 +159,7 @@ std::vector<Composer> countSections() {
             {"predictive", Topic::Overview, endingMapSection},
             {"arms", Topic::Estimates, armsSection},
             {"centres", Topic::Estimates, centresSection},
-            {"centre-table", Topic::Estimates, centreTableSection},
+            {.id = "centre-table", .topic = Topic::Estimates, .compose = centreTableSection, .printed = true},
             {"boundaries", Topic::Rules, staircaseSection},
             {"stopping-prior", Topic::Evidence, stoppingPriorSection}};
 }

@@ -65,7 +65,7 @@ std::optional<Section> diagnosisSection(const Study& study) {
 
 std::vector<Composer> diagnosisSections() {
     std::vector<Composer> all = threeRateSections("the prevalence");
-    all.push_back({"diagnosis", Topic::Overview, diagnosisSection});
+    all.push_back({.id = "diagnosis", .topic = Topic::Overview, .compose = diagnosisSection, .printed = true});
     return all;
 }
 

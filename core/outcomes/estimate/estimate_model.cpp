@@ -1,5 +1,6 @@
 #include "core/outcomes/estimate/estimate_model.h"
 
+#include "core/model/pending.h"
 #include "core/numerics/normal_mixture.h"
 #include "core/numerics/special.h"
 #include "core/trial/arms.h"
@@ -31,9 +32,9 @@ Traits EstimateModel::traits() const {
 Size EstimateModel::enrolled(const Data& data) const {
     if (cameAfterEnrolment(data))
         return {std::max(data.n.total(), enteredInAll())};
-    const int room =
-        endpoint().plan.empty() ? endpoint().lag[0] : std::max(endpoint().plan.back()[0] - data.n.total(), 0);
-    return {data.n.total() + std::min(endpoint().lag[0], room)};
+    const int pending = expectedPending(*this, {data.n.total()})[0];
+    const int room = endpoint().plan.empty() ? pending : std::max(endpoint().plan.back()[0] - data.n.total(), 0);
+    return {data.n.total() + std::min(pending, room)};
 }
 
 const Data* EstimateModel::standIn() const {

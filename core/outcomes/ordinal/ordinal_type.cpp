@@ -146,9 +146,11 @@ std::string ordinalScenariosNote(const Study& study) {
 
 std::vector<Composer> ordinalSections() {
     std::vector<Composer> all = scoreSections({ordinalPredictionNote, ordinalDesignNote, ordinalScenariosNote});
-    all.insert(all.end(), {{"levels", Topic::Estimates, levelsSection, true},
-                           {"splits", Topic::Estimates, splitsSection, true},
-                           {"level-counts", Topic::Estimates, levelCountsSection, true}});
+    all.insert(
+        all.end(),
+        {{.id = "levels", .topic = Topic::Estimates, .compose = levelsSection, .showsData = true, .printed = true},
+         {.id = "splits", .topic = Topic::Estimates, .compose = splitsSection, .showsData = true, .printed = true},
+         {"level-counts", Topic::Estimates, levelCountsSection, true}});
     return all;
 }
 

@@ -5,10 +5,8 @@
 namespace midcourse {
 namespace {
 
-Conclusion concluding(std::string name, bool above, double cut, double guarantee) {
-    Conclusion conclusion{.name = std::move(name), .guarantee = guarantee};
-    (above ? conclusion.above : conclusion.below) = cut;
-    return conclusion;
+Side betterSide(const Intent& intent) {
+    return intent.higherIsBetter ? Side::Above : Side::Below;
 }
 
 } // namespace
@@ -18,7 +16,7 @@ Endpoint plannedEndpoint(const Intent& intent, Measure measure, double cut, cons
         throw NoResult("There must be fewer interim looks than patients or events.");
     const double guarantee = comparesArms(measure) ? 0.975 : 0.95;
     Endpoint endpoint{.name = intent.name,
-                      .conclusions = {concluding("Effective", intent.higherIsBetter, cut, guarantee)}};
+                      .conclusions = {statementOn("Effective", betterSide(intent), cut, guarantee)}};
     endpoint.measure = measure;
     for (long long look = 1; look <= intent.interimLooks + 1; ++look) {
         Size& size = endpoint.plan.emplace_back();
@@ -57,7 +55,7 @@ Endpoint finished(Endpoint endpoint, const Intent& intent) {
     endpoint.scenarios.back().name = "Harm";
     endpoint.regions = {{cut},
                         {intent.higherIsBetter ? "Harm" : "No harm", intent.higherIsBetter ? "No harm" : "Harm"}};
-    endpoint.conclusions = {concluding("Harmful", !intent.higherIsBetter, cut, 0.95)};
+    endpoint.conclusions = {statementOn("Harmful", opposite(betterSide(intent)), cut, 0.95)};
     endpoint.rules = {{.stop = Stop::Harm, .when = Quantity::Posterior, .of = "Harmful", .atLeast = {{0.95}}}};
     return endpoint;
 }

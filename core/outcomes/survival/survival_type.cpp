@@ -179,10 +179,16 @@ std::string survivalScenariosNote(const Study& study) {
 
 std::vector<Composer> survivalSections() {
     std::vector<Composer> all = scoreSections({survivalPredictionNote, survivalDesignNote, survivalScenariosNote});
-    all.insert(all.end(), {{"survival", Topic::Estimates, survivalSection, true},
-                           {"survival-table", Topic::Estimates, survivalTableSection, true},
-                           {"conditional", Topic::Prediction, landmarkConditionalSection},
-                           {"hazards", Topic::Estimates, hazardsSection, true}});
+    all.insert(
+        all.end(),
+        {{"survival", Topic::Estimates, survivalSection, true},
+         {.id = "survival-table",
+          .topic = Topic::Estimates,
+          .compose = survivalTableSection,
+          .showsData = true,
+          .printed = true},
+         {"conditional", Topic::Prediction, landmarkConditionalSection},
+         {.id = "hazards", .topic = Topic::Estimates, .compose = hazardsSection, .showsData = true, .printed = true}});
     return all;
 }
 

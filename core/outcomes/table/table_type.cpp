@@ -44,10 +44,11 @@ constexpr SeveralArms severalTables{describeCells, removeEarlierCells};
 
 std::vector<Composer> tableSections() {
     std::vector<Composer> all = threeRateSections("each row’s share");
-    all.insert(all.end(), {{"groups", Topic::Overview, groupsSection},
-                           {"cells", Topic::Overview, cellsSection},
-                           {"indexes", Topic::Estimates, indexesSection},
-                           {"ignorance", Topic::Evidence, ignoranceSection}});
+    all.insert(all.end(),
+               {{"groups", Topic::Overview, groupsSection},
+                {.id = "cells", .topic = Topic::Overview, .compose = cellsSection, .printed = true},
+                {"indexes", Topic::Estimates, indexesSection},
+                {.id = "ignorance", .topic = Topic::Evidence, .compose = ignoranceSection, .printed = true}});
     return all;
 }
 

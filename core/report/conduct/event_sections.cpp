@@ -151,8 +151,7 @@ std::string namedTerms(const std::vector<EventLine>& terms) {
     return listText(names);
 }
 
-} // namespace
-
+/// "Pruritus and Dizziness are more common on High dose than on Placebo"
 std::string safetyFinding(const Safety& safety) {
     const Conduct& conduct = safety.conduct();
     const std::string kind = safety.onlySerious() ? "serious event" : "adverse event";
@@ -174,6 +173,8 @@ std::string safetyFinding(const Safety& safety) {
     return namedTerms(signalled) + verb + " more common " +
            (conduct.coded ? "in some arms" : "than on " + conduct.arms.back());
 }
+
+} // namespace
 
 Section eventsSection(const Safety& safety, const std::vector<EventLine>& lines) {
     Table table = tableByArm(safety.conduct());

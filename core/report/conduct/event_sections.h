@@ -6,8 +6,6 @@
 // Tables of adverse events. Each has one row for each of the lines.
 namespace midcourse {
 
-/// "Pruritus and Dizziness are more common on High dose than on Placebo"
-std::string safetyFinding(const Safety& safety);
 /// Patients, with each arm's difference from the control drawn in the row.
 Section eventsSection(const Safety& safety, const std::vector<EventLine>& lines);
 Section eventRatesSection(const Safety& safety, const std::vector<EventLine>& lines);

@@ -2,6 +2,7 @@
 
 #include "core/data/kept_rows.h"
 #include "core/report/import/forecast.h"
+#include "core/trial/history.h"
 
 #include <numeric>
 
@@ -9,7 +10,7 @@ namespace midcourse {
 namespace {
 
 Section eventsAhead(const Model& model, const Data& data, const std::vector<Day>& entries,
-                    const std::vector<Milestone>& milestones) {
+                    const std::vector<Milestone>& milestones, bool closed) {
     const Headcount count(data, model.arms());
     const auto& times = data.patients->time;
     // Counting patients who have finished would promise events that can never come.
@@ -22,7 +23,7 @@ Section eventsAhead(const Model& model, const Data& data, const std::vector<Day>
                             std::accumulate(times.begin(), times.end(), 0.0) * daysIn(data.imported->timeUnit)};
     if (const auto& timing = model.trial().timing; timing && timing->patients)
         followUp.entrants = std::max(*timing->patients - static_cast<int>(times.size()), 0);
-    if (model.cameAfterEnrolment(data))
+    if (closed)
         followUp.entrants = 0;
     if (const auto pace = ifDefined([&] { return recentPace(entries, followUp.cutOff); });
         pace && pace->patients > 0 && followUp.entrants != 0)
@@ -39,14 +40,14 @@ std::optional<Section> aheadSection(const Model& model, const Stage& stage) {
     if (!record || record->entry.empty() || record->unitUnknown || plan.empty() || stage.ended())
         return std::nullopt;
     std::vector<Milestone> milestones{{"final analysis", plan.back().total()}};
-    const bool closed = model.cameAfterEnrolment(*stage.data);
+    const bool closed = enrolmentEndedBefore(model.trial(), stage.look + 1).has_value();
     if (closed && !model.traits().plansEvents)
         return std::nullopt;
     if (const std::size_t next = stage.reached; next + 1 < plan.size() && !closed)
         milestones.insert(milestones.begin(), {"next look", plan[next].total()});
     const std::vector<Day> entries = entryDays(*stage.data);
     if (model.traits().plansEvents)
-        return eventsAhead(model, *stage.data, entries, milestones);
+        return eventsAhead(model, *stage.data, entries, milestones, closed);
     const auto& source = endpoint.source;
     const auto landmark = model.finalFollowUp();
     const double wait = landmark ? *landmark * daysIn(record->timeUnit) : source.value_or(Source()).window.value_or(0);

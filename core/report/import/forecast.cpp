@@ -168,8 +168,8 @@ Section enrolmentForecast(std::span<const Day> entries, Day cutOff, const std::v
         for (const auto& [name, count] : milestones)
             dates.push_back(roughDayText({.median = forecastEnrolment(entries, cutOff, count).median + outcomeDays}) +
                             " for the " + name);
-        section.sentences = {"Their outcomes are complete " + countText(std::llround(outcomeDays), "day") +
-                             " later: " + listText(dates) + "."};
+        section.sentences = {"Outcomes are complete " + countText(std::llround(outcomeDays), "day") +
+                             " after the last entry: " + listText(dates) + "."};
     }
     if (milestones.back().count > std::ssize(entries))
         section.notes = {"If enrolment keeps its recent pace: " + paceText(pace) + ", all arms together."};

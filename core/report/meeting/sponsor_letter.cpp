@@ -1,5 +1,7 @@
 #include "core/report/meeting/sponsor_letter.h"
 
+#include "core/decision/stage.h"
+#include "core/model/family.h"
 #include "core/report/numbers.h"
 #include "core/trial/history.h"
 #include "core/trial/problem.h"
@@ -10,13 +12,16 @@ LetterFacts letterFactsOf(const Trial& trial, std::optional<std::size_t> look) {
     const Look* own = trial.looks.empty() ? nullptr : &trial.looks[look.value_or(trial.looks.size() - 1)];
     if (!own || !own->decision)
         throw Refusal("The letter", "", "needs the committee’s decision at this look, which is not on record yet");
+    const std::size_t index = own - trial.looks.data();
+    const Stage stage = stagesOf(*makeModel(trial, trial.endpoints.front()))[index];
     return {trial.title,
             own->decision->date,
             own->date,
             own->decision->resolution,
             own->decision->close,
             own->comments.contains("letter") ? own->comments.at("letter") : "",
-            enrolmentEndedBefore(trial, own - trial.looks.data()).has_value()};
+            enrolmentEndedBefore(trial, index).has_value(),
+            stage.kind == Stage::Kind::Final};
 }
 
 Report sponsorLetter(const LetterFacts& facts) {
@@ -27,6 +32,8 @@ Report sponsorLetter(const LetterFacts& facts) {
             facts.resolution)];
     if (facts.enrolmentHadEnded && advice.starts_with("continue"))
         advice += ", with enrolment still closed";
+    if (facts.final && facts.resolution == Resolution::Stop)
+        advice = "end, since it has reached its final analysis";
     if (closes)
         advice = "close " + std::string(facts.armsToClose.size() == 1 ? "the arm " : "the arms ") +
                  listText(facts.armsToClose) + ", and otherwise " + advice;
@@ -39,7 +46,7 @@ Report sponsorLetter(const LetterFacts& facts) {
         paragraphs.emplace_back("The chair will give you the changes separately.");
     paragraphs.emplace_back(
         "This letter holds no results. The closed report and the minutes stay with the committee until the trial is "
-        "unblinded. Please confirm to the chair that you have received it, and what you will do.");
+        "unblinded. Please confirm to the chair that you have received this letter, and what you will do.");
     paragraphs.emplace_back("For the committee:\n\n\n______________________________\nChair");
     Chapter chapter;
     for (const std::string& paragraph : paragraphs)

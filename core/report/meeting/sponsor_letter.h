@@ -13,6 +13,7 @@ struct LetterFacts {
     std::vector<std::string> armsToClose{};
     std::string words{}; ///< that the committee adds
     bool enrolmentHadEnded = false;
+    bool final = false; ///< whether the look is the final analysis
 
     bool operator==(const LetterFacts&) const = default;
 };

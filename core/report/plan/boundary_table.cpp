@@ -9,6 +9,23 @@
 namespace midcourse {
 namespace {
 
+/// "Futility", "… and", "Effective"
+std::string lineName(const BoundaryLine& line) {
+    const auto joint = [](Junction junction) { return junction == Junction::All ? "… and" : "… or"; };
+    if (line.within)
+        return line.condition == 0 ? line.within->name : joint(line.within->junction());
+    if (!line.stop)
+        return line.subject->model->endpoint().conclusions[line.item].name;
+    const Rule& rule = line.owner->protocol.rules[line.item];
+    std::string name = *line.stop == Stop::Enrolment ? "End enrolment" : capitalised(std::string(spell(*line.stop)));
+    if (line.condition == 0)
+        return name;
+    const bool flat = std::ranges::none_of(rule.parts(), &Rule::compound);
+    if (!flat)
+        return name + ", condition " + std::to_string(line.condition + 1);
+    return joint(rule.junction());
+}
+
 using LineEntry = BoundaryLine::Entry;
 
 Tone lineTone(const BoundaryLine& line) {
@@ -163,22 +180,6 @@ std::string deviateText(double z) {
 }
 
 } // namespace
-
-std::string lineName(const BoundaryLine& line) {
-    const auto joint = [](Junction junction) { return junction == Junction::All ? "… and" : "… or"; };
-    if (line.within)
-        return line.condition == 0 ? line.within->name : joint(line.within->junction());
-    if (!line.stop)
-        return line.subject->model->endpoint().conclusions[line.item].name;
-    const Rule& rule = line.owner->protocol.rules[line.item];
-    std::string name = *line.stop == Stop::Enrolment ? "End enrolment" : capitalised(std::string(spell(*line.stop)));
-    if (line.condition == 0)
-        return name;
-    const bool flat = std::ranges::none_of(rule.parts(), &Rule::compound);
-    if (!flat)
-        return name + ", condition " + std::to_string(line.condition + 1);
-    return joint(rule.junction());
-}
 
 Section trialBoundaryTable(Judge& judge) {
     const TrialDesign& design = judge.design();

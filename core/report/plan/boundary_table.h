@@ -14,7 +14,4 @@ Section charterTable(const TrialDesign& design);
 /// The results that meet one condition of a rule, by planned look.
 std::vector<Cell> conditionCells(const Trial& trial, std::size_t endpoint, std::size_t rule, std::size_t condition);
 
-/// "Futility", "… and", "Effective"
-std::string lineName(const BoundaryLine& line);
-
 } // namespace midcourse

@@ -2,9 +2,12 @@
 
 #include "core/design/harm_calibration.h"
 #include "core/model/outcome_type.h"
+#include "core/model/pending.h"
 #include "core/report/wording.h"
 #include "core/trial/arms.h"
 #include <QChar>
+
+#include <set>
 
 namespace midcourse {
 namespace {
@@ -89,9 +92,15 @@ Sentence looksSentence(const Model& model) {
         return Sentence() << "Take " << Run("no interim look", Term::Looks) << ", and finish at " << end << unit + ".";
     Sentence sentence;
     sentence << "Look at " << Run(interimsText(sizes), Term::Looks) << unit + ", and finish at " << end << ".";
-    if (endpoint.lag.total() > 0)
-        sentence << " At each interim look, the outcomes of " + countText(endpoint.lag.total(), "more patient") +
-                        " are expected to be pending.";
+    std::set<int> pending;
+    for (const Size& size : std::span(plan).first(plan.size() - 1))
+        pending.insert(expectedPending(model, size).total());
+    if (const int most = *pending.rbegin(); most > 0)
+        sentence << " At each interim look, the outcomes of " +
+                        (pending.size() > 1 ? groupedText(*pending.begin()) + " to " : "") +
+                        countText(most, "more patient") + " are expected to be pending.";
+    else if (anyAsks(endpoint.rules, Quantity::PredictiveEnrolled) && !model.outlastsEnrolment())
+        sentence << " No outcome is expected to be pending at an interim look.";
     return sentence;
 }
 

@@ -4,6 +4,7 @@
 #include "core/report/advice_words.h"
 #include "core/report/catalogue.h"
 #include "core/report/meeting/plan_prose.h"
+#include "core/report/meeting/sponsor_letter.h"
 #include "tests/core/support.h"
 
 #include <boost/math/distributions/binomial.hpp>
@@ -43,6 +44,9 @@ TEST(Advice, AfterEnrolmentHasEndedTheFirstCompleteLookIsFinal) {
     EXPECT_TRUE(mentions(verdictOf(Results(trial, {1})).overall.reason, "Enrolment has ended"));
     EXPECT_EQ(Results(trial).guidance, Guidance::FinalMet);
     EXPECT_TRUE(mentions(listText(verdictOf(Results(trial)).cautions), "where no rule advised it"));
+    trial.looks[2].decision = {Resolution::Stop};
+    EXPECT_TRUE(
+        mentions(sponsorLetter(letterFactsOf(trial, 2)).chapters[0].sections[2].sentences[0], "final analysis"));
     const Results waiting(trial, {1});
     EXPECT_EQ(waiting.endpoints[0].model().finalSize(waiting.endpoints[0].data()), (Size{205, 205}));
     trial.looks[1].data["Outcome"].pending = {};

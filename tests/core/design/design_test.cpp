@@ -176,6 +176,35 @@ TEST(Operating, ARuleOnThoseEnrolledNeedsALag) {
         "lag is needed"));
 }
 
+TEST(Operating, ThoseEnrolledFollowTheCalendarOrTheLookThatWasHeld) {
+    // The least count among n at which the beta-binomial chance of concluding with so many more reaches 90%.
+    const auto leastCount = [](int n, int more) {
+        const auto concludes = [&](int x) { return boost::math::ibetac(0.5 + x, 0.5 + n + more - x, 0.2) >= 0.9; };
+        for (int x = 0;; ++x) {
+            double chance = 0;
+            for (int y = 0; y <= more; ++y)
+                chance += concludes(x + y) ? boost::math::binomial_coefficient<double>(more, y) *
+                                                 boost::math::beta(0.5 + x + y, 0.5 + n - x + more - y) /
+                                                 boost::math::beta(0.5 + x, 0.5 + n - x)
+                                           : 0;
+            if (chance >= 0.9)
+                return x;
+        }
+    };
+    const std::string rule = R"({"stop": "enrolment", "when": "predictive_enrolled", "of": "Aim", "at_least": 0.9})";
+    Trial trial =
+        oneArm("20, 50, 120", rule, R"("above": 0.2, "guarantee": 0.9)", {R"("n": 20, "events": 6, "pending": 1)"});
+    trial.endpoints[0].lag = {0};
+    trial.endpoints[0].delay = 10;
+    trial.timing = {.accrual = {{{0, 1}, {40, 4}}}};
+    const Design planned(trial);
+    EXPECT_EQ(planned.boundaries.rules[0][0].front().low, leastCount(20, 10));
+    EXPECT_EQ(planned.boundaries.rules[0][1].front().low, leastCount(50, 40));
+    const Boundaries held(Protocol(*planned.model, designTimetable(*planned.model, Looks::AsTheyFell)));
+    EXPECT_EQ(held.rules[0][0].front().low, leastCount(20, 1));
+    EXPECT_NE(leastCount(20, 1), leastCount(20, 10));
+}
+
 TEST(Operating, CasesGoOnToTheirPlannedNumberAfterEnrolmentEnds) {
     Trial trial = example("vaccine");
     trial.looks.clear();

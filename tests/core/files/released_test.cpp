@@ -1,5 +1,6 @@
+#include "core/files/arms_json.h"
+#include "core/files/audit.h"
 #include "core/files/disk.h"
-#include "core/files/results_json.h"
 #include "core/trial/limits.h"
 #include "tests/core/support.h"
 
@@ -28,12 +29,13 @@ TEST(ReleasedFiles, GiveTheResultsThatTheReleasePrinted) {
         QString path = found.next();
         SCOPED_TRACE(path.toStdString());
         const Trial trial = loadTrial(path);
-        const Json now = resultsJson(Results(trial)).flatten();
+        const bool ofFirstRelease = !path.contains("/format-2/");
+        const Json now = resultsJson(TrialResults(trial)).flatten();
         const Json then =
             parseJson(readFile(path.replace(".trial.json", ".results.json"), limits::fileBytes).toStdString())
                 .flatten();
         for (const auto& entry : then.items()) {
-            if (methodHasChanged(trial, entry.key()))
+            if (ofFirstRelease && methodHasChanged(trial, entry.key()))
                 continue;
             const Json value = now.value(entry.key(), Json());
             if (entry.value().is_number() && value.is_number())
@@ -44,7 +46,19 @@ TEST(ReleasedFiles, GiveTheResultsThatTheReleasePrinted) {
                 EXPECT_EQ(value, entry.value()) << entry.key();
         }
     }
-    EXPECT_EQ(files, 31);
+    EXPECT_EQ(files, 45);
+}
+
+TEST(ReleasedFiles, OfFormat2KeepEveryValueWithNoFinding) {
+    const QFileInfoList files = QDir(MIDCOURSE_RELEASED "format-2").entryInfoList({"*.trial.json"});
+    ASSERT_EQ(files.size(), 14);
+    for (const QFileInfo& file : files) {
+        SCOPED_TRACE(file.fileName().toStdString());
+        const std::string text = readFile(file.filePath(), limits::fileBytes).toStdString();
+        const Trial trial = parseTrial(text);
+        EXPECT_EQ(Json::diff(parseJson(text), parseJson(trialText(trial))), Json::array());
+        EXPECT_EQ(auditRecord(trial).findings, std::vector<std::string>{});
+    }
 }
 
 } // namespace

@@ -191,12 +191,9 @@ void setJointScenarios(Trial& trial, Bop2 kind, const DesignAnswers& answers) {
 
 template <Bop2 kind>
 FoundDesign findBop2(Trial trial, const DesignAnswers& answers) {
-    const auto sideOf = [&](const std::string& prefix) {
-        return answers[prefix + "hoped"] > answers[prefix + "null"] ? Side::Above : Side::Below;
-    };
     setTruths(trial, {answers["null"]}, {answers["hoped"]});
     const char* active = kind == Bop2::OneEndpoint ? "Promising" : "Active";
-    std::vector<Conclusion> conclusions{statementOn(active, sideOf(""), answers["null"], 0.9)};
+    std::vector<Conclusion> conclusions{statementOn(active, hopedSide(answers), answers["null"], 0.9)};
     Rule rule{.when = Quantity::Posterior, .of = active, .below = {{0.5}}};
     if (kind != Bop2::OneEndpoint) {
         if (answers["second-null"] == answers["second-hoped"])
@@ -206,7 +203,7 @@ FoundDesign findBop2(Trial trial, const DesignAnswers& answers) {
         Endpoint& second =
             secondRate(trial, std::array{"", "Any response", "Second endpoint", "Toxicity"}[static_cast<int>(kind)]);
         const char* good = kind == Bop2::WithToxicity ? "Safe" : "Active";
-        replaceDecisions(second, {statementOn(good, sideOf("second-"), answers["second-null"], 0.9)}, {});
+        replaceDecisions(second, {statementOn(good, hopedSide(answers, "second-"), answers["second-null"], 0.9)}, {});
         second.includesPrimary = kind == Bop2::Nested;
         leadWithPrior(second, "Vague", answers["second-null"], 1);
         Conclusion aim{.name = "Promising"};

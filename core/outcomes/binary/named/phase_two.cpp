@@ -18,10 +18,6 @@ namespace {
 
 using Kind = DesignQuestion::Kind;
 
-Side hopedSide(const DesignAnswers& answers) {
-    return answers["hoped"] > answers["null"] ? Side::Above : Side::Below;
-}
-
 DesignGoal bindingGoal(const DesignAnswers& answers) {
     return {{{answers["null"]}}, answers["alpha"], true, Truth{answers["hoped"]}, answers["power"]};
 }
