@@ -8,6 +8,10 @@
 namespace midcourse {
 namespace {
 
+/// A row's step needs only the row two away, as it was a step before. So several steps pass over the table together,
+/// each two rows behind the last, while those rows are in the processor's cache.
+constexpr int stepsTogether = 16;
+
 int failuresOf(int row) {
     return row / 2;
 }
@@ -37,6 +41,14 @@ MIDCOURSE_WIDE void addOnSecondArm(std::span<double> shares, const double* switc
     shares[all] = switched[all];
 }
 
+/// One patient back. A success moves on by `gain` columns, and a failure to the same column of `failed`.
+template <int gain>
+MIDCOURSE_WIDE void stepBack(std::span<double> chances, const double* rates, const double* failed) {
+    double* own = chances.data();
+    for (std::size_t column = 0; column < chances.size(); ++column)
+        own[column] = rates[column] * own[column + gain] + (1 - rates[column]) * failed[column];
+}
+
 /// Given a result, every order of outcomes that the rule allows is equally likely; see LineCohort.
 class PlayTheWinnerCohort final : public Cohort {
 public:
@@ -51,17 +63,16 @@ public:
         std::vector<double> reciprocals(size[0] + 2);
         for (std::size_t i = 1; i < reciprocals.size(); ++i)
             reciprocals[i] = 1.0 / i;
-        for (; n_ < size[0]; ++n_) {
+        while (n_ < size[0]) {
             checkpoint();
-            running_.resize(running_.size() + 2);
-            for (int row = static_cast<int>(running_.size()) - 1; row >= 2; --row) {
-                const int failures = failuresOn(currentArm(row), row);
-                running_[row].push_back(0);
-                (currentArm(row) == 0 ? addOnFirstArm : addOnSecondArm)(running_[row], running_[row - 2].data(),
-                                                                        failures, &reciprocals[failures]);
-            }
-            running_[0].insert(running_[0].begin(), 0);
-            running_[1].push_back(0);
+            const int steps = std::min(stepsTogether, size[0] - n_);
+            const int rows = static_cast<int>(running_.size());
+            running_.resize(rows + 2 * steps);
+            for (int lead = rows + 1; lead > -2 * steps; --lead)
+                for (int row = lead; row < lead + 2 * steps; row += 2)
+                    if (row >= 0)
+                        addPatient(row, reciprocals);
+            n_ += steps;
         }
     }
 
@@ -76,6 +87,14 @@ public:
     }
 
 private:
+    void addPatient(int row, std::span<const double> reciprocals) {
+        std::vector<double>& shares = running_[row];
+        shares.insert(row == 0 ? shares.begin() : shares.end(), 0);
+        if (const int failures = failuresOn(currentArm(row), row); row >= 2)
+            (currentArm(row) == 0 ? addOnFirstArm : addOnSecondArm)(shares, running_[row - 2].data(), failures,
+                                                                    &reciprocals[failures]);
+    }
+
     void fill(int n) {
         n_ = n;
         running_.resize(model_->rows({n}));
@@ -264,8 +283,22 @@ PlayTheWinnerModel::Induction PlayTheWinnerModel::startInduction(const Criterion
             for (int successes = 0; prior && successes < std::ssize(rates); ++successes)
                 rates[successes] =
                     mixtureMean(updated(partOf<RatePriors>(*prior).arms[arm], successes, successes + failures));
+            // The second arm's successes fall as the column rises.
+            if (arm == 1)
+                std::ranges::reverse(rates);
         }
     return induction;
+}
+
+void PlayTheWinnerModel::Induction::stepBackTo(int patients, int row) {
+    const int arm = currentArm(row);
+    const int all = patients - failuresOf(row);
+    const auto& own = rates[arm][failuresOn(arm, row)];
+    const auto columns = std::span(chances[row]).first(all + 1);
+    if (arm == 0)
+        stepBack<1>(columns, own.data(), chances[row + 2].data());
+    else
+        stepBack<0>(columns, &own[own.size() - 1 - all], chances[row + 2].data());
 }
 
 double PlayTheWinnerModel::nearby(const Criterion& criterion, const Data& data) const {
@@ -281,18 +314,11 @@ double PlayTheWinnerModel::nearby(const Criterion& criterion, const Data& data) 
         induction.horizon != criterion.horizon[0] || induction.size < n)
         induction = startInduction(criterion);
     while (induction.size > n) {
-        const int size = --induction.size;
-        for (int row = 0; row < rows({size}); ++row) {
-            const int arm = currentArm(row);
-            const int all = size - failuresOf(row);
-            const auto& rates = induction.rates[arm][failuresOn(arm, row)];
-            auto& chances = induction.chances[row];
-            for (int column = 0; column <= all; ++column) {
-                const double rate = rates[arm == 0 ? column : all - column];
-                chances[column] =
-                    rate * chances[arm == 0 ? column + 1 : column] + (1 - rate) * induction.chances[row + 2][column];
-            }
-        }
+        const int steps = std::min(stepsTogether, induction.size - n);
+        for (int lead = 0; lead < rows({induction.size - 1}); ++lead)
+            for (int step = 0; step < steps && 2 * step <= lead; ++step)
+                induction.stepBackTo(induction.size - 1 - step, lead - 2 * step);
+        induction.size -= steps;
     }
     return induction.chances[position(data).row][data.events[0]];
 }

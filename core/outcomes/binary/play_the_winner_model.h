@@ -49,7 +49,10 @@ private:
         int horizon = -1;
         int size = 0;
         std::vector<std::vector<double>> chances;
-        std::array<std::vector<std::vector<double>>, 2> rates; ///< by arm, failures and successes
+        std::array<std::vector<std::vector<double>>, 2>
+            rates; ///< by arm, failures and successes; the second arm's from the most
+
+        void stepBackTo(int patients, int row);
     };
     Induction startInduction(const Criterion& criterion) const;
 };
