@@ -2,7 +2,7 @@ add_executable(midcourse)
 midcourse_unit(midcourse app .)
 midcourse_optimise_lightly(midcourse)
 target_link_libraries(midcourse PRIVATE midcourse_ui)
-target_compile_definitions(midcourse PRIVATE MIDCOURSE_VERSION="${PROJECT_VERSION}-dev")
+target_compile_definitions(midcourse PRIVATE MIDCOURSE_VERSION="${PROJECT_VERSION}")
 
 include(GNUInstallDirs)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
