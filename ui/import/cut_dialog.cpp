@@ -17,6 +17,8 @@
 #include <QFormLayout>
 #include <QScrollArea>
 
+#include <ranges>
+
 namespace midcourse {
 namespace {
 
@@ -32,9 +34,9 @@ bool areNamed(const Trial& trial, const Tables& tables, std::size_t endpoint) {
 
 /// Whether both were read from one file, the last time that the first was read.
 bool cameTogether(const Trial& trial, const Endpoint& first, const Endpoint& second) {
-    for (auto look = trial.looks.rbegin(); look != trial.looks.rend(); ++look)
-        if (const Data* own = look->find(first.name); own && own->imported) {
-            const Data* other = look->find(second.name);
+    for (const Look& look : std::views::reverse(trial.looks))
+        if (const Data* own = look.find(first.name); own && own->imported) {
+            const Data* other = look.find(second.name);
             return other && other->imported && isSameCut(*own->imported, *other->imported);
         }
     return false;
